@@ -1,0 +1,12 @@
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+# LLVM is linked statically, so that Metalloid can share a process with another copy of it.
+llvm_map_components_to_libnames(llvm_libraries
+  bitreader bitwriter core irreader linker passes orcjit nativecodegen nvptxcodegen nvptxdesc nvptxinfo)
+add_library(metalloid_llvm INTERFACE)
+target_include_directories(metalloid_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(metalloid_llvm INTERFACE ${llvm_libraries})

@@ -1,0 +1,33 @@
+// A kernel as every engine receives it.
+#pragma once
+
+#include "ir/launch.hpp"
+#include "passes/prepare.hpp"
+
+#include <mutex>
+
+namespace metalloid::engine {
+
+// Safe to share between threads.
+class Kernel {
+public:
+  // Throws an Error if the kernel cannot become a pipeline.
+  Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants);
+
+  const passes::PreparedKernel& prepared() const { return prepared_; }
+
+  // The variant to run `launch` with. The first few kinds of launch get one of their own, and the rest share general
+  // ones. With `canInlineBytes`, a binding whose bit is set in the result needs no address.
+  ir::Variant variantFor(const ir::Launch& launch, bool canInlineBytes) const;
+
+  // The cache key for code that is compiled from this kernel. `target` names all else that the code depends on.
+  std::string key(const ir::Variant& variant, std::string_view target) const;
+
+private:
+  std::string key_;
+  passes::PreparedKernel prepared_;
+  mutable std::mutex mutex_;
+  mutable std::vector<ir::Variant> variants_;
+};
+
+} // namespace metalloid::engine

@@ -1,0 +1,45 @@
+// One dispatch, and the facts about it that compiled code may be specialised for.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <span>
+
+namespace metalloid::ir {
+
+using Extent = std::array<uint32_t, 3>;
+
+// What is bound to one argument.
+struct Binding {
+  uint64_t address = 0;        // on the device, with the offset added; 0 if unbound, and for threadgroup memory
+  uint64_t length = 0;         // bytes from there to the buffer's end, or of threadgroup memory
+  const void* bytes = nullptr; // the host's copy of setBytes data
+};
+
+// No extent is 0. A threadgroup at the grid's edge is smaller where `groupSize` does not divide `threads`.
+struct Launch {
+  Extent threads{};
+  Extent groupSize{};
+  std::span<const Binding> bindings; // one for each of the kernel's arguments, in their order
+  uint64_t logAddress = 0;
+
+  Extent groups() const {
+    Extent count{};
+    for (size_t axis = 0; axis < 3; ++axis) count[axis] = (threads[axis] - 1) / groupSize[axis] + 1;
+    return count;
+  }
+};
+
+// The default promises nothing, and so serves every launch.
+struct Variant {
+  Extent groupSize{};                           // all 0 if it is read at run time
+  std::array<bool, 3> ragged{true, true, true}; // the last threadgroup on the axis may be smaller
+  bool disjoint = false;                        // no buffer that the kernel writes overlaps another argument
+  uint64_t inlineBytes = 0; // a bit for each argument whose setBytes data travel in the launch's parameters
+
+  bool hasGroupSize() const { return groupSize[0] != 0; }
+  auto operator<=>(const Variant&) const = default;
+};
+
+} // namespace metalloid::ir

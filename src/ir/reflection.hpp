@@ -1,0 +1,50 @@
+// What a library says about its kernels, beside their code.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace metalloid::ir {
+
+// A value of MTL::DataType.
+using DataType = uint32_t;
+
+enum class ArgumentKind : uint8_t { DeviceBuffer, ConstantBuffer, Threadgroup };
+
+// A kernel parameter that the host binds.
+struct Argument {
+  std::string name;
+  ArgumentKind kind = ArgumentKind::DeviceBuffer;
+  uint32_t index = 0; // n in [[buffer(n)]] or [[threadgroup(n)]]
+  bool isReference = false;
+  bool isReadOnly = false; // declared const or constant
+
+  // These describe what the parameter points or refers to.
+  std::string typeName;
+  DataType dataType = 0;
+  uint32_t dataSize = 0;
+  uint32_t alignment = 1;
+};
+
+struct KernelInfo {
+  std::string name; // the host's name for it
+  std::vector<Argument> arguments;
+  uint32_t maxThreadsPerThreadgroup = 0; // 0 unless the source sets a limit
+};
+
+struct FunctionConstant {
+  std::string name;
+  uint32_t index = 0;
+  DataType type = 0;
+};
+
+// The host's value for a function constant, which it names either by `name` or, if that is empty, by `index`.
+struct ConstantValue {
+  std::string name;
+  uint32_t index = 0;
+  DataType type = 0;
+  std::string bytes;
+};
+
+} // namespace metalloid::ir

@@ -1,0 +1,28 @@
+// The part of compiling a kernel that depends on neither the engine nor the dispatch.
+#pragma once
+
+#include "ir/library.hpp"
+
+namespace metalloid::passes {
+
+struct ArgumentUse {
+  bool read = false;
+  bool written = false;
+};
+
+struct PreparedKernel {
+  std::string name;
+  std::vector<ir::Argument> arguments;
+  std::vector<ArgumentUse> uses;  // one for each argument
+  bool followsPointers = false;   // it reaches memory through addresses that it loads, as from an argument buffer
+  bool logs = false;              // it needs Launch::logAddress
+  uint32_t threadgroupMemory = 0; // bytes that it declares itself, a multiple of 16
+  uint32_t maxThreadsPerThreadgroup = 0;
+  std::string bitcode; // one function, with everything inlined
+};
+
+// Throws an Error for what only shows in a whole kernel, such as recursion or a function that nothing defines.
+PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& kernel,
+                       std::span<const ir::ConstantValue> constants);
+
+} // namespace metalloid::passes
