@@ -1,0 +1,121 @@
+// Command queues and command buffers.
+#pragma once
+
+#include "MTLTypes.hpp"
+
+namespace MTL {
+
+METALLOID_API extern NS::String* const CommandBufferErrorDomain;
+
+enum CommandBufferStatus : NS::UInteger {
+  CommandBufferStatusNotEnqueued = 0,
+  CommandBufferStatusEnqueued = 1,
+  CommandBufferStatusCommitted = 2,
+  CommandBufferStatusScheduled = 3,
+  CommandBufferStatusCompleted = 4,
+  CommandBufferStatusError = 5,
+};
+
+enum CommandBufferError : NS::UInteger {
+  CommandBufferErrorNone = 0,
+  CommandBufferErrorInternal = 1,
+  CommandBufferErrorTimeout = 2,
+  CommandBufferErrorPageFault = 3,
+  CommandBufferErrorAccessRevoked = 4,
+  CommandBufferErrorNotPermitted = 7,
+  CommandBufferErrorOutOfMemory = 8,
+  CommandBufferErrorInvalidResource = 9,
+  CommandBufferErrorMemoryless = 10,
+  CommandBufferErrorDeviceRemoved = 11,
+  CommandBufferErrorStackOverflow = 12,
+};
+
+using CommandBufferErrorOption = NS::UInteger;
+enum : CommandBufferErrorOption {
+  CommandBufferErrorOptionNone = 0,
+  CommandBufferErrorOptionEncoderExecutionStatus = 1,
+};
+
+enum DispatchType : NS::UInteger { DispatchTypeSerial = 0, DispatchTypeConcurrent = 1 };
+
+class METALLOID_API CommandBufferDescriptor : public NS::Copying<CommandBufferDescriptor> {
+public:
+  static CommandBufferDescriptor* alloc();
+  CommandBufferDescriptor* init();
+
+  bool retainedReferences() const;
+  void setRetainedReferences(bool retained);
+  CommandBufferErrorOption errorOptions() const;
+  void setErrorOptions(CommandBufferErrorOption options);
+};
+
+class METALLOID_API ComputePassDescriptor : public NS::Copying<ComputePassDescriptor> {
+public:
+  static ComputePassDescriptor* computePassDescriptor();
+  static ComputePassDescriptor* alloc();
+  ComputePassDescriptor* init();
+
+  DispatchType dispatchType() const;
+  void setDispatchType(DispatchType type);
+};
+
+using HandlerFunction = std::function<void(CommandBuffer* commandBuffer)>;
+
+// One thread at a time encodes into a command buffer. Any thread may wait for it, or read its status.
+class METALLOID_API CommandBuffer : public NS::Referencing<CommandBuffer> {
+public:
+  Device* device() const;
+  CommandQueue* commandQueue() const;
+  NS::String* label() const;
+  void setLabel(const NS::String* label);
+  bool retainedReferences() const;
+  CommandBufferErrorOption errorOptions() const;
+
+  ComputeCommandEncoder* computeCommandEncoder();
+  ComputeCommandEncoder* computeCommandEncoder(DispatchType type);
+  ComputeCommandEncoder* computeCommandEncoder(const ComputePassDescriptor* descriptor);
+  BlitCommandEncoder* blitCommandEncoder();
+  void encodeWait(const Event* event, std::uint64_t value);
+  void encodeSignalEvent(const Event* event, std::uint64_t value);
+  void useResidencySet(const ResidencySet* set);
+  void useResidencySets(const ResidencySet* const sets[], NS::UInteger count);
+  void pushDebugGroup(const NS::String* name);
+  void popDebugGroup();
+
+  void addScheduledHandler(const HandlerFunction& handler);
+  void addCompletedHandler(const HandlerFunction& handler);
+  void enqueue();
+  void commit();
+
+  // Each returns once the handlers of its stage have run.
+  void waitUntilScheduled();
+  void waitUntilCompleted();
+
+  CommandBufferStatus status() const;
+  NS::Error* error() const;
+
+  // Seconds on the clock of CACurrentMediaTime, and 0 until the command buffer completes. The "kernel" times are
+  // those that the host spent in scheduling it.
+  CFTimeInterval GPUStartTime() const;
+  CFTimeInterval GPUEndTime() const;
+  CFTimeInterval kernelStartTime() const;
+  CFTimeInterval kernelEndTime() const;
+};
+
+class METALLOID_API CommandQueue : public NS::Referencing<CommandQueue> {
+public:
+  Device* device() const;
+  NS::String* label() const;
+  void setLabel(const NS::String* label);
+
+  CommandBuffer* commandBuffer();
+  CommandBuffer* commandBuffer(const CommandBufferDescriptor* descriptor);
+  CommandBuffer* commandBufferWithUnretainedReferences();
+
+  void addResidencySet(const ResidencySet* set);
+  void addResidencySets(const ResidencySet* const sets[], NS::UInteger count);
+  void removeResidencySet(const ResidencySet* set);
+  void removeResidencySets(const ResidencySet* const sets[], NS::UInteger count);
+};
+
+} // namespace MTL

@@ -1,0 +1,128 @@
+#pragma once
+
+#include "MTLComputePipeline.hpp"
+#include "MTLResource.hpp"
+
+namespace MTL {
+
+enum GPUFamily : NS::Integer {
+  GPUFamilyApple1 = 1001,
+  GPUFamilyApple2 = 1002,
+  GPUFamilyApple3 = 1003,
+  GPUFamilyApple4 = 1004,
+  GPUFamilyApple5 = 1005,
+  GPUFamilyApple6 = 1006,
+  GPUFamilyApple7 = 1007,
+  GPUFamilyApple8 = 1008,
+  GPUFamilyApple9 = 1009,
+  GPUFamilyApple10 = 1010,
+  GPUFamilyMac1 = 2001,
+  GPUFamilyMac2 = 2002,
+  GPUFamilyCommon1 = 3001,
+  GPUFamilyCommon2 = 3002,
+  GPUFamilyCommon3 = 3003,
+  GPUFamilyMacCatalyst1 = 4001,
+  GPUFamilyMacCatalyst2 = 4002,
+  GPUFamilyMetal3 = 5001,
+  GPUFamilyMetal4 = 5002,
+};
+
+enum DeviceLocation : NS::UInteger {
+  DeviceLocationBuiltIn = 0,
+  DeviceLocationSlot = 1,
+  DeviceLocationExternal = 2,
+  DeviceLocationUnspecified = NS::UIntegerMax,
+};
+
+enum ArgumentBuffersTier : NS::UInteger { ArgumentBuffersTier1 = 0, ArgumentBuffersTier2 = 1 };
+
+using NewLibraryCompletionHandlerFunction = std::function<void(Library*, NS::Error*)>;
+using NewComputePipelineStateCompletionHandlerFunction = std::function<void(ComputePipelineState*, NS::Error*)>;
+using NewComputePipelineStateWithReflectionCompletionHandlerFunction =
+    std::function<void(ComputePipelineState*, ComputePipelineReflection*, NS::Error*)>;
+
+// The device that METALLOID_DEVICE names, else the first GPU, else the CPU. If the named one is absent, this says why
+// on standard error and returns null.
+METALLOID_API Device* CreateSystemDefaultDevice();
+
+// The GPUs, then the CPU. With METALLOID_DEVICE set, that device alone.
+METALLOID_API NS::Array* CopyAllDevices();
+
+class METALLOID_API Architecture : public NS::Copying<Architecture> {
+public:
+  NS::String* name() const;
+};
+
+class METALLOID_API Device : public NS::Referencing<Device> {
+public:
+  NS::String* name() const;
+  std::uint64_t registryID() const;
+  Architecture* architecture() const;
+  DeviceLocation location() const;
+  NS::UInteger locationNumber() const;
+  bool hasUnifiedMemory() const;
+  bool isHeadless() const;
+  bool headless() const;
+  bool isLowPower() const;
+  bool lowPower() const;
+  bool isRemovable() const;
+  bool removable() const;
+
+  bool supportsFamily(GPUFamily family);
+  bool supportsDynamicLibraries() const;
+  bool supportsFunctionPointers() const;
+  bool supportsRaytracing() const;
+  ArgumentBuffersTier argumentBuffersSupport() const;
+
+  Size maxThreadsPerThreadgroup() const;
+  NS::UInteger maxThreadgroupMemoryLength() const;
+  NS::UInteger maxBufferLength() const;
+  std::uint64_t recommendedMaxWorkingSetSize() const;
+  NS::UInteger currentAllocatedSize() const;
+  void sampleTimestamps(Timestamp* cpuTimestamp, Timestamp* gpuTimestamp);
+
+  CommandQueue* newCommandQueue();
+  CommandQueue* newCommandQueue(NS::UInteger maxCommandBufferCount);
+
+  // Zeroed, a copy of `bytes`, and over the caller's own memory. Null if there is no room.
+  Buffer* newBuffer(NS::UInteger length, ResourceOptions options);
+  Buffer* newBuffer(const void* bytes, NS::UInteger length, ResourceOptions options);
+  Buffer* newBuffer(const void* memory, NS::UInteger length, ResourceOptions options,
+                    const std::function<void(void*, NS::UInteger)>& deallocator);
+
+  Heap* newHeap(const HeapDescriptor* descriptor);
+  SizeAndAlign heapBufferSizeAndAlign(NS::UInteger length, ResourceOptions options);
+  ResidencySet* newResidencySet(const ResidencySetDescriptor* descriptor, NS::Error** error);
+
+  Fence* newFence();
+  Event* newEvent();
+  SharedEvent* newSharedEvent();
+
+  // The library that is embedded in the executable, else default.metallib beside it.
+  Library* newDefaultLibrary();
+  Library* newDefaultLibrary(const NS::Bundle* bundle, NS::Error** error);
+  Library* newLibrary(const NS::String* path, NS::Error** error);
+  Library* newLibrary(const NS::URL* url, NS::Error** error);
+  Library* newLibrary(dispatch_data_t data, NS::Error** error);
+
+  // If the source compiles with warnings, `error` holds them.
+  Library* newLibrary(const NS::String* source, const CompileOptions* options, NS::Error** error);
+  void newLibrary(const NS::String* source, const CompileOptions* options,
+                  const NewLibraryCompletionHandlerFunction& handler);
+
+  ComputePipelineState* newComputePipelineState(const Function* function, NS::Error** error);
+  ComputePipelineState* newComputePipelineState(const Function* function, PipelineOption options,
+                                                const AutoreleasedComputePipelineReflection* reflection,
+                                                NS::Error** error);
+  ComputePipelineState* newComputePipelineState(const ComputePipelineDescriptor* descriptor, PipelineOption options,
+                                                const AutoreleasedComputePipelineReflection* reflection,
+                                                NS::Error** error);
+  void newComputePipelineState(const Function* function,
+                               const NewComputePipelineStateCompletionHandlerFunction& handler);
+  void newComputePipelineState(const Function* function, PipelineOption options,
+                               const NewComputePipelineStateWithReflectionCompletionHandlerFunction& handler);
+  void newComputePipelineState(const ComputePipelineDescriptor* descriptor, PipelineOption options,
+                               const NewComputePipelineStateWithReflectionCompletionHandlerFunction& handler);
+};
+
+} // namespace MTL

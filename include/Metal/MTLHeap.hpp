@@ -1,0 +1,53 @@
+#pragma once
+
+#include "MTLResource.hpp"
+
+namespace MTL {
+
+enum HeapType : NS::Integer { HeapTypeAutomatic = 0, HeapTypePlacement = 1 };
+
+class METALLOID_API HeapDescriptor : public NS::Copying<HeapDescriptor> {
+public:
+  static HeapDescriptor* alloc();
+  HeapDescriptor* init();
+
+  NS::UInteger size() const;
+  void setSize(NS::UInteger size);
+  HeapType type() const;
+  void setType(HeapType type);
+
+  // The three modes are fields of the options.
+  ResourceOptions resourceOptions() const;
+  void setResourceOptions(ResourceOptions options);
+  CPUCacheMode cpuCacheMode() const;
+  void setCpuCacheMode(CPUCacheMode mode);
+  StorageMode storageMode() const;
+  void setStorageMode(StorageMode mode);
+  HazardTrackingMode hazardTrackingMode() const;
+  void setHazardTrackingMode(HazardTrackingMode mode);
+};
+
+class METALLOID_API Heap : public NS::Referencing<Heap, Allocation> {
+public:
+  Device* device() const;
+  NS::String* label() const;
+  void setLabel(const NS::String* label);
+
+  HeapType type() const;
+  ResourceOptions resourceOptions() const;
+  CPUCacheMode cpuCacheMode() const;
+  StorageMode storageMode() const;
+  HazardTrackingMode hazardTrackingMode() const;
+  PurgeableState setPurgeableState(PurgeableState state);
+
+  NS::UInteger size() const;
+  NS::UInteger usedSize() const;
+  NS::UInteger currentAllocatedSize() const;
+  NS::UInteger maxAvailableSize(NS::UInteger alignment);
+
+  // The first is for an automatic heap, the second for a placement heap.
+  Buffer* newBuffer(NS::UInteger length, ResourceOptions options);
+  Buffer* newBuffer(NS::UInteger length, ResourceOptions options, NS::UInteger offset);
+};
+
+} // namespace MTL

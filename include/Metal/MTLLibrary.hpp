@@ -1,0 +1,147 @@
+// Libraries, the options that they are compiled with, and their functions.
+#pragma once
+
+#include "MTLDataType.hpp"
+
+namespace MTL {
+
+METALLOID_API extern NS::String* const LibraryErrorDomain;
+
+enum LibraryError : NS::UInteger {
+  LibraryErrorUnsupported = 1,
+  LibraryErrorInternal = 2,
+  LibraryErrorCompileFailure = 3,
+  LibraryErrorCompileWarning = 4,
+  LibraryErrorFunctionNotFound = 5,
+  LibraryErrorFileNotFound = 6,
+};
+
+// The major version is in the upper 16 bits. Those after 3.2 are named so that programs build, and are refused.
+enum LanguageVersion : NS::UInteger {
+  LanguageVersion1_0 = 0x10000,
+  LanguageVersion1_1 = 0x10001,
+  LanguageVersion1_2 = 0x10002,
+  LanguageVersion2_0 = 0x20000,
+  LanguageVersion2_1 = 0x20001,
+  LanguageVersion2_2 = 0x20002,
+  LanguageVersion2_3 = 0x20003,
+  LanguageVersion2_4 = 0x20004,
+  LanguageVersion3_0 = 0x30000,
+  LanguageVersion3_1 = 0x30001,
+  LanguageVersion3_2 = 0x30002,
+  LanguageVersion4_0 = 0x40000,
+};
+
+enum MathMode : NS::Integer { MathModeSafe = 0, MathModeRelaxed = 1, MathModeFast = 2 };
+
+enum MathFloatingPointFunctions : NS::Integer {
+  MathFloatingPointFunctionsFast = 0,
+  MathFloatingPointFunctionsPrecise = 1,
+};
+
+enum LibraryOptimizationLevel : NS::Integer { LibraryOptimizationLevelDefault = 0, LibraryOptimizationLevelSize = 1 };
+enum LibraryType : NS::Integer { LibraryTypeExecutable = 0 };
+enum FunctionType : NS::UInteger { FunctionTypeKernel = 3 };
+
+using FunctionOptions = NS::UInteger;
+enum : FunctionOptions { FunctionOptionNone = 0, FunctionOptionCompileToBinary = 1 };
+
+class METALLOID_API CompileOptions : public NS::Copying<CompileOptions> {
+public:
+  static CompileOptions* alloc();
+  CompileOptions* init();
+
+  // Names are strings. Values are strings or numbers.
+  NS::Dictionary* preprocessorMacros() const;
+  void setPreprocessorMacros(const NS::Dictionary* macros);
+  LanguageVersion languageVersion() const;
+  void setLanguageVersion(LanguageVersion version);
+
+  // Fast math stands for the math mode and the floating-point functions together.
+  bool fastMathEnabled() const;
+  void setFastMathEnabled(bool enabled);
+  MathMode mathMode() const;
+  void setMathMode(MathMode mode);
+  MathFloatingPointFunctions mathFloatingPointFunctions() const;
+  void setMathFloatingPointFunctions(MathFloatingPointFunctions functions);
+
+  bool enableLogging() const;
+  void setEnableLogging(bool enabled);
+  NS::UInteger maxTotalThreadsPerThreadgroup() const;
+  void setMaxTotalThreadsPerThreadgroup(NS::UInteger count);
+  LibraryOptimizationLevel optimizationLevel() const;
+  void setOptimizationLevel(LibraryOptimizationLevel level);
+  LibraryType libraryType() const;
+  void setLibraryType(LibraryType type);
+  bool preserveInvariance() const;
+  void setPreserveInvariance(bool preserve);
+};
+
+class METALLOID_API FunctionConstantValues : public NS::Copying<FunctionConstantValues> {
+public:
+  static FunctionConstantValues* alloc();
+  FunctionConstantValues* init();
+
+  void setConstantValue(const void* value, DataType type, NS::UInteger index);
+  void setConstantValue(const void* value, DataType type, const NS::String* name);
+  void setConstantValues(const void* values, DataType type, NS::Range indices);
+  void reset();
+};
+
+class METALLOID_API FunctionConstant : public NS::Referencing<FunctionConstant> {
+public:
+  NS::String* name() const;
+  NS::UInteger index() const;
+  DataType type() const;
+};
+
+class METALLOID_API FunctionDescriptor : public NS::Copying<FunctionDescriptor> {
+public:
+  static FunctionDescriptor* functionDescriptor();
+  static FunctionDescriptor* alloc();
+  FunctionDescriptor* init();
+
+  NS::String* name() const;
+  void setName(const NS::String* name);
+  NS::String* specializedName() const;
+  void setSpecializedName(const NS::String* name);
+  FunctionConstantValues* constantValues() const;
+  void setConstantValues(const FunctionConstantValues* values);
+  FunctionOptions options() const;
+  void setOptions(FunctionOptions options);
+};
+
+class METALLOID_API Function : public NS::Referencing<Function> {
+public:
+  Device* device() const;
+  NS::String* label() const;
+  void setLabel(const NS::String* label);
+
+  NS::String* name() const;
+  FunctionType functionType() const;
+  FunctionOptions options() const;
+
+  // The library's FunctionConstant objects, by name.
+  NS::Dictionary* functionConstantsDictionary() const;
+};
+
+using NewFunctionCompletionHandlerFunction = std::function<void(Function* function, NS::Error* error)>;
+
+class METALLOID_API Library : public NS::Referencing<Library> {
+public:
+  Device* device() const;
+  NS::String* label() const;
+  void setLabel(const NS::String* label);
+
+  LibraryType type() const;
+  NS::Array* functionNames() const;
+
+  Function* newFunction(const NS::String* name);
+  Function* newFunction(const NS::String* name, const FunctionConstantValues* values, NS::Error** error);
+  Function* newFunction(const FunctionDescriptor* descriptor, NS::Error** error);
+  void newFunction(const NS::String* name, const FunctionConstantValues* values,
+                   const NewFunctionCompletionHandlerFunction& handler);
+  void newFunction(const FunctionDescriptor* descriptor, const NewFunctionCompletionHandlerFunction& handler);
+};
+
+} // namespace MTL

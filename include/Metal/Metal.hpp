@@ -1,0 +1,17 @@
+// Metal's compute API, with metal-cpp's names and signatures.
+#pragma once
+
+#include "../Foundation/Foundation.hpp"
+#include "MTLArgument.hpp"
+#include "MTLCaptureManager.hpp"
+#include "MTLCommandBuffer.hpp"
+#include "MTLCommandEncoder.hpp"
+#include "MTLComputePipeline.hpp"
+#include "MTLDataType.hpp"
+#include "MTLDevice.hpp"
+#include "MTLEvent.hpp"
+#include "MTLHeap.hpp"
+#include "MTLLibrary.hpp"
+#include "MTLResidencySet.hpp"
+#include "MTLResource.hpp"
+#include "MTLTypes.hpp"
