@@ -1,0 +1,73 @@
+// What a kernel may do with its buffers, atomics and arithmetic.
+#include "body_rig.hpp"
+
+#include <cmath>
+
+namespace metalloid::test {
+namespace {
+
+using Leniency = BodyRig;
+
+TEST_F(Leniency, SpinningSimdgroupLetsTheOthersRun) {
+  // The turn goes from the last SIMD-group to the first, so no fixed order of running them would do.
+  EXPECT_TRUE(gives(R"(
+    threadgroup atomic_uint turn;
+    if (t == 0) atomic_store_explicit(&turn, 2, memory_order_relaxed);
+    sync();
+    while (atomic_load_explicit(&turn, memory_order_relaxed) != simd) {}
+    if (lane == 0) out[i] = atomic_fetch_sub_explicit(&turn, 1, memory_order_relaxed);)",
+                    [](const Thread& me) { return me.lane ? untouched : me.simd; }));
+}
+
+TEST_F(Leniency, UntouchedBufferMayBeUnbound) {
+  MTL::Buffer* out = output<int>(40);
+  auto* state = pipeline(prelude + R"(
+    kernel void k(device int* out, constant int& never, const device int* seldom, uint i [[thread_position_in_grid]]) {
+      out[i] = i > 1000 ? seldom[i] + never : 6;
+    })");
+  run(state, {out}, size(40), size(32));
+  EXPECT_TRUE(same(read<int>(out), std::vector(40, 6)));
+}
+
+TEST_F(Leniency, ArgumentsMayOverlapAfterADispatchInWhichTheyDidNot) {
+  auto* state = compileBody("out[i] = 7; out[i] += in[i];");
+  MTL::Buffer *in = buffer(input), *out = output<int>(threadCount);
+  run(state, {in, out}, size(threadCount), size(groupSize));
+  EXPECT_TRUE(same(read<int>(out), forEachThread([](const Thread& me) { return me.x + 7; })));
+  run(state, {in, in}, size(threadCount), size(groupSize));
+  EXPECT_TRUE(same(read<int>(in), std::vector(threadCount, 14)));
+}
+
+TEST_F(Leniency, ReadUpTo64KiBPastABufferDoesNotFault) {
+  EXPECT_TRUE(gives("int far = ((const volatile device int*)in)[i + 16384]; out[i] = x > 0 ? x : far;",
+                    [](const Thread& me) { return me.x; }));
+}
+
+TEST_F(Leniency, IntegerDivisionDoesNotTrap) {
+  EXPECT_TRUE(
+      gives(R"(
+    int by = x % 3 - 1;
+    tile[t] = x / by + x % by + uint(x) / uint(by) + long(x) / long(by) + (INT_MIN + by + 1) / by;
+    sync();
+    out[i] = by == 1 ? tile[t] : 0;)",
+            [](const Thread& me) { return me.x % 3 == 2 ? 3 * me.x + std::numeric_limits<int>::min() + 2 : 0; }));
+}
+
+TEST_F(Leniency, FastMathKeepsInfinitiesAndNaNs) {
+  EXPECT_TRUE(gives(R"(
+    float masked = x & 1 ? -INFINITY : 0.0f;
+    out[i] = int(exp(masked) + 0.5f) + 2 * isinf(masked) + 4 * isnan(masked * float(x >> 20));)",
+                    [](const Thread& me) { return me.x % 2 ? 6 : 1; }));
+}
+
+TEST_F(Leniency, FastSineAndCosineReduceTheirArgument) {
+  MTL::Buffer* out = output<float>(threadCount);
+  run(compileBody("out[i] = as_type<int>(sin(float(x)) + 2 * cos(float(x)));"), {buffer(input), out}, size(threadCount),
+      size(groupSize));
+  std::vector<float> want;
+  for (const int x : input) want.push_back(float(std::sin(x) + 2 * std::cos(x)));
+  EXPECT_TRUE(close(read<float>(out), want, 5e-3));
+}
+
+} // namespace
+} // namespace metalloid::test
