@@ -19,8 +19,9 @@ constexpr uint64_t workLimit = 60'000'000;
 constexpr unsigned iterationLimit = 2048;
 
 void join(Threads& threads, const Threads& more) {
-  const auto middle = threads.insert(threads.end(), more.begin(), more.end());
-  std::inplace_merge(threads.begin(), middle, threads.end());
+  Threads both(threads.size() + more.size());
+  std::ranges::merge(threads, more, both.begin());
+  threads = std::move(both);
 }
 
 // Moves the threads that pass `test` out of `threads`.

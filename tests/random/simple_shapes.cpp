@@ -89,7 +89,8 @@ private:
     const Block publishLane{assign(sum_, apply(across, Type::UInt, sum_)), when(lane == 0, {store(tile(simd), sum_)})};
     main_.body += publishLane;
     main_.body += draft_.barrier();
-    main_.body += when(t < (n + 31) / 32, Block{assign(sum_, tile(t))} += publishLane);
+    Block secondRound{assign(sum_, tile(t))};
+    main_.body += when(t < (n + 31) / 32, secondRound += publishLane);
     main_.body += draft_.barrier();
   }
 

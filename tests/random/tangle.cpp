@@ -167,7 +167,7 @@ private:
     if (roll < 17) return {branch(context)};
     if (roll < 30) return loop(context);
     if (roll < 35) return {selection(context)};
-    if (roll < (context.mayBreak || context.mayContinue ? 55 : 38)) return jump(context);
+    if (roll < (context.mayBreak || context.mayContinue ? 62 : 38)) return jump(context);
     if (roll >= 78 && context.together) return exchange(context);
     return simpleStatement(context);
   }
@@ -266,7 +266,7 @@ private:
   Block jump(const Context& context) {
     Expressions make(draft_, context.scope);
     const uint32_t roll = draft_.below(100);
-    const bool breaks = context.mayBreak && roll < 45, continues = !breaks && context.mayContinue && roll < 85;
+    const bool breaks = context.mayBreak && roll < 35, continues = !breaks && context.mayContinue && roll < 85;
     if (!breaks && !continues && !context.mayReturn) return {assignment(context)};
     Expr condition = make.condition(1);
     const bool returns = !breaks && !continues, ends = returns && !context.scope.inHelper;
