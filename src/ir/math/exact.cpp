@@ -1,7 +1,11 @@
-// The functions that are exact or correctly rounded, and for which LLVM would call a C library.
+// The functions that are exact or correctly rounded.
 #include "functions.hpp"
 
 namespace metalloid::math {
+
+// These two are here to be out of reach of a kernel's fast-math flags.
+float squareRoot(float x) { return sqrt(x); }
+float divide(float x, float y) { return x / y; }
 
 // One third-order step from an exact residual.
 float rsqrt(float x) {

@@ -29,7 +29,8 @@ float logarithm(float x, Wide ofTwo, Wide ofE) {
                                     -0.13244839f, 0.12908173f, -0.076219074f);
   const float ofFraction = fma(f, ofE.high, f * fma(tail, ofE.high, ofE.low));
   const float result = fma(twos, ofTwo.high, ofTwo.low == 0 ? ofFraction : fma(twos, ofTwo.low, ofFraction));
-  return isPositiveAndFinite(x) ? result : x == 0 ? -infinity : x < 0 ? notANumber : x;
+  const float outside = x < 0 ? notANumber : x, edge = x == 0 ? -infinity : outside;
+  return isPositiveAndFinite(x) ? result : edge;
 }
 
 // ln(1 + x), for x >= 0.

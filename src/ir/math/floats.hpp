@@ -5,7 +5,7 @@
 #include <stdint.h> // NOLINT(modernize-deprecated-headers): no C++ library exists for this target.
 
 // Names a function as kernel IR knows it.
-#define MATH(name) asm("__metalloid_math_" #name)
+#define MATH(name) asm("__metalloid_math_" #name) __attribute__((const))
 
 namespace metalloid::math {
 
@@ -96,6 +96,6 @@ inline Split split(float x, float lowest) {
   return {fromBits(bits - (uint32_t(exponent) << fractionBits)), denormal ? exponent - 23 : exponent};
 }
 
-inline bool isPositiveAndFinite(float x) { return x > 0 && x < infinity; }
+inline bool isPositiveAndFinite(float x) { return bitsOf(x) - 1 < bitsOf(infinity) - 1; }
 
 } // namespace metalloid::math

@@ -34,7 +34,9 @@ float atan(float x) MATH(atan);
 float atan2(float y, float x) MATH(atan2);
 
 // exact.cpp
+float squareRoot(float x) MATH(sqrt);
 float rsqrt(float x) MATH(rsqrt);
+float divide(float x, float y) MATH(divide);
 float fmod(float x, float y) MATH(fmod);
 float ldexp(float x, int exponent) MATH(ldexp);
 float frexpFraction(float x) MATH(frexp_fraction);

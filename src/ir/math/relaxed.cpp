@@ -18,7 +18,11 @@ float exp10(float x) { return approximate::exp2(x * log2Of10); }
 float log(float x) { return approximate::log2(x) * ln2.high; }
 float log10(float x) { return approximate::log2(x) * log10Of2.high; }
 float powr(float x, float y) { return approximate::exp2(y * approximate::log2(x)); }
-float pow(float x, float y) { return y == 2 ? x * x : signedPower(x, y, powr(abs(x), y)); }
+// Kernels write pow(x, 2) for a square, which then costs one multiplication.
+float pow(float x, float y) {
+  const float general = signedPower(x, y, powr(abs(x), y));
+  return y == 2 ? x * x : general;
+}
 float sin(float x) { return approximate::sin(reduce(x)); }
 float cos(float x) { return approximate::cos(reduce(x)); }
 float tan(float x) { return sin(x) / cos(x); }

@@ -89,7 +89,8 @@ float asin(float x) {
 
 float acos(float x) {
   const float angle = arcsineOfReduced(x);
-  return x > 0.5f ? 2 * angle : x < -0.5f ? minus(pi, 2 * angle) : minus(halfPi, copysign(angle, x));
+  const float nearEnd = x > 0 ? 2 * angle : minus(pi, 2 * angle);
+  return abs(x) > 0.5f ? nearEnd : minus(halfPi, copysign(angle, x));
 }
 
 float atan(float x) {
