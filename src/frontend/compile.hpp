@@ -14,18 +14,37 @@ struct Options {
   MathMode mathMode = MathMode::Fast;
   bool preciseFunctions = false; // unqualified math functions are those of metal::precise
   bool logging = false;
+  bool contraction = true;   // a product and a sum may be fused
+  bool recordSources = true; // the library keeps the text, for the checker's reports
   unsigned maxThreadsPerThreadgroup = 0;
   std::vector<std::pair<std::string, std::string>> macros;
   std::vector<std::string> includeFolders;
+  std::vector<std::string> undefinedMacros;
+  std::vector<std::string> forcedIncludes;
+  std::vector<std::string> warningFlags; // as on a command line: -Wall, -Werror, -w
 };
 
 struct Compiled {
   std::string library; // for ir::Library::open
   std::string warnings;
   std::vector<std::string> includedFiles; // the user's own, not the standard library's
+  std::string includeTree;                // a line for each inclusion of one of them, with a dot for each level
 };
 
 // `name` stands for the source in messages. Throws an Error that holds the compiler's diagnostics.
 Compiled compile(const std::string& source, const std::string& name, const Options& options);
+
+// As `compile`, but makes no library.
+Compiled check(const std::string& source, const std::string& name, const Options& options);
+
+struct Printing {
+  bool lineMarkers = true;
+  bool comments = false;
+  bool macrosOnly = false;
+};
+
+// As `compile`, but the result's `library` is the source as text, with its includes and macros expanded.
+Compiled preprocess(const std::string& source, const std::string& name, const Options& options,
+                    const Printing& printing);
 
 } // namespace metalloid::frontend

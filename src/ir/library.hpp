@@ -1,11 +1,11 @@
 // Compiled MSL: what an .air or a .metallib file holds.
 #pragma once
 
-#include "ir/reflection.hpp"
+#include "ir/container.hpp"
 
 #include <memory>
-#include <span>
-#include <string_view>
+#include <optional>
+#include <unordered_map>
 
 namespace metalloid::ir {
 
@@ -15,12 +15,34 @@ public:
   // Opens the bytes of a .metallib or an .air. Throws an Error that names the cause if they are neither.
   static std::shared_ptr<const Library> open(std::string bytes);
 
-  std::span<const KernelInfo> kernels() const;
+  explicit Library(std::string bytes);
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+
+  std::span<const KernelInfo> kernels() const { return kernels_; }
   const KernelInfo* findKernel(std::string_view name) const;
-  std::span<const FunctionConstant> functionConstants() const;
+  std::span<const FunctionConstant> functionConstants() const { return constants_; }
+
+  std::span<const Unit> units() const { return container_.units; }
+  // The first unit that exports `symbol`.
+  std::optional<uint32_t> findDefinition(std::string_view symbol) const;
+  // The text of a file that the line tables name; empty if it was not recorded.
+  std::string_view source(std::string_view fileName) const;
 
   // Differs between any two libraries that differ.
-  const std::string& digest() const;
+  const std::string& digest() const { return container_.checksum; }
+
+private:
+  std::string bytes_;
+  Container container_;
+  std::vector<KernelInfo> kernels_;
+  std::vector<FunctionConstant> constants_;
+  std::unordered_map<std::string_view, const KernelInfo*> kernelsByName_;
+  std::unordered_map<std::string_view, uint32_t> definitions_;
 };
+
+// The bytes of a .metallib with all that `parts` hold. Throws an Error if two kernels have one name, or if a symbol
+// has no definition.
+std::string link(std::span<const std::shared_ptr<const Library>> parts);
 
 } // namespace metalloid::ir

@@ -27,16 +27,20 @@ struct Argument {
   uint32_t alignment = 1;
 };
 
-struct KernelInfo {
-  std::string name; // the host's name for it
-  std::vector<Argument> arguments;
-  uint32_t maxThreadsPerThreadgroup = 0; // 0 unless the source sets a limit
-};
-
 struct FunctionConstant {
   std::string name;
   uint32_t index = 0;
   DataType type = 0;
+
+  bool operator==(const FunctionConstant&) const = default;
+};
+
+struct KernelInfo {
+  std::string name; // the host's name for it
+  std::vector<Argument> arguments;
+  uint32_t maxThreadsPerThreadgroup = 0;   // 0 unless the source sets a limit
+  std::vector<FunctionConstant> constants; // those that the kernel reaches
+  uint32_t unit = 0;                       // which of its library's units holds it
 };
 
 // The host's value for a function constant, which it names either by `name` or, if that is empty, by `index`.

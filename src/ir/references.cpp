@@ -1,0 +1,39 @@
+#include "ir/references.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+namespace metalloid::ir {
+namespace {
+
+void collect(llvm::User& user, std::vector<llvm::GlobalValue*>& found) {
+  for (llvm::Value* operand : user.operand_values()) {
+    if (auto* global = llvm::dyn_cast<llvm::GlobalValue>(operand))
+      found.push_back(global);
+    else if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(operand))
+      collect(*llvm::cast<llvm::Constant>(operand), found);
+  }
+}
+
+} // namespace
+
+std::vector<llvm::GlobalValue*> referencesOf(llvm::GlobalValue& global) {
+  std::vector<llvm::GlobalValue*> found;
+  const auto follow = [&](llvm::Attribute name) {
+    if (!name.isValid()) return;
+    if (llvm::GlobalValue* named = global.getParent()->getNamedValue(name.getValueAsString())) found.push_back(named);
+  };
+  if (auto* function = llvm::dyn_cast<llvm::Function>(&global)) {
+    for (llvm::BasicBlock& block : *function)
+      for (llvm::Instruction& instruction : block) collect(instruction, found);
+    for (unsigned index = 0; index < function->arg_size(); ++index)
+      follow(function->getAttributes().getParamAttr(index, attribute::gate));
+  } else {
+    collect(global, found);
+    if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global))
+      follow(variable->getAttribute(attribute::initializer));
+  }
+  return found;
+}
+
+} // namespace metalloid::ir
