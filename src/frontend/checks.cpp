@@ -1,0 +1,140 @@
+#include "frontend/checks.hpp"
+
+#include "frontend/attributes.hpp"
+#include "frontend/diagnose.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace metalloid::frontend {
+namespace {
+
+using namespace clang;
+
+std::string_view spaceName(LangAS space) {
+  switch (space) {
+  case LangAS::opencl_global: return "device";
+  case LangAS::opencl_local: return "threadgroup";
+  case LangAS::opencl_constant: return "constant";
+  default: return "thread";
+  }
+}
+
+class Checker : public DynamicRecursiveASTVisitor {
+public:
+  explicit Checker(ASTContext& context) : context_(context) { ShouldWalkTypesOfTypeLocs = false; }
+
+  Annotated found;
+
+  // A template is checked through its instantiations, which arrive as declarations of their own.
+  bool TraverseDecl(Decl* declaration) override {
+    if (!declaration || declaration->isTemplated() || isStandard(declaration) || !seen_.insert(declaration).second)
+      return true;
+    return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+
+  bool VisitDecl(Decl* declaration) override {
+    if (declaration->hasAttr<AnnotateAttr>()) found.all.push_back(declaration);
+    return true;
+  }
+
+  bool VisitFunctionDecl(FunctionDecl* function) override {
+    if (function->doesThisDeclarationHaveABody() && findAttribute(*function, kernelAttribute) &&
+        function->getTemplateSpecializationKind() != TSK_ImplicitInstantiation)
+      found.kernels.push_back(function);
+    for (ParmVarDecl* parameter : function->parameters()) VisitDecl(parameter);
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl* variable) override {
+    if (!variable->hasGlobalStorage()) return true;
+    const LangAS space = variable->getType().getAddressSpace();
+    if (findAttribute(*variable, functionConstantAttribute)) {
+      found.functionConstants.push_back(variable);
+      if (variable->hasInit()) refuse(variable->getLocation(), "a function constant cannot have an initializer");
+      if (space != LangAS::opencl_constant)
+        refuse(variable->getLocation(), "a function constant must be in the constant address space");
+    } else if (space == LangAS::opencl_local && variable->isStaticLocal()) {
+      if (variable->hasInit()) refuse(variable->getLocation(), "a threadgroup variable cannot have an initializer");
+    } else if (space != LangAS::opencl_constant &&
+               (space != LangAS::Default || !variable->getType().isConstant(context_))) {
+      refuse(variable->getLocation(), variable->isStaticLocal() && space != LangAS::Default
+                                          ? "a variable in a function cannot be in the device address space"
+                                          : "a program scope or static variable must be in the constant address space");
+    } else if (variable->isStaticLocal() && variable->hasInit() && !variable->hasConstantInitialization()) {
+      refuse(variable->getLocation(), "a static or constant variable in a function needs a constant initializer");
+    }
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr* call) override {
+    if (!servesAllSpaces(call->getDirectCallee())) return true;
+    for (const Expr* argument : call->arguments()) allowConversion(argument);
+    if (const auto* member = dyn_cast<CXXMemberCallExpr>(call)) allowConversion(member->getImplicitObjectArgument());
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(CXXConstructExpr* construction) override {
+    if (servesAllSpaces(construction->getConstructor()))
+      for (const Expr* argument : construction->arguments()) allowConversion(argument);
+    return true;
+  }
+
+  bool VisitConditionalOperator(ConditionalOperator* choice) override {
+    if (choice->getType()->isPointerType()) return true;
+    allowConversion(choice->getTrueExpr());
+    allowConversion(choice->getFalseExpr());
+    return true;
+  }
+
+  bool VisitCastExpr(CastExpr* cast) override {
+    const CastKind kind = cast->getCastKind();
+    if ((kind != CK_AddressSpaceConversion && kind != CK_LValueBitCast) || allowed_.contains(cast)) return true;
+    const auto spaceOf = [&](const Expr* value) {
+      return (cast->isGLValue() ? value->getType() : value->getType()->getPointeeType()).getAddressSpace();
+    };
+    if (!cast->isGLValue() && !cast->getType()->isPointerType()) return true;
+    const LangAS from = spaceOf(cast->getSubExpr()), to = spaceOf(cast);
+    if (from != to)
+      diagnose(context_.getDiagnostics(), cast->getExprLoc(),
+               "{} in the {} address space cannot be used as one in the {} address space",
+               cast->isGLValue() ? "an object" : "a pointer to memory", spaceName(from), spaceName(to));
+    return true;
+  }
+
+private:
+  bool isStandard(const Decl* declaration) const {
+    return context_.getSourceManager().isInSystemHeader(
+        context_.getSourceManager().getExpansionLoc(declaration->getLocation()));
+  }
+
+  bool servesAllSpaces(const FunctionDecl* function) const {
+    return function && (function->isImplicit() || function->isDefaulted() || isStandard(function));
+  }
+
+  void allowConversion(const Expr* value) {
+    while (const auto* cast = dyn_cast_or_null<ImplicitCastExpr>(value)) {
+      allowed_.insert(cast);
+      value = cast->getSubExpr();
+    }
+  }
+
+  void refuse(SourceLocation where, std::string_view message) {
+    diagnose(context_.getDiagnostics(), where, "{}", message);
+  }
+
+  ASTContext& context_;
+  llvm::DenseSet<const Decl*> seen_;
+  llvm::DenseSet<const CastExpr*> allowed_;
+};
+
+} // namespace
+
+Annotated checkProgram(ASTContext& context, ArrayRef<Decl*> declarations) {
+  Checker checker(context);
+  for (Decl* declaration : declarations) checker.TraverseDecl(declaration);
+  return std::move(checker.found);
+}
+
+} // namespace metalloid::frontend

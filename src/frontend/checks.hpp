@@ -1,0 +1,20 @@
+#pragma once
+
+#include <clang/AST/Decl.h>
+
+#include <vector>
+
+namespace metalloid::frontend {
+
+// The declarations that carry Metal's attributes.
+struct Annotated {
+  std::vector<const clang::FunctionDecl*> kernels;
+  std::vector<const clang::VarDecl*> functionConstants;
+  std::vector<clang::Decl*> all;
+};
+
+// Reports what C++ allows in the user's declarations and Metal does not, above all a pointer or a reference that
+// changes its address space.
+Annotated checkProgram(clang::ASTContext& context, llvm::ArrayRef<clang::Decl*> declarations);
+
+} // namespace metalloid::frontend

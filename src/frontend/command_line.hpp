@@ -1,0 +1,33 @@
+// The arguments of `metal`, which are Clang's in form.
+#pragma once
+
+#include "frontend/compile.hpp"
+
+#include <span>
+
+namespace metalloid::frontend {
+
+struct CommandLine {
+  // In the order in which one overrides another.
+  enum class Action { Link, Compile, Check, Preprocess, ListDependencies, ShowVersion, ShowHelp };
+
+  Action action = Action::Link;
+  Options options{.recordSources = false};
+  Printing printing;
+  std::vector<std::string> inputs;
+  std::string output;
+  bool showsIncludes = false;
+
+  bool writesDependencies = false;
+  bool addsPhonyTargets = false;
+  std::string dependencyFile;
+  std::string dependencyTarget; // already quoted for make
+};
+
+// Throws an Error that names the argument which is unknown, or lacks its value.
+CommandLine parseCommandLine(std::span<const std::string> arguments);
+
+// A path as a makefile spells it.
+std::string quoteForMake(std::string_view path);
+
+} // namespace metalloid::frontend

@@ -1,0 +1,74 @@
+#include "frontend/declarations.hpp"
+
+#include "frontend/attributes.hpp"
+
+namespace metalloid::frontend {
+namespace {
+
+using namespace clang;
+
+bool namesSpace(const ParsedAttributesView& attributes) {
+  return llvm::any_of(attributes, [](const ParsedAttr& each) { return each.asOpenCLLangAS() != LangAS::Default; });
+}
+
+} // namespace
+
+bool declaresSharedLocal(const Sema& sema, const Declarator& declarator) {
+  const DeclSpec& specifiers = declarator.getDeclSpec();
+  if (!sema.CurContext->isFunctionOrMethod() || specifiers.getStorageClassSpec() != DeclSpec::SCS_unspecified)
+    return false;
+  for (const DeclaratorChunk& chunk : declarator.type_objects())
+    if (chunk.Kind != DeclaratorChunk::Array && chunk.Kind != DeclaratorChunk::Paren) return false;
+  if (namesSpace(specifiers.getAttributes())) return true;
+  if (specifiers.getTypeSpecType() != DeclSpec::TST_typename) return false;
+  const QualType type = Sema::GetTypeFromParser(specifiers.getRepAsType());
+  return !type.isNull() && type.getAddressSpace() == LangAS::opencl_local;
+}
+
+bool prepareQualifiedMethod(Declarator& declarator) {
+  if (!declarator.isFunctionDeclarator()) return false;
+  DeclSpec* qualifiers = declarator.getFunctionTypeInfo().MethodQualifiers;
+  if (!qualifiers || !namesSpace(qualifiers->getAttributes())) return false;
+  const UnqualifiedIdKind kind = declarator.getName().getKind();
+  if (kind == UnqualifiedIdKind::IK_ConstructorName || kind == UnqualifiedIdKind::IK_ConstructorTemplateId ||
+      kind == UnqualifiedIdKind::IK_DestructorName)
+    qualifiers->ClearTypeQualifiers();
+  return true;
+}
+
+TypeSourceInfo* adjustParameter(Sema& sema, const Declarator& declarator, TypeSourceInfo* type) {
+  if (!type || !declarator.isPrototypeContext() || !type->getType()->isArrayType() ||
+      !type->getType().hasAddressSpace())
+    return type;
+  return sema.Context.getTrivialTypeSourceInfo(sema.Context.getArrayDecayedType(type->getType()),
+                                               declarator.getBeginLoc());
+}
+
+bool staysUninitialized(Sema& sema, Decl* declaration) {
+  auto* variable = dyn_cast_or_null<VarDecl>(declaration);
+  if (!variable) return false;
+  if (variable->isFileVarDecl() && findAttribute(*variable, functionConstantAttribute)) {
+    variable->setConstexpr(false);
+    variable->setStorageClass(SC_Extern);
+    return false;
+  }
+  const QualType type = variable->getType();
+  // An incomplete type is left to Clang, which reports it.
+  return type.getAddressSpace() == LangAS::opencl_local && !type->isUndeducedType() && !type->isDependentType() &&
+         sema.isCompleteType(variable->getLocation(), type);
+}
+
+void unifyArms(Sema& sema, ExprResult& left, ExprResult& right) {
+  if (left.get()->getType().getAddressSpace() == right.get()->getType().getAddressSpace()) return;
+  for (ExprResult* arm : {&left, &right}) {
+    Expr* value = arm->get();
+    if (value->isTypeDependent() || !value->isGLValue()) continue;
+    if (!value->getType()->isRecordType())
+      *arm = sema.DefaultFunctionArrayLvalueConversion(value);
+    else if (value->getType().hasAddressSpace())
+      *arm = sema.ImpCastExprToType(value, sema.Context.removeAddrSpaceQualType(value->getType()),
+                                    CK_AddressSpaceConversion, value->getValueKind());
+  }
+}
+
+} // namespace metalloid::frontend

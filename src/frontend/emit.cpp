@@ -1,0 +1,141 @@
+#include "frontend/emit.hpp"
+
+#include "frontend/limits.hpp"
+#include "ir/references.hpp"
+#include "support/error.hpp"
+
+#include <clang/AST/GlobalDecl.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace metalloid::frontend {
+namespace {
+
+using Symbols = llvm::DenseMap<const clang::Decl*, std::string>;
+
+unsigned spaceOf(const ir::Argument& argument) {
+  if (argument.kind == ir::ArgumentKind::Threadgroup) return ir::ThreadgroupSpace;
+  return argument.kind == ir::ArgumentKind::DeviceBuffer ? ir::DeviceSpace : ir::ConstantSpace;
+}
+
+llvm::Value* builtinValue(llvm::IRBuilder<>& builder, llvm::Module& module, const Input& input) {
+  llvm::Type *word = builder.getInt32Ty(), *element = builder.getIntNTy(input.bits);
+  const llvm::FunctionCallee builtin = module.getOrInsertFunction(ir::intrinsic::builtin, word, word, word);
+  const auto along = [&](unsigned axis) {
+    return builder.CreateTrunc(
+        builder.CreateCall(builtin, {builder.getInt32(static_cast<uint32_t>(*input.builtin)), builder.getInt32(axis)}),
+        element);
+  };
+  if (input.axes == 1) return along(0);
+  llvm::Value* vector = llvm::PoisonValue::get(llvm::FixedVectorType::get(element, input.axes));
+  for (unsigned axis = 0; axis < input.axes; ++axis) vector = builder.CreateInsertElement(vector, along(axis), axis);
+  return vector;
+}
+
+// Lines survive inlining only into a function that has a scope of its own.
+void giveScope(llvm::Function& entry, const llvm::Function& body, llvm::IRBuilder<>& builder) {
+  const llvm::DISubprogram* model = body.getSubprogram();
+  if (!model) return;
+  llvm::DISubprogram* scope = llvm::MDNode::replaceWithDistinct(model->clone());
+  entry.setSubprogram(scope);
+  builder.SetCurrentDebugLocation(llvm::DILocation::get(entry.getContext(), scope->getLine(), 0, scope));
+}
+
+void addEntry(llvm::Module& module, const Kernel& kernel, const Symbols& symbols) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::Function* body = module.getFunction(symbols.at(kernel.function));
+  invariant(body && body->arg_size() == kernel.function->getNumParams(), "a kernel lacks a parameter for each input");
+  std::vector<llvm::Type*> pointers;
+  for (const ir::Argument& argument : kernel.info.arguments)
+    pointers.push_back(llvm::PointerType::get(context, spaceOf(argument)));
+  auto* entry =
+      llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), pointers, false),
+                             llvm::Function::ExternalLinkage, ir::entryPrefix + llvm::Twine(kernel.info.name), module);
+  entry->setConvergent();
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "entry", entry));
+  giveScope(*entry, *body, builder);
+
+  std::vector<llvm::Value*> operands(body->arg_size());
+  for (const clang::ParmVarDecl* parameter : kernel.function->parameters()) {
+    if (!parameter->getType()->isRecordType()) continue;
+    const clang::TypeInfoChars layout = parameter->getASTContext().getTypeInfoInChars(parameter->getType());
+    llvm::AllocaInst* memory =
+        builder.CreateAlloca(llvm::ArrayType::get(builder.getInt8Ty(), layout.Width.getQuantity()));
+    memory->setAlignment(layout.Align.getAsAlign());
+    operands[parameter->getFunctionScopeIndex()] = memory;
+  }
+  llvm::Argument* next = entry->arg_begin();
+  for (const Input& input : kernel.inputs) {
+    llvm::Value* value = input.builtin ? builtinValue(builder, module, input) : next;
+    if (!input.builtin) {
+      next->setName(kernel.info.arguments[next->getArgNo()].name);
+      if (input.gate) next->addAttr(llvm::Attribute::get(context, ir::attribute::gate, symbols.at(input.gate)));
+      ++next;
+    }
+    llvm::Value*& operand = operands[input.parameter];
+    if (input.offset)
+      builder.CreateAlignedStore(
+          value, builder.CreateConstGEP1_64(builder.getInt8Ty(), operand, *input.offset),
+          llvm::commonAlignment(llvm::cast<llvm::AllocaInst>(operand)->getAlign(), *input.offset));
+    else
+      operand = value;
+  }
+  builder.CreateCall(body, operands)->setAttributes(body->getAttributes().removeFnAttributes(context));
+  builder.CreateRetVoid();
+}
+
+} // namespace
+
+bool Emitter::HandleTopLevelDecl(clang::DeclGroupRef group) {
+  // The precompiled library's functions arrive whenever they are first needed.
+  if (generator_) return generator_->HandleTopLevelDecl(group);
+  llvm::append_range(declarations_, group);
+  return true;
+}
+
+void Emitter::HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) {
+  countInstantiation();
+  HandleTopLevelDecl(clang::DeclGroupRef(variable));
+}
+
+void Emitter::countInstantiation() {
+  if (++instantiations_ > limits::instantiations)
+    fail("error: the source needs more than the limit of {} template instantiations", limits::instantiations);
+}
+
+std::unique_ptr<llvm::Module> Emitter::emit(clang::CompilerInstance& instance, llvm::LLVMContext& context,
+                                            llvm::ArrayRef<Kernel> kernels,
+                                            llvm::ArrayRef<const clang::VarDecl*> functionConstants) {
+  const std::unique_ptr<clang::CodeGenerator> generator = clang::CreateLLVMCodeGen(instance, "metal", context);
+  generatedLanguage = &instance.getLangOpts();
+  generator->Initialize(instance.getASTContext());
+  generator_ = generator.get();
+  const llvm::scope_exit detach([&] { generator_ = nullptr; });
+  for (clang::Decl* declaration : declarations_) generator->HandleTopLevelDecl(clang::DeclGroupRef(declaration));
+
+  Symbols symbols;
+  const auto require = [&](clang::GlobalDecl global) {
+    generator->GetAddrOfGlobal(global, /*isForDefinition=*/false);
+    symbols[global.getDecl()] = generator->GetMangledName(global);
+  };
+  for (const Kernel& kernel : kernels) {
+    require(kernel.function);
+    for (const Input& input : kernel.inputs)
+      if (input.gate) require(input.gate);
+  }
+  for (const clang::VarDecl* constant : functionConstants) require(constant);
+  generator->HandleTranslationUnit(instance.getASTContext());
+  std::unique_ptr<llvm::Module> module = generator->ReleaseModule();
+  if (instance.getDiagnostics().hasErrorOccurred()) return nullptr;
+
+  for (const Kernel& kernel : kernels) addEntry(*module, kernel, symbols);
+  for (const auto [position, constant] : llvm::enumerate(functionConstants))
+    if (llvm::GlobalVariable* variable = module->getNamedGlobal(symbols.at(constant)))
+      variable->addAttribute(ir::attribute::functionConstant, std::to_string(position));
+  return module;
+}
+
+} // namespace metalloid::frontend

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "frontend/compile.hpp"
+#include "frontend/kernels.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+
+namespace metalloid::frontend {
+
+// The options of the code generator that runs on this thread, for hooks that cannot reach them otherwise.
+inline thread_local const clang::LangOptions* generatedLanguage = nullptr;
+
+// Keeps what the parser finds, so that no code is generated until the whole source is known to be right.
+class Emitter : public clang::ASTConsumer {
+public:
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override;
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override;
+  void HandleTagDeclDefinition(clang::TagDecl*) override { countInstantiation(); }
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl*) override { countInstantiation(); }
+
+  llvm::ArrayRef<clang::Decl*> declarations() const { return declarations_; }
+
+  // Clang's code for the program, with an entry for each kernel and with its function constants marked.
+  std::unique_ptr<llvm::Module> emit(clang::CompilerInstance& instance, llvm::LLVMContext& context,
+                                     llvm::ArrayRef<Kernel> kernels,
+                                     llvm::ArrayRef<const clang::VarDecl*> functionConstants);
+
+private:
+  void countInstantiation();
+
+  std::vector<clang::Decl*> declarations_;
+  size_t instantiations_ = 0;
+  clang::CodeGenerator* generator_ = nullptr;
+};
+
+} // namespace metalloid::frontend

@@ -1,0 +1,268 @@
+// Every place where Metalloid stands between two parts of Clang. The build passes each symbol named here to the
+// linker's --wrap, which redirects the calls from other object files, but not those from the symbol's own. So a rule
+// is hooked at each way in: from the parser, from template instantiation, and from overload resolution.
+#include "frontend/declarations.hpp"
+#include "frontend/emit.hpp"
+#include "frontend/vectors.hpp"
+
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/OperatorPrecedence.h>
+#include <llvm/ADT/ScopeExit.h>
+
+namespace clang::CodeGen {
+class CodeGenTypes;
+}
+
+// Declares Clang's function as real::NAME, and opens the definition of the one that takes its place. A method's
+// object is its first parameter.
+#define HOOK(symbol, Result, name, ...)                                                                                \
+  namespace real {                                                                                                     \
+  Result name(__VA_ARGS__) asm("__real_" symbol);                                                                      \
+  }                                                                                                                    \
+  Result name(__VA_ARGS__) asm("__wrap_" symbol);                                                                      \
+  Result name(__VA_ARGS__)
+
+namespace metalloid::frontend {
+namespace hooks {
+
+using namespace clang;
+
+namespace {
+
+// Turns on, for a moment, the rules of another language that Clang knows.
+#define BORROW_LANGUAGE(options, Language, when)                                                                       \
+  auto& borrowed = const_cast<LangOptions&>(options);                                                                  \
+  const llvm::scope_exit giveBack([&, before = bool(borrowed.Language)] { borrowed.Language = before; });              \
+  borrowed.Language |= (when)
+
+BinaryOperatorKind binaryKind(tok::TokenKind token) {
+  switch (token) {
+  case tok::comma: return BO_Comma;
+  case tok::equal: return BO_Assign;
+  case tok::equalequal: return BO_EQ;
+  case tok::exclaimequal: return BO_NE;
+  case tok::less: return BO_LT;
+  case tok::lessequal: return BO_LE;
+  case tok::greater: return BO_GT;
+  case tok::greaterequal: return BO_GE;
+  case tok::ampamp: return BO_LAnd;
+  case tok::pipepipe: return BO_LOr;
+  // The rest are treated alike.
+  default: return getBinOpPrecedence(token, true, true) == prec::Assignment ? BO_AddAssign : BO_Add;
+  }
+}
+
+UnaryOperatorKind unaryKind(tok::TokenKind token) {
+  switch (token) {
+  case tok::plusplus: return UO_PreInc;
+  case tok::minusminus: return UO_PreDec;
+  case tok::exclaim: return UO_LNot;
+  case tok::plus:
+  case tok::minus:
+  case tok::tilde: return UO_Plus;
+  default: return UO_AddrOf;
+  }
+}
+
+bool isDirect(const InitializationKind& kind) { return kind.getKind() == InitializationKind::IK_Direct; }
+
+bool holdsBoolVectors(QualType type) { return type->getBaseElementTypeUnsafe()->isExtVectorBoolType(); }
+
+} // namespace
+
+// clang-format off
+
+// Address spaces. The unqualified one holds the others, so that implicit members and the standard library serve all;
+// checks.cpp refuses such conversions in the user's code.
+
+HOOK("_ZN5clang10Qualifiers30isTargetAddressSpaceSupersetOfENS_6LangASES1_RKNS_10ASTContextE",
+     bool, isSuperset, LangAS outer, LangAS /*inner*/, const ASTContext& /*context*/) {
+  return outer == LangAS::Default;
+}
+
+HOOK("_ZN5clang4Sema20GetTypeForDeclaratorERNS_10DeclaratorE",
+     TypeSourceInfo*, typeForDeclarator, Sema& sema, Declarator& declarator) {
+  BORROW_LANGUAGE(sema.getLangOpts(), OpenCLCPlusPlus, prepareQualifiedMethod(declarator));
+  return adjustParameter(sema, declarator, real::typeForDeclarator(sema, declarator));
+}
+
+HOOK("_ZN5clang4Sema15ActOnDeclaratorEPNS_5ScopeERNS_10DeclaratorE",
+     Decl*, declare, Sema& sema, Scope* scope, Declarator& declarator) {
+  if (!declaresSharedLocal(sema, declarator)) return real::declare(sema, scope, declarator);
+  DeclSpec& specifiers = declarator.getMutableDeclSpec();
+  const char* previous = nullptr;
+  unsigned diagnostic = 0;
+  specifiers.SetStorageClassSpec(sema, DeclSpec::SCS_static, specifiers.getBeginLoc(), previous, diagnostic,
+                                 sema.getPrintingPolicy());
+  Decl* declaration = real::declare(sema, scope, declarator);
+  specifiers.ClearStorageClassSpecs();
+  return declaration;
+}
+
+HOOK("_ZN5clang4Sema22ActOnUninitializedDeclEPNS_4DeclE",
+     void, leaveUninitialized, Sema& sema, Decl* declaration) {
+  if (!staysUninitialized(sema, declaration)) real::leaveUninitialized(sema, declaration);
+}
+
+HOOK("_ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPNS_4ExprELb1EEES5_S5_RNS_13ExprValueKindERNS_14ExprObjectKindENS_14SourceLocationE",
+     QualType, checkConditional, Sema& sema, ExprResult& condition, ExprResult& left, ExprResult& right,
+     ExprValueKind& valueKind, ExprObjectKind& objectKind, SourceLocation where) {
+  unifyArms(sema, left, right);
+  if (!left.isUsable() || !right.isUsable()) return {};
+  return real::checkConditional(sema, condition, left, right, valueKind, objectKind, where);
+}
+
+// Operators on vectors.
+
+HOOK("_ZN5clang4Sema10ActOnBinOpEPNS_5ScopeENS_14SourceLocationENS_3tok9TokenKindEPNS_4ExprES7_",
+     ExprResult, parsedBinary, Sema& sema, Scope* scope, SourceLocation where, tok::TokenKind token, Expr* left,
+     Expr* right) {
+  if (const auto built = buildBinary(sema, where, binaryKind(token), left, right)) return *built;
+  return real::parsedBinary(sema, scope, where, token, left, right);
+}
+
+HOOK("_ZN5clang4Sema10BuildBinOpEPNS_5ScopeENS_14SourceLocationENS_18BinaryOperatorKindEPNS_4ExprES6_b",
+     ExprResult, rebuiltBinary, Sema& sema, Scope* scope, SourceLocation where, BinaryOperatorKind kind, Expr* left,
+     Expr* right, bool folds) {
+  if (const auto built = buildBinary(sema, where, kind, left, right)) return *built;
+  return real::rebuiltBinary(sema, scope, where, kind, left, right, folds);
+}
+
+HOOK("_ZN5clang4Sema18CreateBuiltinBinOpENS_14SourceLocationENS_18BinaryOperatorKindEPNS_4ExprES4_b",
+     ExprResult, builtinBinary, Sema& sema, SourceLocation where, BinaryOperatorKind kind, Expr* left, Expr* right,
+     bool folds) {
+  if (const auto built = buildBinary(sema, where, kind, left, right)) return *built;
+  return real::builtinBinary(sema, where, kind, left, right, folds);
+}
+
+HOOK("_ZN5clang4Sema12ActOnUnaryOpEPNS_5ScopeENS_14SourceLocationENS_3tok9TokenKindEPNS_4ExprEb",
+     ExprResult, parsedPrefix, Sema& sema, Scope* scope, SourceLocation where, tok::TokenKind token, Expr* operand,
+     bool afterAmpersand) {
+  if (const auto built = buildUnary(sema, where, unaryKind(token), operand)) return *built;
+  return real::parsedPrefix(sema, scope, where, token, operand, afterAmpersand);
+}
+
+HOOK("_ZN5clang4Sema19ActOnPostfixUnaryOpEPNS_5ScopeENS_14SourceLocationENS_3tok9TokenKindEPNS_4ExprE",
+     ExprResult, parsedPostfix, Sema& sema, Scope* scope, SourceLocation where, tok::TokenKind token, Expr* operand) {
+  if (const auto built = buildUnary(sema, where, token == tok::plusplus ? UO_PostInc : UO_PostDec, operand))
+    return *built;
+  return real::parsedPostfix(sema, scope, where, token, operand);
+}
+
+HOOK("_ZN5clang4Sema12BuildUnaryOpEPNS_5ScopeENS_14SourceLocationENS_17UnaryOperatorKindEPNS_4ExprEb",
+     ExprResult, rebuiltUnary, Sema& sema, Scope* scope, SourceLocation where, UnaryOperatorKind kind, Expr* operand,
+     bool afterAmpersand) {
+  if (const auto built = buildUnary(sema, where, kind, operand)) return *built;
+  return real::rebuiltUnary(sema, scope, where, kind, operand, afterAmpersand);
+}
+
+HOOK("_ZN5clang4Sema20CreateBuiltinUnaryOpENS_14SourceLocationENS_17UnaryOperatorKindEPNS_4ExprEb",
+     ExprResult, builtinUnary, Sema& sema, SourceLocation where, UnaryOperatorKind kind, Expr* operand,
+     bool afterAmpersand) {
+  if (const auto built = buildUnary(sema, where, kind, operand)) return *built;
+  return real::builtinUnary(sema, where, kind, operand, afterAmpersand);
+}
+
+// Constructors and casts of vectors. Clang plans an initialisation, then performs it: it is given one to plan that
+// cannot fail, and the performing is ours.
+
+HOOK("_ZN5clang22InitializationSequenceC1ERNS_4SemaERKNS_17InitializedEntityERKNS_18InitializationKindEN4llvm15MutableArrayRefIPNS_4ExprEEEbb",
+     void, planInitialization, InitializationSequence* plan, Sema& sema, const InitializedEntity& entity,
+     const InitializationKind& kind, MultiExprArg arguments, bool inList, bool unavailableIsInvalid) {
+  if (!needsConstruction(entity.getType(), isDirect(kind), arguments))
+    return real::planInitialization(plan, sema, entity, kind, arguments, inList, unavailableIsInvalid);
+  const SourceLocation where = kind.getLocation();
+  real::planInitialization(plan, sema, entity, InitializationKind::CreateValue(where, where, where), {}, inList,
+                           unavailableIsInvalid);
+}
+
+HOOK("_ZN5clang22InitializationSequence7PerformERNS_4SemaERKNS_17InitializedEntityERKNS_18InitializationKindEN4llvm15MutableArrayRefIPNS_4ExprEEEPNS_8QualTypeE",
+     ExprResult, initialize, InitializationSequence* plan, Sema& sema, const InitializedEntity& entity,
+     const InitializationKind& kind, MultiExprArg arguments, QualType* resultType) {
+  if (needsConstruction(entity.getType(), isDirect(kind), arguments)) return construct(sema, entity.getType(), arguments);
+  return real::initialize(plan, sema, entity, kind, arguments, resultType);
+}
+
+HOOK("_ZN5clang4Sema25PerformCopyInitializationERKNS_17InitializedEntityENS_14SourceLocationENS_12ActionResultIPNS_4ExprELb1EEEbb",
+     ExprResult, copyInitialize, Sema& sema, const InitializedEntity& entity, SourceLocation where, ExprResult value,
+     bool inList, bool allowExplicit) {
+  if (Expr* argument = value.get(); value.isUsable() && needsConstruction(entity.getType(), false, argument))
+    return construct(sema, entity.getType(), argument);
+  return real::copyInitialize(sema, entity, where, value, inList, allowExplicit);
+}
+
+// Clang would spread `true` as -1.
+HOOK("_ZN5clang4Sema18prepareVectorSplatENS_8QualTypeEPNS_4ExprE",
+     ExprResult, prepareSplat, Sema& sema, QualType vector, Expr* value) {
+  return convertScalar(sema, value, vector->castAs<VectorType>()->getElementType());
+}
+
+// Packed vectors.
+
+HOOK("_ZN5clang4Sema21ActOnMemberAccessExprEPNS_5ScopeEPNS_4ExprENS_14SourceLocationENS_3tok9TokenKindERNS_12CXXScopeSpecES5_RNS_13UnqualifiedIdEPNS_4DeclE",
+     ExprResult, parsedMember, Sema& sema, Scope* scope, Expr* base, SourceLocation where, tok::TokenKind token,
+     CXXScopeSpec& qualifier, SourceLocation templateKeyword, UnqualifiedId& member, Decl* implementation) {
+  bool isArrow = token == tok::arrow;
+  if (member.getKind() == UnqualifiedIdKind::IK_Identifier) base = swizzleBase(sema, base, isArrow, member.Identifier);
+  return real::parsedMember(sema, scope, base, where, isArrow ? tok::arrow : tok::period, qualifier, templateKeyword,
+                            member, implementation);
+}
+
+HOOK("_ZN5clang4Sema24BuildMemberReferenceExprEPNS_4ExprENS_8QualTypeENS_14SourceLocationEbRNS_12CXXScopeSpecES4_PNS_9NamedDeclERKNS_19DeclarationNameInfoEPKNS_24TemplateArgumentListInfoEPKNS_5ScopeEPNS0_26ActOnMemberAccessExtraArgsE",
+     ExprResult, rebuiltMember, Sema& sema, Expr* base, QualType baseType, SourceLocation where, bool isArrow,
+     CXXScopeSpec& qualifier, SourceLocation templateKeyword, NamedDecl* firstQualifier, const DeclarationNameInfo& name,
+     const TemplateArgumentListInfo* templateArguments, const Scope* scope, Sema::ActOnMemberAccessExtraArgs* extra) {
+  Expr* vector = swizzleBase(sema, base, isArrow, name.getName().getAsIdentifierInfo());
+  return real::rebuiltMember(sema, vector, vector == base ? baseType : vector->getType(), where, isArrow, qualifier,
+                             templateKeyword, firstQualifier, name, templateArguments, scope, extra);
+}
+
+HOOK("_ZN5clang4Sema23BuildOverloadedCallExprEPNS_5ScopeEPNS_4ExprEPNS_20UnresolvedLookupExprENS_14SourceLocationEN4llvm15MutableArrayRefIS4_EES7_S4_bb",
+     ExprResult, overloadedCall, Sema& sema, Scope* scope, Expr* callee, UnresolvedLookupExpr* overloads,
+     SourceLocation open, MultiExprArg arguments, SourceLocation close, Expr* configuration, bool correctsTypos,
+     bool addressIsTaken) {
+  adaptArguments(sema, scope, callee, overloads, arguments);
+  return real::overloadedCall(sema, scope, callee, overloads, open, arguments, close, configuration, correctsTypos,
+                              addressIsTaken);
+}
+
+// A vector of bools takes a byte for each, not a bit. HLSL has that rule too.
+
+HOOK("_ZNK5clang4Type22isPackedVectorBoolTypeERKNS_10ASTContextE",
+     bool, isBitVector, const Type& /*type*/, const ASTContext& /*context*/) {
+  return false;
+}
+
+HOOK("_ZN5clang7CodeGen12CodeGenTypes11ConvertTypeENS_8QualTypeE",
+     llvm::Type*, valueType, CodeGen::CodeGenTypes& types, QualType type) {
+  BORROW_LANGUAGE(*generatedLanguage, HLSL, holdsBoolVectors(type));
+  return real::valueType(types, type);
+}
+
+HOOK("_ZN5clang7CodeGen12CodeGenTypes17ConvertTypeForMemENS_8QualTypeE",
+     llvm::Type*, memoryType, CodeGen::CodeGenTypes& types, QualType type) {
+  BORROW_LANGUAGE(*generatedLanguage, HLSL, holdsBoolVectors(type));
+  return real::memoryType(types, type);
+}
+
+HOOK("_ZN5clang7CodeGen12CodeGenTypes23convertTypeForLoadStoreENS_8QualTypeEPN4llvm4TypeE",
+     llvm::Type*, accessType, CodeGen::CodeGenTypes& types, QualType type, llvm::Type* value) {
+  BORROW_LANGUAGE(*generatedLanguage, HLSL, holdsBoolVectors(type));
+  return real::accessType(types, type, value);
+}
+
+// clang-format on
+
+} // namespace hooks
+
+clang::ExprResult clangsBinary(clang::Sema& sema, clang::SourceLocation where, clang::BinaryOperatorKind kind,
+                               clang::Expr* left, clang::Expr* right) {
+  return hooks::real::builtinBinary(sema, where, kind, left, right, false);
+}
+
+clang::ExprResult clangsUnary(clang::Sema& sema, clang::SourceLocation where, clang::UnaryOperatorKind kind,
+                              clang::Expr* operand) {
+  return hooks::real::builtinUnary(sema, where, kind, operand, false);
+}
+
+} // namespace metalloid::frontend

@@ -1,0 +1,32 @@
+// What the attributes of kernels and function constants say. Mistakes in them are reported as diagnostics.
+#pragma once
+
+#include "ir/intrinsics.hpp"
+#include "ir/reflection.hpp"
+
+#include <clang/AST/Decl.h>
+
+namespace metalloid::frontend {
+
+// A value that a kernel is given: one of its parameters, or a member of a structure that is one.
+struct Input {
+  unsigned parameter = 0;
+  std::optional<uint64_t> offset; // in the structure
+
+  // It is either a built-in value of the given shape, or the next of the kernel's arguments.
+  std::optional<ir::Builtin> builtin;
+  unsigned bits = 0;
+  unsigned axes = 0;
+  const clang::VarDecl* gate = nullptr; // the argument exists only if this is true
+};
+
+struct Kernel {
+  const clang::FunctionDecl* function = nullptr;
+  ir::KernelInfo info;
+  std::vector<Input> inputs;
+};
+
+std::vector<Kernel> readKernels(llvm::ArrayRef<const clang::FunctionDecl*> functions);
+std::vector<ir::FunctionConstant> readFunctionConstants(llvm::ArrayRef<const clang::VarDecl*> variables);
+
+} // namespace metalloid::frontend

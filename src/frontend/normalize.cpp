@@ -1,0 +1,208 @@
+#include "frontend/normalize.hpp"
+
+#include "ir/intrinsics.hpp"
+#include "ir/references.hpp"
+#include "support/error.hpp"
+
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+
+#include <set>
+
+namespace metalloid::frontend {
+namespace {
+
+using namespace llvm;
+
+void dropTarget(Module& module) {
+  for (Function& function : module) {
+    if (function.isTargetIntrinsic())
+      fail("error: '{}' belongs to one kind of hardware, and is no part of Metal", function.getName().str());
+    AttributeMask unwanted;
+    for (const Attribute attribute : function.getAttributes().getFnAttrs())
+      if (attribute.isStringAttribute()) unwanted.addAttribute(attribute.getKindAsString());
+    function.removeFnAttrs(unwanted.addAttribute(Attribute::NoInline).addAttribute(Attribute::OptimizeNone));
+    function.setComdat(nullptr);
+    if (!function.getName().starts_with(ir::intrinsic::mathPrefix)) continue;
+    function.setNotConvergent();
+    for (User* user : function.users())
+      if (auto* call = dyn_cast<CallInst>(user)) call->setNotConvergent();
+  }
+  for (GlobalVariable& variable : module.globals()) variable.setComdat(nullptr);
+  module.getComdatSymbolTable().clear();
+  for (const char* name : {"llvm.ident", "nvvm.annotations"})
+    if (NamedMDNode* node = module.getNamedMetadata(name)) node->eraseFromParent();
+}
+
+void foldLogging(Module& module, bool enabled) {
+  Function* question = module.getFunction("__metalloid_logging_enabled");
+  if (!question) return;
+  for (User* user : make_early_inc_range(question->users())) {
+    auto* call = cast<Instruction>(user);
+    call->replaceAllUsesWith(ConstantInt::get(call->getType(), enabled));
+    call->eraseFromParent();
+  }
+  question->eraseFromParent();
+}
+
+// Clang lists the functions that compute variables. Each variable is made to name its own instead, so that only those
+// that a kernel reaches are evaluated.
+void attachInitializers(Module& module) {
+  GlobalVariable* list = module.getNamedGlobal("llvm.global_ctors");
+  if (!list) return;
+  list->eraseFromParent();
+  unsigned turn = 0;
+  for (Function& function : module) {
+    if (!function.getName().starts_with("__cxx_global_var_init")) continue;
+    // Those that it only reads have had their turn.
+    for (GlobalValue* global : ir::referencesOf(function)) {
+      auto* variable = dyn_cast<GlobalVariable>(global);
+      if (!variable || variable->isConstant() || variable->isDeclaration() ||
+          variable->hasAttribute(ir::attribute::initializer))
+        continue;
+      variable->addAttribute(ir::attribute::initializer, function.getName());
+      variable->addAttribute(ir::attribute::initializerTurn, std::to_string(turn++));
+    }
+  }
+}
+
+// Clang leaves strings, and the initial values of local arrays, in the unqualified space.
+void moveToConstantSpace(Module& module) {
+  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
+    if (variable.getAddressSpace() != ir::ThreadSpace || variable.getName().starts_with("llvm.")) continue;
+    auto* moved = new GlobalVariable(module, variable.getValueType(), variable.isConstant(), variable.getLinkage(),
+                                     variable.hasInitializer() ? variable.getInitializer() : nullptr, "", &variable,
+                                     GlobalValue::NotThreadLocal, ir::ConstantSpace);
+    moved->copyAttributesFrom(&variable);
+    moved->takeName(&variable);
+    variable.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
+    variable.eraseFromParent();
+  }
+}
+
+// The load of a whole vector from shared memory that `value` is, if only `user` needs it and nothing is stored between.
+LoadInst* soleLoad(Value* value, const Instruction& user) {
+  auto* load = dyn_cast<LoadInst>(value);
+  if (!load || !load->hasOneUse() || load->isAtomic() || load->getParent() != user.getParent() ||
+      load->getPointerAddressSpace() == ir::ThreadSpace || load->getType()->getScalarSizeInBits() < 8)
+    return nullptr;
+  for (const Instruction* between = load->getNextNode(); between != &user; between = between->getNextNode())
+    if (between->mayWriteToMemory() && between != load->user_back()) return nullptr;
+  return load;
+}
+
+std::pair<Value*, Align> elementOf(IRBuilder<>& builder, LoadInst& whole, Value* index) {
+  Type* element = whole.getType()->getScalarType();
+  const uint64_t size = element->getScalarSizeInBits() / 8;
+  const auto* known = dyn_cast<ConstantInt>(index);
+  return {builder.CreateGEP(element, whole.getPointerOperand(), builder.CreateZExt(index, builder.getInt64Ty())),
+          commonAlignment(whole.getAlign(), known ? known->getZExtValue() * size : size)};
+}
+
+void narrowLoad(ExtractElementInst& extract) {
+  LoadInst* whole = soleLoad(extract.getVectorOperand(), extract);
+  if (!whole) return;
+  IRBuilder<> builder(&extract);
+  const auto [address, alignment] = elementOf(builder, *whole, extract.getIndexOperand());
+  extract.replaceAllUsesWith(builder.CreateAlignedLoad(extract.getType(), address, alignment, whole->isVolatile()));
+  extract.eraseFromParent();
+  whole->eraseFromParent();
+}
+
+void narrowStore(StoreInst& store) {
+  auto* merge = dyn_cast<Instruction>(store.getValueOperand());
+  if (!merge || !isa<InsertElementInst, ShuffleVectorInst>(merge) || !merge->hasOneUse()) return;
+  LoadInst* whole = soleLoad(merge->getOperand(0), store);
+  if (!whole || whole->getPointerOperand() != store.getPointerOperand() || whole->getType() != merge->getType()) return;
+  auto* shuffle = dyn_cast<ShuffleVectorInst>(merge);
+  const int count = cast<FixedVectorType>(whole->getType())->getNumElements();
+  if (shuffle)
+    for (int lane = 0; lane < count; ++lane)
+      if (shuffle->getMaskValue(lane) != lane && shuffle->getMaskValue(lane) < count) return;
+
+  IRBuilder<> builder(&store);
+  const auto put = [&](Value* index, Value* value) {
+    const auto [address, alignment] = elementOf(builder, *whole, index);
+    builder.CreateAlignedStore(value, address, alignment, store.isVolatile());
+  };
+  if (!shuffle) put(merge->getOperand(2), merge->getOperand(1));
+  for (int lane = 0; shuffle && lane < count; ++lane)
+    if (const int from = shuffle->getMaskValue(lane) - count; from >= 0)
+      put(builder.getInt64(lane), builder.CreateExtractElement(shuffle->getOperand(1), from));
+  store.eraseFromParent();
+  merge->eraseFromParent();
+  whole->eraseFromParent();
+}
+
+void normalizeInstructions(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (auto* call = dyn_cast<CallInst>(&instruction)) call->removeFnAttr("no-builtins");
+    // Clang's pragmas cannot turn these two off, so they follow the one that they can.
+    if (isa<FPMathOperator>(instruction) && instruction.hasAllowReassoc()) {
+      instruction.setHasNoSignedZeros(true);
+      instruction.setHasApproxFunc(true);
+    }
+    // To reach one component, Clang moves the whole vector, which would undo what other threads store in the rest.
+    if (auto* extract = dyn_cast<ExtractElementInst>(&instruction))
+      narrowLoad(*extract);
+    else if (auto* store = dyn_cast<StoreInst>(&instruction))
+      narrowStore(*store);
+  }
+}
+
+// The positions of the function constants that each global reaches.
+class ConstantUse {
+public:
+  const std::set<size_t>& of(GlobalValue& global) {
+    const auto [entry, isNew] = reached_.try_emplace(&global);
+    std::set<size_t>& positions = entry->second;
+    if (!isNew) return positions;
+    if (auto* variable = dyn_cast<GlobalVariable>(&global);
+        variable && variable->hasAttribute(ir::attribute::functionConstant))
+      positions.insert(std::stoul(variable->getAttribute(ir::attribute::functionConstant).getValueAsString().str()));
+    for (GlobalValue* used : ir::referencesOf(global))
+      if (used != &global) positions.insert(of(*used).begin(), of(*used).end());
+    return positions;
+  }
+
+private:
+  std::unordered_map<const GlobalValue*, std::set<size_t>> reached_;
+};
+
+} // namespace
+
+void normalize(Module& module, const Options& options) {
+  dropTarget(module);
+  foldLogging(module, options.logging);
+  attachInitializers(module);
+  moveToConstantSpace(module);
+  for (Function& function : module) normalizeInstructions(function);
+  std::string faults;
+  raw_string_ostream stream(faults);
+  if (verifyModule(module, &stream)) internalError("the generated code is invalid: " + faults.substr(0, 2000));
+}
+
+void describe(Module& module, ir::Unit& unit) {
+  for (const GlobalValue& global : module.global_values()) {
+    const StringRef name = global.getName();
+    const auto* variable = dyn_cast<GlobalVariable>(&global);
+    if (name.starts_with("llvm.") || name.starts_with("__metalloid_") ||
+        (variable && variable->hasAttribute(ir::attribute::functionConstant)))
+      continue;
+    if (global.isDeclaration()) {
+      if (!global.use_empty()) unit.imports.push_back(name.str());
+    } else if (!global.isDiscardableIfUnused()) {
+      unit.exports.push_back(name.str());
+    }
+  }
+  if (unit.constants.empty()) return;
+  ConstantUse use;
+  for (ir::KernelInfo& kernel : unit.kernels)
+    for (size_t position : use.of(*module.getFunction(std::string(ir::entryPrefix) + kernel.name)))
+      kernel.constants.push_back(unit.constants[position]);
+}
+
+} // namespace metalloid::frontend

@@ -1,0 +1,23 @@
+// A step of the build. Usage: metalloid_precompile BUNDLE HEADER..., in the folder of the headers.
+#include "frontend/bundle.hpp"
+
+#include <fstream>
+#include <iostream>
+
+using namespace metalloid::frontend;
+
+int main(int argc, char** argv) try {
+  std::string bundle;
+  for (int index = 2; index < argc; ++index) {
+    const std::string name = argv[index];
+    std::ifstream file(name);
+    addToBundle(bundle, {std::string(headerFolder) + name, std::string(std::istreambuf_iterator<char>(file), {})});
+    if (name.starts_with("metal_")) addToBundle(bundle, {std::string(loadedFolder) + name, ""});
+  }
+  for (bool precise : {false, true}) addToBundle(bundle, {precompiledPath(precise), precompile(bundle, precise)});
+  std::ofstream output(argv[1], std::ios::binary);
+  return (output << bundle).flush() ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,304 @@
+#include "frontend/rewrite.hpp"
+
+#include "frontend/attributes.hpp"
+#include "frontend/diagnose.hpp"
+#include "frontend/limits.hpp"
+#include "support/error.hpp"
+
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace metalloid::frontend {
+namespace {
+
+using namespace clang;
+using Tokens = std::vector<Token>;
+
+Token punctuation(tok::TokenKind kind, SourceLocation where) {
+  Token token;
+  token.startToken();
+  token.setKind(kind);
+  token.setLocation(where);
+  return token;
+}
+
+Token word(Preprocessor& preprocessor, StringRef name, SourceLocation where) {
+  IdentifierInfo* identifier = preprocessor.getIdentifierInfo(name);
+  Token token = punctuation(identifier->getTokenID(), where);
+  token.setIdentifierInfo(identifier);
+  return token;
+}
+
+Token literal(Preprocessor& preprocessor, tok::TokenKind kind, StringRef text, SourceLocation where) {
+  Token token = punctuation(kind, where);
+  preprocessor.CreateString(text, token, where, where);
+  return token;
+}
+
+void enter(Preprocessor& preprocessor, ArrayRef<Token> tokens, bool expandMacros) {
+  auto owned = std::make_unique<Token[]>(tokens.size());
+  llvm::copy(tokens, owned.get());
+  preprocessor.EnterTokenStream(std::move(owned), tokens.size(), !expandMacros, /*IsReinject=*/!expandMacros);
+}
+
+// Turns `#pragma METAL fp ...` into Clang's pragma. The others, such as `internals`, have no effect here.
+class MetalPragma : public PragmaHandler {
+public:
+  explicit MetalPragma(StringRef name) : PragmaHandler(name) {}
+
+  void HandlePragma(Preprocessor& preprocessor, PragmaIntroducer, Token& first) override {
+    const SourceLocation where = first.getLocation();
+    std::string text;
+    Token token;
+    for (preprocessor.Lex(token); token.isNot(tok::eod); preprocessor.Lex(token))
+      text += preprocessor.getSpelling(token);
+    StringRef option = text;
+    if (!option.consume_front("fp")) return;
+    const StringRef settings =
+        llvm::StringSwitch<StringRef>(option)
+            .Case("math_mode(safe)", "reassociate(off) reciprocal(off) contract(on)")
+            .Cases({"math_mode(relaxed)", "math_mode(fast)"}, "reassociate(on) reciprocal(on) contract(fast)")
+            .Cases({"contract(off)", "contract(on)", "contract(fast)"}, option)
+            .Default("");
+    if (settings.empty())
+      return diagnose(preprocessor.getDiagnostics(), where,
+                      "expected math_mode(safe|relaxed|fast) or contract(off|on|fast) after '#pragma METAL fp'");
+    enter(preprocessor,
+          {word(preprocessor, "_Pragma", where), punctuation(tok::l_paren, where),
+           literal(preprocessor, tok::string_literal, fmt::format("\"clang fp {}\"", settings.str()), where),
+           punctuation(tok::r_paren, where)},
+          /*expandMacros=*/true);
+  }
+};
+
+Tokens readAll(Preprocessor& preprocessor) {
+  for (const char* name : {"METAL", "metal"}) preprocessor.AddPragmaHandler(new MetalPragma(name));
+  Tokens tokens;
+  do preprocessor.Lex(tokens.emplace_back());
+  while (tokens.back().isNot(tok::eof));
+  return tokens;
+}
+
+// The parser recurses on brackets and on operators, so a source with too many of either is refused before it runs.
+bool isWithinLimits(ArrayRef<Token> tokens, DiagnosticsEngine& diagnostics) {
+  size_t depth = 0, run = 0;
+  for (const Token& token : tokens) {
+    if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) ++depth;
+    if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && depth > 0) --depth;
+    run = token.isOneOf(tok::semi, tok::comma, tok::l_brace, tok::r_brace) ? 0 : run + 1;
+    if (depth > limits::nesting)
+      diagnose(diagnostics, token.getLocation(), "brackets are nested deeper than the limit of {}", limits::nesting);
+    else if (run > limits::expressionTokens)
+      diagnose(diagnostics, token.getLocation(), "the expression is longer than the limit of {} tokens",
+               limits::expressionTokens);
+    else
+      continue;
+    return false;
+  }
+  return true;
+}
+
+class Rewriter {
+public:
+  Rewriter(Preprocessor& preprocessor, ArrayRef<Token> input) : preprocessor_(preprocessor), rest_(input) {
+    IdentifierTable& identifiers = preprocessor.getIdentifierTable();
+    identifiers.get("__global", tok::kw___global);
+    identifiers.get("__local", tok::kw___local);
+    identifiers.get("__constant", tok::kw___constant);
+  }
+
+  Tokens run() && {
+    while (!rest_.empty()) {
+      if (isAttributeStart())
+        rewriteAttributes();
+      else
+        rewrite(take());
+    }
+    return std::move(output_);
+  }
+
+private:
+  const Token& take() { return *std::exchange(rest_, rest_.drop_front()).begin(); }
+  bool isAt(size_t ahead, tok::TokenKind kind) const { return ahead < rest_.size() && rest_[ahead].is(kind); }
+  bool isAttributeStart() const { return isAt(0, tok::l_square) && isAt(1, tok::l_square); }
+
+  StringRef nameAt(size_t ahead) const {
+    return isAt(ahead, tok::identifier) ? rest_[ahead].getIdentifierInfo()->getName() : "";
+  }
+
+  void emit(std::initializer_list<tok::TokenKind> kinds, SourceLocation where) {
+    for (tok::TokenKind kind : kinds) output_.push_back(punctuation(kind, where));
+  }
+  void emit(StringRef name, SourceLocation where) { output_.push_back(word(preprocessor_, name, where)); }
+
+  void refuse(const Token& token, std::string_view message) {
+    diagnose(preprocessor_.getDiagnostics(), token.getLocation(), "{}", message);
+  }
+
+  void rewrite(const Token& token) {
+    switch (token.getKind()) {
+    case tok::identifier: return rewriteWord(token);
+    case tok::numeric_constant: return rewriteNumber(token);
+    case tok::kw_double: return refuse(token, "'double' is not supported in Metal");
+    case tok::kw_goto:
+    case tok::kw_virtual:
+    case tok::kw_asm:
+    case tok::kw_thread_local:
+    case tok::kw_new:
+      return refuse(token, fmt::format("'{}' is not supported in Metal", tok::getKeywordSpelling(token.getKind())));
+    default: output_.push_back(token);
+    }
+  }
+
+  void rewriteWord(const Token& token) {
+    const StringRef name = token.getIdentifierInfo()->getName();
+    const SourceLocation where = token.getLocation();
+    if (name == "device") {
+      emit("__global", where);
+    } else if (name == "threadgroup") {
+      emit("__local", where);
+    } else if (name == "constant") {
+      emit("const", where);
+      emit("__constant", where);
+    } else if (name == "kernel") {
+      annotate(kernelAttribute, {}, where);
+    } else if ((name == "vertex" || name == "fragment") && (isAt(0, tok::identifier) || isAt(0, tok::kw_void))) {
+      refuse(token, fmt::format("{} functions are unsupported by Metalloid, which runs only kernels", name.str()));
+    } else if (name == "coherent" && isAt(0, tok::l_paren) && isScope(nameAt(1)) && isAt(2, tok::r_paren)) {
+      rest_ = rest_.drop_front(3); // all device memory is coherent
+    } else if (name != "thread" && !(name == "coherent" && nameAt(0) == "device")) {
+      output_.push_back(token);
+    }
+  }
+
+  static bool isScope(StringRef name) { return name == "device" || name == "threadgroup" || name == "system"; }
+
+  // A literal without a suffix is a float. Clang's own option for that is forgotten when a template is instantiated.
+  void rewriteNumber(const Token& token) {
+    SmallString<32> buffer;
+    StringRef text = token.getLength() == 1 ? "" : preprocessor_.getSpelling(token, buffer);
+    const bool isFloat = text.find_first_of(text.starts_with_insensitive("0x") ? ".pP" : ".eE") != StringRef::npos;
+    const SourceLocation where = token.getLocation();
+    const auto emitWith = [&](StringRef suffix) {
+      output_.push_back(literal(preprocessor_, tok::numeric_constant, (text + suffix).str(), where));
+    };
+    if (!isFloat) {
+      output_.push_back(token);
+    } else if (text.consume_back_insensitive("bf")) {
+      emit({tok::l_paren, tok::l_paren}, where);
+      emit("__bf16", where);
+      emit({tok::r_paren}, where);
+      emitWith("f");
+      emit({tok::r_paren}, where);
+    } else if (text.consume_back_insensitive("h") || text.consume_back_insensitive("f16")) {
+      emitWith("f16");
+    } else if (text.ends_with_insensitive("l")) {
+      refuse(token, "'long double' is not supported in Metal");
+    } else if (llvm::isAlpha(text.back())) {
+      output_.push_back(token);
+    } else {
+      emitWith("f");
+    }
+  }
+
+  // GNU's form is used because an explicit instantiation takes no other.
+  void annotate(std::string_view name, ArrayRef<Token> operand, SourceLocation where) {
+    emit("__attribute__", where);
+    emit({tok::l_paren, tok::l_paren}, where);
+    emit("annotate", where);
+    emit({tok::l_paren}, where);
+    output_.push_back(literal(preprocessor_, tok::string_literal, fmt::format("\"{}\"", name), where));
+    if (!operand.empty()) {
+      emit({tok::comma}, where);
+      // An annotation's operands must be constants, which a function constant is not; but its size is.
+      if (name == functionConstantAttribute) emit("sizeof", where);
+      for (const Token& token : operand) rewrite(token);
+    }
+    emit({tok::r_paren, tok::r_paren, tok::r_paren}, where);
+  }
+
+  // The tokens up to the next comma or bracket that ends one attribute.
+  ArrayRef<Token> takeAttribute() {
+    size_t length = 0;
+    for (int depth = 0; !isAt(length, tok::eof); ++length) {
+      const Token& token = rest_[length];
+      if (depth == 0 && token.isOneOf(tok::comma, tok::r_square, tok::semi)) break;
+      depth += token.is(tok::l_paren) - token.is(tok::r_paren);
+    }
+    return std::exchange(rest_, rest_.drop_front(length)).take_front(length);
+  }
+
+  std::vector<ArrayRef<Token>> takeAttributeLists() {
+    std::vector<ArrayRef<Token>> attributes;
+    while (isAttributeStart()) {
+      take();
+      do {
+        take();
+        if (const ArrayRef<Token> attribute = takeAttribute(); !attribute.empty()) attributes.push_back(attribute);
+      } while (isAt(0, tok::comma));
+      if (isAt(0, tok::r_square) && isAt(1, tok::r_square))
+        rest_ = rest_.drop_front(2);
+      else
+        refuse(rest_.front(), "expected ']]' at the end of the attributes");
+    }
+    return attributes;
+  }
+
+  static std::string_view nameOf(ArrayRef<Token> attribute) {
+    const bool isScoped = attribute.size() > 1 && attribute[1].is(tok::coloncolon);
+    return attribute[0].is(tok::identifier) && !isScoped ? attribute[0].getIdentifierInfo()->getName() : "";
+  }
+
+  void rewriteAttributes() {
+    const std::vector<ArrayRef<Token>> attributes = takeAttributeLists();
+    // After a declarator, Clang wants the standard form before GNU's.
+    for (const ArrayRef<Token> attribute : attributes) {
+      if (classifyAttribute(nameOf(attribute)) != AttributeKind::Foreign) continue;
+      emit({tok::l_square, tok::l_square}, attribute.front().getLocation());
+      llvm::append_range(output_, attribute);
+      emit({tok::r_square, tok::r_square}, attribute.back().getLocation());
+    }
+    for (const ArrayRef<Token> attribute : attributes) {
+      const std::string_view name = nameOf(attribute);
+      const AttributeKind kind = classifyAttribute(name);
+      const ArrayRef<Token> operand = attribute.drop_front();
+      if (kind == AttributeKind::Unsupported)
+        refuse(attribute[0],
+               fmt::format("[[{}]] is unsupported by Metalloid, which runs only kernels on buffers", name));
+      else if (kind == AttributeKind::Flag && !operand.empty())
+        refuse(operand[0], fmt::format("[[{}]] takes no argument", name));
+      else if (kind == AttributeKind::Valued && (operand.size() < 3 || operand[0].isNot(tok::l_paren)))
+        refuse(attribute[0], fmt::format("[[{}]] takes one argument", name));
+      else if (kind == AttributeKind::Flag || kind == AttributeKind::Valued)
+        annotate(name, operand, attribute[0].getLocation());
+    }
+  }
+
+  Preprocessor& preprocessor_;
+  ArrayRef<Token> rest_; // ends with the end of the file
+  Tokens output_;
+};
+
+} // namespace
+
+void limitExpansion(Preprocessor& preprocessor) {
+  preprocessor.setPreprocessToken(true);
+  preprocessor.setTokenWatcher(
+      [&manager = preprocessor.getSourceManager(), count = size_t{0}](const Token& token) mutable {
+        if (++count > limits::tokens)
+          fail("{}: error: the source expands to more than the limit of {} tokens",
+               manager.getExpansionLoc(token.getLocation()).printToString(manager), limits::tokens);
+      });
+}
+
+void rewriteToCpp(Preprocessor& preprocessor) {
+  const Tokens input = readAll(preprocessor);
+  preprocessor.setTokenWatcher(nullptr);
+  if (!isWithinLimits(input, preprocessor.getDiagnostics())) return;
+  Tokens output = Rewriter(preprocessor, input).run();
+  // The parser looks a few tokens ahead, even at the end.
+  output.insert(output.end(), 8, input.back());
+  enter(preprocessor, output, /*expandMacros=*/false);
+}
+
+} // namespace metalloid::frontend

@@ -1,0 +1,225 @@
+// The commands `metal`, `metallib` and `xcrun`. They live in the library so that LLVM is linked once.
+#include "frontend/command_line.hpp"
+#include "ir/library.hpp"
+#include "support/error.hpp"
+
+#include <llvm/Support/Error.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <filesystem>
+#include <unistd.h>
+
+namespace metalloid::frontend {
+namespace {
+
+namespace fs = std::filesystem;
+using Arguments = std::span<const std::string>;
+using Action = CommandLine::Action;
+using Libraries = std::vector<std::shared_ptr<const ir::Library>>;
+
+constexpr std::string_view versionLine = "Metalloid " METALLOID_VERSION " (Metal Shading Language 3.2)\n";
+// The release of macOS that brought that language.
+constexpr std::string_view sdkVersion = "15.0";
+
+constexpr std::string_view metalHelp = R"(Usage: metal [options] FILE...
+Compiles .metal files, and links them with .air files into a .metallib. FILE may be - for standard input.
+
+  -o FILE                 The output, or - for standard output (default: default.metallib)
+  -c                      Compile each source to an .air, and do not link
+  -E, -fsyntax-only       Only preprocess; only check
+  -D NAME[=VALUE], -U NAME, -I FOLDER, -include FILE
+  -std=metal3.2           The language version
+  -fno-fast-math          Safe arithmetic and precise functions
+  -fmetal-math-mode=fast|relaxed|safe, -fmetal-math-fp32-functions=fast|precise
+  -fmetal-enable-logging  Let os_log print
+  -frecord-sources        Keep the source text, for the checker's reports
+  -MD, -MF FILE, -MT NAME Write the included files as a makefile rule
+  -Wall, -Werror, -w      Warnings
+)";
+
+constexpr std::string_view metallibHelp = R"(Usage: metallib FILE... [-o OUTPUT]
+Links .air files into a .metallib (default: default.metallib). FILE and OUTPUT may be - for the standard streams.
+)";
+
+constexpr std::string_view xcrunHelp = R"(Usage: xcrun [-sdk NAME] metal|metallib ARGUMENT...
+       xcrun [-sdk NAME] --find TOOL | --show-sdk-version | --show-sdk-path
+)";
+
+std::string readFile(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_character_file(path, ignored) && path != "/dev/null") fail("cannot read '{}': it is a device", path);
+  const auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!buffer) fail("cannot read '{}': {}", path, buffer.getError().message());
+  return (*buffer)->getBuffer().str();
+}
+
+// A file appears whole or not at all. What is not a file, such as a pipe, is written in place.
+void writeFile(const std::string& path, std::string_view bytes) {
+  std::error_code problem;
+  const bool inPlace = path == "-" || fs::is_other(path, problem);
+  const std::string draft = inPlace ? path : fmt::format("{}.{}.tmp", path, getpid());
+  llvm::raw_fd_ostream stream(draft, problem);
+  if (!problem) {
+    (stream << bytes).flush();
+    problem = stream.error();
+    stream.clear_error();
+  }
+  if (!problem && !inPlace) fs::rename(draft, path, problem);
+  if (!problem) return;
+  if (!inPlace) std::remove(draft.c_str());
+  fail("cannot write '{}': {}", path, problem.message());
+}
+
+std::shared_ptr<const ir::Library> openLibrary(const std::string& path, std::string bytes) try {
+  return ir::Library::open(std::move(bytes));
+} catch (const Error& error) {
+  fail("{}: {}", path == "-" ? "standard input" : path, error.what());
+}
+
+std::string withExtension(const fs::path& path, const char* extension) {
+  return fs::path(path).replace_extension(extension);
+}
+
+// The diagnostics of a compile, which name their own places and so are printed as they are.
+struct Diagnostics : Error {
+  using Error::Error;
+};
+
+class MetalCommand {
+public:
+  explicit MetalCommand(CommandLine line) : line_(std::move(line)) {}
+
+  void run() {
+    if (line_.action == Action::ShowHelp) return writeFile("-", metalHelp);
+    if (line_.action == Action::ShowVersion) return writeFile("-", versionLine);
+    if (line_.inputs.empty()) fail("no input files");
+    if (line_.action != Action::Link && line_.inputs.size() > 1 && !line_.output.empty())
+      fail("-o names one file, but there is an output for each of the inputs");
+    if (line_.action == Action::Link) return link();
+    for (const std::string& input : line_.inputs) translate(input);
+  }
+
+private:
+  std::string outputOr(const std::string& fallback) const { return line_.output.empty() ? fallback : line_.output; }
+
+  void link() {
+    Libraries parts;
+    for (const std::string& input : line_.inputs) {
+      std::string bytes = readFile(input);
+      const bool isCompiled = ir::looksCompiled(bytes) || input.ends_with(".air") || input.ends_with(".metallib");
+      parts.push_back(openLibrary(input, isCompiled ? std::move(bytes) : process(input, bytes)));
+    }
+    finish(outputOr("default.metallib"), ir::link(parts));
+  }
+
+  void translate(const std::string& input) {
+    dependencies_.clear();
+    const std::string source = readFile(input), object = withExtension(fs::path(input).filename(), ".air");
+    if (ir::looksCompiled(source)) fail("'{}' is already compiled, and can only be linked", input);
+    const std::string result = process(input, source);
+    if (line_.action == Action::Compile) finish(outputOr(object), result);
+    if (line_.action == Action::Preprocess) finish(outputOr("-"), result);
+    if (line_.action == Action::ListDependencies)
+      writeFile(line_.dependencyFile.empty() ? outputOr("-") : line_.dependencyFile, rule(object));
+  }
+
+  std::string process(const std::string& input, const std::string& source) try {
+    const std::string name = input == "-" ? "<stdin>" : input;
+    Compiled compiled = line_.action >= Action::Preprocess ? preprocess(source, name, line_.options, line_.printing)
+                        : line_.action == Action::Check    ? check(source, name, line_.options)
+                                                           : compile(source, name, line_.options);
+    fmt::print(stderr, "{}{}", line_.showsIncludes ? compiled.includeTree : "", compiled.warnings);
+    if (input != "-") dependencies_.push_back(input);
+    dependencies_.insert(dependencies_.end(), compiled.includedFiles.begin(), compiled.includedFiles.end());
+    return std::move(compiled.library);
+  } catch (const Error& error) {
+    throw Diagnostics(error.what());
+  }
+
+  void finish(const std::string& output, std::string_view bytes) const {
+    std::error_code ignored;
+    for (const std::string& source : dependencies_)
+      if (fs::equivalent(source, output, ignored)) fail("the output would overwrite the source '{}'", source);
+    if (line_.writesDependencies)
+      writeFile(line_.dependencyFile.empty() ? withExtension(output, ".d") : line_.dependencyFile, rule(output));
+    writeFile(output, bytes);
+  }
+
+  std::string rule(const std::string& target) const {
+    std::string text = (line_.dependencyTarget.empty() ? quoteForMake(target) : line_.dependencyTarget) + ":", phony;
+    for (const std::string& file : dependencies_) {
+      text += " \\\n  " + quoteForMake(file);
+      if (line_.addsPhonyTargets && &file != &dependencies_.front()) phony += quoteForMake(file) + ":\n";
+    }
+    return text + "\n" + phony;
+  }
+
+  CommandLine line_;
+  std::vector<std::string> dependencies_;
+};
+
+void metallib(Arguments arguments) {
+  const CommandLine line = parseCommandLine(arguments);
+  if (line.action == Action::ShowHelp) return writeFile("-", metallibHelp);
+  if (line.action == Action::ShowVersion) return writeFile("-", versionLine);
+  if (line.inputs.empty()) fail("no input files");
+  Libraries parts;
+  for (const std::string& input : line.inputs) parts.push_back(openLibrary(input, readFile(input)));
+  writeFile(line.output.empty() ? "default.metallib" : line.output, ir::link(parts));
+}
+
+// Answers a question, or else returns the command that is to run.
+Arguments xcrun(Arguments arguments) {
+  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const auto answer = [](std::string_view text) {
+    writeFile("-", fmt::format("{}{}", text, text.ends_with('\n') ? "" : "\n"));
+    return Arguments();
+  };
+  bool finds = false;
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    const std::string& argument = arguments[at];
+    if (!argument.starts_with('-')) {
+      if (argument != "metal" && argument != "metallib")
+        fail("unable to find utility \"{}\"; Metalloid has metal and metallib", argument);
+      return finds ? answer((folder / argument).string()) : arguments.subspan(at);
+    }
+    const std::string option = argument.substr(argument.starts_with("--") ? 2 : 1);
+    if (option == "show-sdk-version" || option == "show-sdk-platform-version") return answer(sdkVersion);
+    if (option == "show-sdk-path") return answer(folder.parent_path().string());
+    if (option == "version") return answer(versionLine);
+    if (option == "help" || option == "h") return answer(xcrunHelp);
+    if (option == "sdk" || option == "toolchain")
+      ++at;
+    else if (option == "find" || option == "f")
+      finds = true;
+    else if (option != "run" && option != "r" && option != "no-cache" && option != "n")
+      fail("unknown argument '{}'", argument);
+  }
+  fail("no tool is named; try 'xcrun --help'");
+}
+
+int run(Arguments command) {
+  try {
+    if (command[0] == "xcrun") command = xcrun(command.subspan(1));
+    if (command.empty()) return 0;
+    if (command[0] == "metallib")
+      metallib(command.subspan(1));
+    else
+      MetalCommand(parseCommandLine(command.subspan(1))).run();
+    return 0;
+  } catch (const Diagnostics& diagnostics) {
+    fmt::print(stderr, "{}\n", llvm::StringRef(diagnostics.what()).rtrim().str());
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}: error: {}\n", command[0], error.what());
+  }
+  return 1;
+}
+
+} // namespace
+} // namespace metalloid::frontend
+
+// Not a public interface: only the three executables call it. argv[0] is the command's bare name.
+extern "C" [[gnu::visibility("default")]] int metalloid_toolchain_main(int argc, char** argv) {
+  return metalloid::frontend::run(std::vector<std::string>(argv, argv + argc));
+}
