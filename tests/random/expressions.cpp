@@ -14,7 +14,7 @@ Expr Expressions::leaf() {
   return roll < 92 ? draft_.oneOf({i, t, lane, lane, simd, g, n, u}) : constant();
 }
 
-Expr Expressions::arithmetic(Expr left, Expr right) {
+Expr Expressions::arithmetic(const Expr& left, const Expr& right) {
   const auto whenSigned = [&](Op op, Expr second) {
     return cast(Type::UInt, binary(op, cast(Type::Int, left), std::move(second)));
   };

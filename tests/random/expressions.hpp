@@ -49,7 +49,7 @@ public:
 private:
   Expr leaf();
   Expr constant();
-  Expr arithmetic(Expr left, Expr right);
+  Expr arithmetic(const Expr& left, const Expr& right);
   Expr load(int depth);
 
   Draft& draft_;

@@ -113,7 +113,8 @@ private:
 
   Values evaluate(const Expr& expr, const Threads& threads) {
     if (threads.empty()) return Values(count_);
-    if ((work_ += threads.size() + 16) > workLimit) throw Undefined("too much work");
+    work_ += threads.size() + 16;
+    if (work_ > workLimit) throw Undefined("too much work");
     const auto& operands = expr.operands;
     switch (expr.op) {
     case Op::Constant: return Values(count_, expr.id);

@@ -34,7 +34,9 @@ private:
   Statement absorb(const Expr& index, const Expr& distance) const {
     return store(tile(index), combine(tile(index), tile(index + distance)));
   }
-  Expr inside(Expr condition, const Expr& index) const { return regular_ ? condition : condition && index + step_ < n; }
+  Expr inside(const Expr& condition, const Expr& index) const {
+    return regular_ ? condition : condition && index + step_ < n;
+  }
 
   void load() {
     const size_t input = draft_.addInput(draft_.chance(70) ? Type::UInt : draft_.anyType());

@@ -64,8 +64,8 @@ TEST_F(Leniency, FastSineAndCosineReduceTheirArgument) {
   MTL::Buffer* out = output<float>(threadCount);
   run(compileBody("out[i] = as_type<int>(sin(float(x)) + 2 * cos(float(x)));"), {buffer(input), out}, size(threadCount),
       size(groupSize));
-  std::vector<float> want;
-  for (const int x : input) want.push_back(float(std::sin(x) + 2 * std::cos(x)));
+  std::vector<float> want(threadCount);
+  std::ranges::transform(input, want.begin(), [](int x) { return float(std::sin(x) + 2 * std::cos(x)); });
   EXPECT_TRUE(close(read<float>(out), want, 5e-3));
 }
 
