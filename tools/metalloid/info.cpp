@@ -1,0 +1,76 @@
+#include "commands.hpp"
+#include "context.hpp"
+#include "text.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace metalloid::command {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Metal gives the SIMD width for a pipeline, not for a device.
+size_t simdWidth(const MTL::Device* device) {
+  return Context(Metalloid::identifier(device)).pipeline("stream_copy")->threadExecutionWidth();
+}
+
+Json factsOf(const MTL::Device* device) {
+  const MTL::Size threads = device->maxThreadsPerThreadgroup();
+  const NS::UInteger language = Metalloid::newestLanguageVersion();
+  Json facts{{"identifier", Metalloid::identifier(device)},
+             {"name", device->name()->utf8String()},
+             {"kind", Metalloid::kind(device) == Metalloid::DeviceKind::CPU ? "CPU" : "GPU"},
+             {"maxThreadsPerThreadgroup", {threads.width, threads.height, threads.depth}},
+             {"threadgroupMemoryBytes", device->maxThreadgroupMemoryLength()},
+             {"simdWidth", simdWidth(device)},
+             {"maxBufferBytes", device->maxBufferLength()},
+             {"recommendedWorkingSetBytes", device->recommendedMaxWorkingSetSize()},
+             {"unifiedMemory", device->hasUnifiedMemory()},
+             {"coherence", Metalloid::name(Metalloid::coherence(device))},
+             {"languageVersion", fmt::format("{}.{}", language >> 16, language & 0xFFFF)}};
+  if (const char* advice = Metalloid::coherenceAdvice(device)) facts["coherenceAdvice"] = advice;
+  if (const double peak = Metalloid::peakBandwidth(device); peak > 0) facts["peakBytesPerSecond"] = peak;
+  return facts;
+}
+
+void print(const Json& facts) {
+  const auto text = [&](const char* key) { return facts[key].get<std::string>(); };
+  const auto row = [](const char* label, const auto& value) { fmt::print("  {:<29}{}\n", label, value); };
+  fmt::print("{}: {}\n", text("identifier"), text("name"));
+  row("Kind", text("kind"));
+  row("Max threads per threadgroup",
+      fmt::to_string(fmt::join(facts["maxThreadsPerThreadgroup"].get<std::vector<size_t>>(), ", ")));
+  row("Threadgroup memory", bytesAsText(facts["threadgroupMemoryBytes"]));
+  row("SIMD width", facts["simdWidth"].dump());
+  row("Max buffer length", bytesAsText(facts["maxBufferBytes"]));
+  row("Recommended working set", bytesAsText(facts["recommendedWorkingSetBytes"]));
+  if (facts.contains("peakBytesPerSecond"))
+    row("Peak bandwidth", fmt::format("{:.0f} GB/s", facts["peakBytesPerSecond"].get<double>() / 1e9));
+  row("Unified memory", yesOrNo(facts["unifiedMemory"]));
+  row("Shared buffers", text("coherence"));
+  if (facts.contains("coherenceAdvice")) row("", text("coherenceAdvice"));
+  row("Newest language version", text("languageVersion"));
+}
+
+} // namespace
+
+bool info(const CommonOptions& common) {
+  Json devices = Json::array();
+  if (common.device.empty()) {
+    const auto all = NS::TransferPtr(Metalloid::copyAllDevices());
+    for (size_t index = 0; index < all->count(); ++index) devices.push_back(factsOf(all->object<MTL::Device>(index)));
+  } else {
+    devices.push_back(factsOf(openDevice(common.device).get()));
+  }
+  const char* reason = Metalloid::missingGPUReason();
+  if (common.json) {
+    fmt::print("{}\n", Json{{"devices", devices}, {"missingGPUReason", reason ? Json(reason) : Json()}}.dump(2));
+    return true;
+  }
+  for (const Json& facts : devices) print(facts);
+  if (reason) fmt::print("No GPU: {}\n", reason);
+  return true;
+}
+
+} // namespace metalloid::command

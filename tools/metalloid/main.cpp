@@ -1,0 +1,83 @@
+#include "commands.hpp"
+#include "reductions.hpp"
+
+#include <CLI/CLI.hpp>
+#include <Metalloid/Metalloid.hpp>
+
+#include <charconv>
+
+namespace metalloid::command {
+namespace {
+
+constexpr int failed = 1, badUsage = 2;
+
+// CLI11's own conversion would read 010 as octal, and wrap -1 around.
+void addCount(CLI::App& command, const std::string& name, uint64_t& count, uint64_t least, const std::string& help) {
+  const auto parse = [&count, name, least](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (error == std::errc::result_out_of_range) throw CLI::ValidationError(name, text + " is too large");
+    if (error != std::errc() || end != text.data() + text.size() || count < least)
+      throw CLI::ValidationError(name, "'" + text + "' is not a whole number of at least " + std::to_string(least));
+  };
+  command.add_option_function<std::string>(name, parse, help)->type_name("N")->default_str(std::to_string(count));
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Runs Metal compute kernels on the CPU or an NVIDIA GPU.", "metalloid");
+  app.set_version_flag("--version", std::string("metalloid ") + Metalloid::version());
+  app.require_subcommand(0, 1);
+  app.failure_message(
+      [](const CLI::App*, const CLI::Error& error) { return std::string("metalloid: ") + error.what() + '\n'; });
+
+  CommonOptions common;
+  std::function<bool()> chosen;
+  const auto add = [&](const char* name, const char* help, const std::function<bool()>& action) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.add_option("--device", common.device, "cpu, cuda or cuda:N; overrides METALLOID_DEVICE")->type_name("NAME");
+    command.add_flag("--json", common.json, "Print the results as JSON");
+    return *command.callback([&chosen, action] { chosen = action; });
+  };
+
+  add("info", "List the devices and their limits", [&] { return info(common); });
+
+  StreamOptions streaming;
+  CLI::App& streamCommand = add("stream", "Measure memory bandwidth", [&] { return stream(common, streaming); });
+  addCount(streamCommand, "elements", streaming.elements, 4, "Floats in each array, rounded down to a multiple of 4");
+  addCount(streamCommand, "times", streaming.times, 1, "Timed runs of each kernel, after one warm-up");
+
+  ReduceOptions reducing;
+  CLI::App& reduceCommand =
+      add("reduce", "Time a map and five reductions beside a CPU loop", [&] { return reduce(common, reducing); });
+  addCount(reduceCommand, "elements", reducing.elements, 1, "Random integers to work on");
+  std::vector<std::string> kernels{mapName};
+  for (const Reduction& reduction : reductions) kernels.emplace_back(reduction.name);
+  reduceCommand.add_option("--kernel", reducing.kernel, "Run only this kernel")->check(CLI::IsMember(kernels));
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : badUsage;
+  }
+  if (!chosen) {
+    std::cerr << app.help();
+    return badUsage;
+  }
+  const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+  if (!chosen()) throw std::runtime_error("a result is wrong");
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the results");
+  return 0;
+}
+
+} // namespace
+} // namespace metalloid::command
+
+int main(int argc, char** argv) {
+  try {
+    return metalloid::command::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("metalloid: the host is out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "metalloid: %s\n", error.what());
+  }
+  return metalloid::command::failed;
+}
