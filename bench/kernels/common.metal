@@ -1,0 +1,4 @@
+#include "dialect.h"
+#include "sizes.h"
+
+#include "common.h"
