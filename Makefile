@@ -1,0 +1,43 @@
+# The front door to the CMake build. Each target first installs the packages that it needs.
+PREFIX ?= /usr/local
+PRESET ?= release
+BUILD := build/$(PRESET)
+
+# $(call build,TARGETS,PACKAGE GROUPS): the benchmarks are configured only along with their packages.
+define build
+@scripts/install-dependencies build $(2)
+@cmake --preset $(PRESET) --log-level=WARNING -DMETALLOID_BUILD_BENCH=$(if $(filter bench,$(2)),ON,OFF) >/dev/null
+@cmake --build --preset $(PRESET) --target $(1)
+endef
+
+.PHONY: all run test install bench lint clean
+.NOTPARALLEL:
+
+all:
+	$(call build,src/all tools/all examples/all)
+
+run: all
+	$(BUILD)/bin/metalloid info
+	$(BUILD)/bin/add
+	$(BUILD)/bin/metalloid stream
+	$(BUILD)/bin/metalloid reduce
+
+test:
+	$(call build,all)
+	ctest --preset $(PRESET) --parallel $(shell nproc)
+
+install:
+	$(call build,src/all tools/all)
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+bench:
+	$(call build,metalloid-bench,bench)
+	$(BUILD)/bin/metalloid-bench --json $(BUILD)/bench.json --chart $(BUILD)/bench.svg $(ARGS)
+
+# clang-tidy reads the build's precompiled and generated headers.
+lint:
+	$(call build,all,bench lint)
+	BUILD=$(BUILD) scripts/lint $(FILES)
+
+clean:
+	rm -rf build
