@@ -11,6 +11,18 @@ bool namesSpace(const ParsedAttributesView& attributes) {
   return llvm::any_of(attributes, [](const ParsedAttr& each) { return each.asOpenCLLangAS() != LangAS::Default; });
 }
 
+// Clang compares a thread object's address space with a method's only if their other qualifiers differ, so the method
+// is given one that no object has. That leaves it no better than an unqualified twin, and enable_if breaks the tie.
+void confineToItsSpace(Sema& sema, Declarator& method, DeclSpec& qualifiers) {
+  const SourceLocation where = method.getBeginLoc();
+  qualifiers.SetTypeQual(DeclSpec::TQ_restrict, where);
+  ASTContext& context = sema.Context;
+  ArgsUnion operands[] = {sema.ActOnCXXBoolLiteral(where, tok::kw_true).get(),
+                          StringLiteral::Create(context, "", StringLiteralKind::Unevaluated, false, {}, where)};
+  method.getAttributes().addNew(&context.Idents.get("enable_if"), where, AttributeScopeInfo(), operands,
+                                std::size(operands), ParsedAttr::Form::GNU());
+}
+
 } // namespace
 
 bool declaresSharedLocal(const Sema& sema, const Declarator& declarator) {
@@ -25,7 +37,7 @@ bool declaresSharedLocal(const Sema& sema, const Declarator& declarator) {
   return !type.isNull() && type.getAddressSpace() == LangAS::opencl_local;
 }
 
-bool prepareQualifiedMethod(Declarator& declarator) {
+bool prepareQualifiedMethod(Sema& sema, Declarator& declarator) {
   if (!declarator.isFunctionDeclarator()) return false;
   DeclSpec* qualifiers = declarator.getFunctionTypeInfo().MethodQualifiers;
   if (!qualifiers || !namesSpace(qualifiers->getAttributes())) return false;
@@ -33,6 +45,8 @@ bool prepareQualifiedMethod(Declarator& declarator) {
   if (kind == UnqualifiedIdKind::IK_ConstructorName || kind == UnqualifiedIdKind::IK_ConstructorTemplateId ||
       kind == UnqualifiedIdKind::IK_DestructorName)
     qualifiers->ClearTypeQualifiers();
+  else if (!(qualifiers->getTypeQualifiers() & DeclSpec::TQ_restrict))
+    confineToItsSpace(sema, declarator, *qualifiers);
   return true;
 }
 

@@ -10,7 +10,7 @@ bool declaresSharedLocal(const clang::Sema& sema, const clang::Declarator& decla
 
 // Whether this declares a method with an address space after its parameters. A constructor loses the const that
 // `constant` brought.
-bool prepareQualifiedMethod(clang::Declarator& declarator);
+bool prepareQualifiedMethod(clang::Sema& sema, clang::Declarator& declarator);
 
 // A parameter that is an array in an address space becomes a pointer.
 clang::TypeSourceInfo* adjustParameter(clang::Sema& sema, const clang::Declarator& declarator,

@@ -82,7 +82,7 @@ HOOK("_ZN5clang10Qualifiers30isTargetAddressSpaceSupersetOfENS_6LangASES1_RKNS_1
 
 HOOK("_ZN5clang4Sema20GetTypeForDeclaratorERNS_10DeclaratorE",
      TypeSourceInfo*, typeForDeclarator, Sema& sema, Declarator& declarator) {
-  BORROW_LANGUAGE(sema.getLangOpts(), OpenCLCPlusPlus, prepareQualifiedMethod(declarator));
+  BORROW_LANGUAGE(sema.getLangOpts(), OpenCLCPlusPlus, prepareQualifiedMethod(sema, declarator));
   return adjustParameter(sema, declarator, real::typeForDeclarator(sema, declarator));
 }
 

@@ -25,6 +25,9 @@ void dropTarget(Module& module) {
     for (const Attribute attribute : function.getAttributes().getFnAttrs())
       if (attribute.isStringAttribute()) unwanted.addAttribute(attribute.getKindAsString());
     function.removeFnAttrs(unwanted.addAttribute(Attribute::NoInline).addAttribute(Attribute::OptimizeNone));
+    // A method in an address space is marked restrict only to steer overload resolution.
+    for (Argument& parameter : function.args())
+      if (parameter.getName() == "this") parameter.removeAttr(Attribute::NoAlias);
     function.setComdat(nullptr);
     if (!function.getName().starts_with(ir::intrinsic::mathPrefix)) continue;
     function.setNotConvergent();
