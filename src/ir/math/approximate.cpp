@@ -20,8 +20,9 @@ float exp2(float x) {
 
 float log2(float x) { return math::log2(x); }
 
+// The last coefficient is nudged so that the peak is exactly 1.
 float sin(float angle) {
-  const float sine = oddSeries(mirrored(abs(angle)), -0.16666657f, 0.008333009f, -0.00019806012f, 2.5975e-06f);
+  const float sine = oddSeries(mirrored(abs(angle)), -0.16666657f, 0.008333009f, -0.00019806012f, 2.5986e-06f);
   return flipSign(sine, bitsOf(angle));
 }
 
