@@ -139,7 +139,7 @@ private:
   }
 
   std::string element(size_t array, const Expr& index) {
-    return fmt::format("{}[{}]", kernel_.arrays[array].name, text(index));
+    return fmt::format("{}[{}]", kernel_.arrays[array].name, bare(index));
   }
 
   std::string text(const Expr& expr) {
@@ -155,7 +155,7 @@ private:
     case Op::Call:
       return fmt::format("{}_f{}({}, {}{})", kernel_.name(), expr.id, text(operands[0]), text(operands[1]),
                          context(false));
-    case Op::Cast: return fmt::format("{}({})", facts(expr.type).name, text(operands[0]));
+    case Op::Cast: return fmt::format("{}({})", facts(expr.type).name, bare(operands[0]));
     case Op::Component: return fmt::format("uint({}.{})", text(operands[0]), "xyzw"[expr.id]);
     default:
       fmt::dynamic_format_arg_store<fmt::format_context> parts;
@@ -164,8 +164,14 @@ private:
     }
   }
 
+  // Without the parentheses that an operand would need.
+  std::string bare(const Expr& expr) {
+    const std::string whole = text(expr);
+    return whole.starts_with('(') ? whole.substr(1, whole.size() - 2) : whole;
+  }
+
   std::string assignment(const Statement& statement) {
-    return variable(statement.target) + " = " + text(statement.values[0]);
+    return variable(statement.target) + " = " + bare(statement.values[0]);
   }
 
   void print(const Block& block) {
@@ -176,7 +182,7 @@ private:
 
   void printStore(const Statement& statement) {
     const auto& values = statement.values;
-    const std::string place = element(statement.target, values[0]), value = text(values[1]);
+    const std::string place = element(statement.target, values[0]), value = bare(values[1]);
     if (statement.kind == Kind::Atomic)
       line("{}atomic_fetch_{}_explicit(&{}, {}, memory_order_relaxed);",
            values.size() > 2 ? text(values[2]) + " = " : "", atomicNames.at(statement.op), place, value);
@@ -188,7 +194,7 @@ private:
 
   void print(const Statement& statement) {
     const auto first = [&](const char* otherwise = "") {
-      return statement.values.empty() ? otherwise : text(statement.values[0]);
+      return statement.values.empty() ? otherwise : bare(statement.values[0]);
     };
     switch (statement.kind) {
     case Kind::Assign: return line("{};", assignment(statement));
@@ -196,7 +202,7 @@ private:
     case Kind::Atomic: return printStore(statement);
     case Kind::Break: return line("break;");
     case Kind::Continue: return line("continue;");
-    case Kind::Return: return line("return {};", first());
+    case Kind::Return: return line("return{};", statement.values.empty() ? "" : " " + first());
     case Kind::Barrier: return line("threadgroup_barrier(mem_flags::{});", barrierFlags[statement.target]);
     case Kind::SimdBarrier: return line("simdgroup_barrier(mem_flags::{});", barrierFlags[statement.target]);
     case Kind::If: line("if ({}) {{", first()); break;
