@@ -56,6 +56,13 @@ enum class Reduction : uint32_t {
 // The narrowest type that holds both factors of a matrix product exactly.
 enum class MatrixInput : uint32_t { Float = 0, Half = 1, BFloat = 2 };
 
+// A lane holds two elements of an 8x8 matrix: in this row, at this column and the next.
+constexpr unsigned matrixRow(unsigned lane) { return (lane >> 2 & 4) | (lane >> 1 & 3); }
+constexpr unsigned matrixColumn(unsigned lane) { return (lane >> 1 & 4) | (lane << 1 & 2); }
+constexpr unsigned matrixLane(unsigned row, unsigned column) {
+  return (row & 4) << 2 | (row & 3) << 1 | (column & 4) << 1 | (column & 2) >> 1;
+}
+
 // Operands in capitals are constant once everything is inlined. WIDTH is 32, or 4 for a quad.
 namespace intrinsic {
 

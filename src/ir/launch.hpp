@@ -1,6 +1,8 @@
 // One dispatch, and the facts about it that compiled code may be specialised for.
 #pragma once
 
+#include "ir/intrinsics.hpp"
+
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -33,12 +35,23 @@ struct Launch {
 
 // The default promises nothing, and so serves every launch.
 struct Variant {
-  Extent groupSize{};                           // all 0 if it is read at run time
+  Extent groupSize{};                           // 0 on an axis where it is read at run time
   std::array<bool, 3> ragged{true, true, true}; // the last threadgroup on the axis may be smaller
   bool disjoint = false;                        // no buffer that the kernel writes overlaps another argument
+  bool smallBuffers = false;                    // no binding is longer than `smallBufferLength`
   uint64_t inlineBytes = 0; // a bit for each argument whose setBytes data travel in the launch's parameters
 
-  bool hasGroupSize() const { return groupSize[0] != 0; }
+  // Offsets into such a buffer, and a little way past either end, fit in 32 signed bits.
+  static constexpr uint64_t smallBufferLength = (uint64_t(1) << 31) - (1 << 24);
+
+  bool isInline(size_t argument) const { return argument < 64 && (inlineBytes >> argument & 1) != 0; }
+  bool hasGroupSize() const { return groupSize[0] != 0 && groupSize[1] != 0 && groupSize[2] != 0; }
+  uint32_t mostThreads() const {
+    return hasGroupSize() ? groupSize[0] * groupSize[1] * groupSize[2] : maxThreadsPerThreadgroup;
+  }
+  bool hasWholeSimdgroups() const {
+    return hasGroupSize() && mostThreads() % simdWidth == 0 && ragged == std::array{false, false, false};
+  }
   auto operator<=>(const Variant&) const = default;
 };
 

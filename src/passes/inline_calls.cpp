@@ -1,0 +1,144 @@
+#include "passes/inline_calls.hpp"
+
+#include "ir/math.hpp"
+#include "passes/primitives.hpp"
+#include "passes/source_loops.hpp"
+#include "passes/tidy.hpp"
+#include "support/error.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace metalloid::passes {
+namespace {
+
+// Far above any real kernel, and reached within seconds by calls that double at each level.
+constexpr size_t maxInstructions = 2'000'000;
+constexpr unsigned maxCallDepth = 512;
+
+SmallVector<CallInst*> callsOfDefinitions(Function& function) {
+  SmallVector<CallInst*> calls;
+  for (Instruction& instruction : instructions(function))
+    if (auto* call = dyn_cast<CallInst>(&instruction))
+      if (call->getCalledFunction() && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+  return calls;
+}
+
+void eraseOtherDefinitions(Function& kernel) {
+  for (Function& function : *kernel.getParent())
+    if (&function != &kernel && !function.isDeclaration()) function.deleteBody();
+  for (Function& function : make_early_inc_range(*kernel.getParent()))
+    if (&function != &kernel && function.use_empty()) function.eraseFromParent();
+}
+
+// Works from the leaves up, so that each function is simplified once however often it is called.
+class Inliner {
+public:
+  explicit Inliner(std::string_view kernelName) : kernelName_(kernelName) {
+    analyses_.registerPass([] { return PassInstrumentationAnalysis(); });
+    analyses_.registerPass([] { return DominatorTreeAnalysis(); });
+    analyses_.registerPass([] { return AssumptionAnalysis(); });
+    analyses_.registerPass([] { return TargetIRAnalysis(); });
+  }
+
+  void flatten(Function& function) {
+    if (sizes_.contains(&function)) return;
+    if (!active_.insert(&function).second)
+      fail("kernel '{}': '{}' is recursive, which Metal compute kernels cannot be", kernelName_,
+           demangle(function.getName()));
+    if (active_.size() > maxCallDepth) fail("kernel '{}' nests calls more than {} deep", kernelName_, maxCallDepth);
+
+    for (CallInst* call : callsOfDefinitions(function)) flatten(*call->getCalledFunction());
+    encloseSourceLoops(function);
+    // Simplifying may turn a call through a pointer into a direct one.
+    for (unsigned round = 0; round == 0 || !callsOfDefinitions(function).empty(); ++round) {
+      if (round > maxCallDepth) fail("kernel '{}' is recursive through a function pointer", kernelName_);
+      inlineCallees(function);
+      simplify(function);
+    }
+    active_.erase(&function);
+    sizes_[&function] = function.getInstructionCount();
+  }
+
+private:
+  void inlineCallees(Function& function) {
+    size_t size = function.getInstructionCount();
+    // From the end, since inlining moves the rest of the block.
+    const SmallVector<CallInst*> calls = callsOfDefinitions(function);
+    for (CallInst* call : reverse(calls)) {
+      flatten(*call->getCalledFunction());
+      size += sizes_[call->getCalledFunction()];
+      if (size > maxInstructions)
+        fail("kernel '{}' has more than {} instructions once its calls are inlined", kernelName_, maxInstructions);
+      inlineCall(*call);
+    }
+  }
+
+  void simplify(Function& function) {
+    SROAPass(SROAOptions::PreserveCFG).run(function, analyses_);
+    analyses_.clear();
+    tidy(function);
+  }
+
+  std::string_view kernelName_;
+  FunctionAnalysisManager analyses_;
+  SmallPtrSet<Function*, 16> active_;
+  DenseMap<Function*, size_t> sizes_;
+};
+
+} // namespace
+
+void inlineCall(CallInst& call) {
+  InlineFunctionInfo info;
+  const InlineResult result = InlineFunction(call, info, false, nullptr, /*InsertLifetime=*/false);
+  if (!result.isSuccess()) internalError(result.getFailureReason());
+}
+
+void inlineCalls(Function& kernel, std::string_view kernelName) {
+  for (Function& function : *kernel.getParent()) {
+    if (function.isIntrinsic()) continue;
+    // A reference may be unbound, or hold anything in a lane that is not active.
+    function.setAttributes(
+        function.getAttributes().removeAttributesAtIndex(function.getContext(), AttributeList::ReturnIndex));
+    for (Argument& parameter : function.args()) parameter.removeAttrs(AttributeFuncs::getUBImplyingAttributes());
+    if (function.isDeclaration() && opOf(function) != Op::None) describeOp(function);
+    for (Instruction& instruction : instructions(function)) {
+      instruction.dropUBImplyingAttrsAndUnknownMetadata({LLVMContext::MD_loop});
+      if (opOf(&instruction) != Op::None) cast<CallInst>(instruction).setAttributes({});
+    }
+  }
+  Inliner(kernelName).flatten(kernel);
+
+  for (Instruction& instruction : instructions(kernel)) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    if (!call) continue;
+    const Function* callee = call->getCalledFunction();
+    if (!callee) fail("kernel '{}' calls through a function pointer, which is unsupported", kernelName);
+    if (!callee->isIntrinsic() && opOf(*callee) == Op::None)
+      fail("kernel '{}' calls '{}', which is not defined", kernelName, demangle(callee->getName()));
+  }
+  eraseOtherDefinitions(kernel);
+}
+
+void inlineMath(Function& kernel, void (*substitute)(Function&)) {
+  ir::linkMath(*kernel.getParent());
+  while (true) {
+    if (substitute) substitute(kernel);
+    const SmallVector<CallInst*> calls = callsOfDefinitions(kernel);
+    if (calls.empty()) break;
+    for (CallInst* call : reverse(calls)) inlineCall(*call);
+  }
+  eraseOtherDefinitions(kernel);
+}
+
+} // namespace metalloid::passes

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+namespace llvm {
+class CallInst;
+class Function;
+} // namespace llvm
+
+namespace metalloid::passes {
+
+void inlineCall(llvm::CallInst& call);
+
+// Inlines all that the kernel calls, keeps its variables in registers where it can, and deletes the other functions.
+// Throws an Error for recursion, a function with no definition, or a call through a pointer that stays unknown.
+void inlineCalls(llvm::Function& kernel, std::string_view kernelName);
+
+// Links the math library, lets `substitute` replace calls of it, and inlines those that are left.
+void inlineMath(llvm::Function& kernel, void (*substitute)(llvm::Function&) = nullptr);
+
+} // namespace metalloid::passes

@@ -1,0 +1,35 @@
+#include "passes/parameters.hpp"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <cstring>
+
+namespace metalloid::passes {
+
+size_t inlineOffset(const PreparedKernel& kernel, const ir::Variant& variant, size_t argument) {
+  size_t offset = llvm::alignTo(slotOffset(kernel.arguments.size()), 16);
+  for (size_t before = 0; before < argument; ++before)
+    if (variant.isInline(before)) offset += llvm::alignTo(kernel.arguments[before].dataSize, 16);
+  return offset;
+}
+
+uint32_t packParameters(const PreparedKernel& kernel, const ir::Variant& variant, const ir::Launch& launch,
+                        ParameterBlock& block) {
+  block.geometry = {launch.threads, launch.groupSize, launch.groups(), {}, launch.logAddress};
+  auto* bytes = reinterpret_cast<std::byte*>(&block);
+  uint32_t threadgroupMemory = 0;
+  for (size_t index = 0; index < kernel.arguments.size(); ++index) {
+    const ir::Binding& binding = launch.bindings[index];
+    uint64_t slot = binding.address;
+    if (kernel.arguments[index].kind == ir::ArgumentKind::Threadgroup) {
+      slot = threadgroupMemory;
+      threadgroupMemory += llvm::alignTo(binding.length, 16);
+    } else if (variant.isInline(index)) {
+      std::memcpy(bytes + inlineOffset(kernel, variant, index), binding.bytes, binding.length);
+    }
+    std::memcpy(bytes + slotOffset(index), &slot, sizeof slot);
+  }
+  return threadgroupMemory;
+}
+
+} // namespace metalloid::passes

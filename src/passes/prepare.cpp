@@ -1,0 +1,110 @@
+#include "passes/prepare.hpp"
+
+#include "passes/define_behavior.hpp"
+#include "passes/inline_calls.hpp"
+#include "passes/pipeline.hpp"
+#include "passes/primitives.hpp"
+#include "passes/specialize.hpp"
+#include "passes/split_aggregates.hpp"
+#include "passes/threadgroup_memory.hpp"
+#include "support/error.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+
+using namespace llvm;
+
+namespace metalloid::passes {
+namespace {
+
+// The front end casts pointers to the thread space where one function serves every space.
+void inferAddressSpaces(Function& function) {
+  FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return AssumptionAnalysis(); });
+  analyses.registerPass([] { return TargetIRAnalysis(); });
+  InferAddressSpacesPass(ir::ThreadSpace).run(function, analyses);
+}
+
+void dropUnusedGlobals(Function& function, std::string_view kernelName) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (GlobalVariable& global : make_early_inc_range(function.getParent()->globals())) {
+      global.removeDeadConstantUsers();
+      if (!global.use_empty()) continue;
+      global.eraseFromParent();
+      changed = true;
+    }
+  }
+  for (GlobalVariable& global : function.getParent()->globals()) {
+    if (global.isDeclaration())
+      fail("kernel '{}' uses '{}', which is not defined", kernelName, demangle(global.getName()));
+    global.setComdat(nullptr);
+    global.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+void findUses(Function& function, PreparedKernel& kernel) {
+  kernel.uses.resize(function.arg_size());
+  for (Instruction& instruction : instructions(function)) {
+    Use* address = addressUse(instruction);
+    if (!address) continue;
+    for (const Value* object : objectsOf(*address)) {
+      if (const auto* argument = dyn_cast<llvm::Argument>(object)) {
+        kernel.uses[argument->getArgNo()].read |= !isa<StoreInst>(instruction);
+        kernel.uses[argument->getArgNo()].written |= !isa<LoadInst>(instruction);
+      } else if (!isa<AllocaInst, GlobalVariable>(object) && opOf(object) != Op::LogBuffer) {
+        kernel.followsPointers = true;
+      }
+    }
+  }
+  // An address that was loaded may have come from any argument.
+  if (kernel.followsPointers)
+    for (auto [parameter, argument, use] : zip_equal(function.args(), kernel.arguments, kernel.uses))
+      if (!parameter.use_empty()) use = {true, use.written || argument.kind != ir::ArgumentKind::ConstantBuffer};
+  kernel.logs = !callsOf(function, Op::LogBuffer).empty();
+}
+
+} // namespace
+
+PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
+                       std::span<const ir::ConstantValue> constants) {
+  const auto context = createContext();
+  SpecializedKernel specialized = specialize(library, info, constants, *context);
+  Function& function = *specialized.entry;
+  StripDebugInfo(*specialized.module);
+  dumpIr("specialize", *specialized.module);
+
+  METALLOID_PASS(inlineCalls, function, info.name);
+  METALLOID_PASS(splitAggregates, function);
+  METALLOID_PASS(inferAddressSpaces, function);
+  METALLOID_PASS(defineBehavior, function);
+  METALLOID_PASS(dropUnusedGlobals, function, info.name);
+  function.setName(preparedFunctionName);
+  function.setComdat(nullptr);
+  function.setAttributes({});
+
+  PreparedKernel kernel{.name = info.name, .arguments = std::move(specialized.arguments)};
+  findUses(function, kernel);
+  const uint64_t memory = layOutThreadgroupMemory(*specialized.module).size;
+  if (memory > ir::maxThreadgroupMemory)
+    fail("kernel '{}' declares {} bytes of threadgroup memory, and the limit is {}", info.name, memory,
+         ir::maxThreadgroupMemory);
+  kernel.threadgroupMemory = memory;
+  kernel.maxThreadsPerThreadgroup = info.maxThreadsPerThreadgroup
+                                        ? std::min(info.maxThreadsPerThreadgroup, ir::maxThreadsPerThreadgroup)
+                                        : ir::maxThreadsPerThreadgroup;
+  raw_string_ostream stream(kernel.bitcode);
+  WriteBitcodeToFile(*specialized.module, stream);
+  return kernel;
+}
+
+} // namespace metalloid::passes

@@ -1,0 +1,145 @@
+#include "passes/primitives.hpp"
+
+#include "support/error.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace metalloid::passes {
+namespace {
+
+struct Spelling {
+  Op op;
+  std::string_view name;
+  bool isFloat = false;
+};
+
+constexpr Spelling spellings[] = {
+    {Op::Lane, "__metalloid_lane"},
+    {Op::Predicate, "__metalloid_predicate"},
+    {Op::Any, "__metalloid_any"},
+    {Op::Simdgroup, "__metalloid_simdgroup"},
+    {Op::Threadgroup, "__metalloid_threadgroup"},
+    {Op::Geometry, "__metalloid_geometry"},
+    {Op::LaneFence, "__metalloid_lane_fence"},
+    {Op::Yield, "__metalloid_yield"},
+    {Op::Never, "__metalloid_never"},
+    {Op::Builtin, ir::intrinsic::builtin},
+    {Op::ThreadgroupBarrier, ir::intrinsic::threadgroupBarrier},
+    {Op::SimdgroupBarrier, ir::intrinsic::simdgroupBarrier},
+    {Op::Ballot, ir::intrinsic::ballot},
+    {Op::Shuffle, ir::intrinsic::shuffle},
+    {Op::Reduce, ir::intrinsic::reduceInt},
+    {Op::Reduce, ir::intrinsic::reduceFloat, true},
+    {Op::InclusiveScan, ir::intrinsic::inclusiveScanInt},
+    {Op::InclusiveScan, ir::intrinsic::inclusiveScanFloat, true},
+    {Op::ExclusiveScan, ir::intrinsic::exclusiveScanInt},
+    {Op::ExclusiveScan, ir::intrinsic::exclusiveScanFloat, true},
+    {Op::MatrixMultiply, ir::intrinsic::matrixMultiply},
+    {Op::LogBuffer, ir::intrinsic::logBuffer},
+};
+
+} // namespace
+
+Op opOf(const Function& function) {
+  if (function.isIntrinsic()) return Op::None;
+  const std::string_view name = function.getName();
+  for (const Spelling& spelling : spellings)
+    if (name == spelling.name) return spelling.op;
+  if (name.starts_with(ir::intrinsic::mathPrefix)) return Op::Math;
+  return function.hasFnAttribute(regionAttribute) ? Op::Region : Op::None;
+}
+
+Op opOf(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  return call && call->getCalledFunction() ? opOf(*call->getCalledFunction()) : Op::None;
+}
+
+bool isCollective(Op op) {
+  return is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Ballot, Op::Shuffle, Op::Reduce,
+                       Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::Any, Op::LaneFence},
+                      op);
+}
+
+void describeOp(Function& declaration) {
+  const Op op = opOf(declaration);
+  declaration.setAttributes({});
+  declaration.setDoesNotThrow();
+  declaration.setWillReturn();
+  if (isCollective(op)) declaration.setConvergent();
+  if (op == Op::ThreadgroupBarrier || op == Op::SimdgroupBarrier || op == Op::LaneFence || op == Op::Yield) return;
+  if (isCollective(op) || op == Op::Predicate || op == Op::Never)
+    return declaration.setOnlyAccessesInaccessibleMemory();
+  declaration.setDoesNotAccessMemory();
+  if (op != Op::Math) declaration.setSpeculatable();
+}
+
+CallInst* createOp(IRBuilderBase& builder, Op op, Type* result, ArrayRef<Value*> operands) {
+  const auto* spelling =
+      find_if(spellings, [&](const Spelling& entry) { return entry.op == op && entry.isFloat == result->isFloatTy(); });
+  invariant(spelling != std::end(spellings), "an op has no name");
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Function* declaration = module.getFunction(spelling->name);
+  if (!declaration) {
+    const auto types = to_vector(map_range(operands, [](Value* operand) { return operand->getType(); }));
+    declaration = Function::Create(FunctionType::get(result, types, false), Function::ExternalLinkage,
+                                   StringRef(spelling->name), module);
+    describeOp(*declaration);
+  }
+  return builder.CreateCall(declaration, operands);
+}
+
+SmallVector<CallInst*> callsOf(Function& function, Op op) {
+  SmallVector<CallInst*> calls;
+  for (Instruction& instruction : instructions(function))
+    if (opOf(&instruction) == op) calls.push_back(cast<CallInst>(&instruction));
+  return calls;
+}
+
+void replaceCalls(Function& function, Op op, function_ref<Value*(IRBuilder<>&, CallInst&)> replacement) {
+  for (CallInst* call : callsOf(function, op)) {
+    IRBuilder<> builder(call);
+    Value* result = replacement(builder, *call);
+    if (!call->getType()->isVoidTy()) call->replaceAllUsesWith(result);
+    call->eraseFromParent();
+  }
+}
+
+uint32_t constantOperand(const CallInst& call, unsigned index) {
+  const auto* constant = dyn_cast<ConstantInt>(call.getArgOperand(index));
+  invariant(constant != nullptr, "an intrinsic's operand is not constant");
+  return constant->getZExtValue();
+}
+
+Value* predicateOf(const BasicBlock& block) {
+  for (const Instruction& instruction : block)
+    if (opOf(&instruction) == Op::Predicate) return instruction.getOperand(0);
+  return nullptr;
+}
+
+Type* accessedType(const Instruction& instruction) {
+  if (isa<LoadInst, AtomicRMWInst>(instruction)) return instruction.getType();
+  if (isa<StoreInst>(instruction)) return instruction.getOperand(0)->getType();
+  return isa<AtomicCmpXchgInst>(instruction) ? instruction.getOperand(1)->getType() : nullptr;
+}
+
+Use* addressUse(Instruction& instruction) {
+  return accessedType(instruction) ? &instruction.getOperandUse(isa<StoreInst>(instruction) ? 1 : 0) : nullptr;
+}
+
+SmallVector<const Value*, 2> objectsOf(const Value* pointer) {
+  SmallVector<const Value*, 2> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
+  erase_if(objects, IsaPred<UndefValue, ConstantPointerNull>);
+  return objects;
+}
+
+bool pointsToThreadMemory(const Value* pointer) {
+  return pointer->getType()->getPointerAddressSpace() == ir::ThreadSpace &&
+         all_of(objectsOf(pointer), IsaPred<AllocaInst>);
+}
+
+} // namespace metalloid::passes

@@ -1,0 +1,72 @@
+// The calls that the passes know: kernel IR's intrinsics, and those that the passes themselves introduce.
+#pragma once
+
+#include "ir/intrinsics.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace metalloid::passes {
+
+enum class Op {
+  None,
+  // Kernel IR's: see ir/intrinsics.hpp.
+  Builtin,
+  ThreadgroupBarrier,
+  SimdgroupBarrier,
+  Ballot,
+  Shuffle,
+  Reduce,
+  InclusiveScan,
+  ExclusiveScan,
+  MatrixMultiply,
+  LogBuffer,
+  Math,
+  // The passes' own.
+  Never,       // i1 (): false, but no optimisation knows it
+  Lane,        // i32 (): the thread's index in its SIMD-group
+  Simdgroup,   // i32 (): the SIMD-group's index in its threadgroup
+  Threadgroup, // i32 (i32 AXIS): the threadgroup's position in the grid
+  Geometry,    // i32 (i32 OFFSET): the word at that byte offset of the Geometry
+  Predicate,   // void (i1): the lanes that are active in the rest of this block
+  Any,         // i1 (i1): whether it holds in any of the 32 lanes, active or not
+  LaneFence,   // void (): every lane's earlier accesses happen before any lane's later ones
+  Yield,       // void (): lets the threadgroup's other SIMD-groups run
+  Region,      // an outlined part of the kernel in which lanes do not interact
+};
+
+// Marks a function whose calls are Region ops.
+constexpr const char* regionAttribute = "metalloid-region";
+
+Op opOf(const llvm::Function& function);
+Op opOf(const llvm::Value* value);
+
+// Whether lanes meet at it, so that it must keep its place in the control flow.
+bool isCollective(Op op);
+
+llvm::CallInst* createOp(llvm::IRBuilderBase& builder, Op op, llvm::Type* result,
+                         llvm::ArrayRef<llvm::Value*> operands = {});
+
+// Gives the declaration of an op the attributes that say how it may be moved.
+void describeOp(llvm::Function& declaration);
+
+llvm::SmallVector<llvm::CallInst*> callsOf(llvm::Function& function, Op op);
+
+// Replaces each call of `op` with what `replacement` builds in front of it, which is null for a call with no result.
+void replaceCalls(llvm::Function& function, Op op,
+                  llvm::function_ref<llvm::Value*(llvm::IRBuilder<>&, llvm::CallInst&)> replacement);
+
+uint32_t constantOperand(const llvm::CallInst& call, unsigned index);
+
+// The operand of the block's Predicate, or null if all lanes are active in it.
+llvm::Value* predicateOf(const llvm::BasicBlock& block);
+
+// The type that an instruction loads, stores or updates, and the operand that holds its address. Both are null for
+// other instructions.
+llvm::Type* accessedType(const llvm::Instruction& instruction);
+llvm::Use* addressUse(llvm::Instruction& instruction);
+
+// What a pointer may point into, through any number of offsets, casts and choices.
+llvm::SmallVector<const llvm::Value*, 2> objectsOf(const llvm::Value* pointer);
+bool pointsToThreadMemory(const llvm::Value* pointer);
+
+} // namespace metalloid::passes
