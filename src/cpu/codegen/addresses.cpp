@@ -1,0 +1,233 @@
+#include "cpu/codegen/addresses.hpp"
+
+#include "passes/lane_pattern.hpp"
+#include "passes/primitives.hpp"
+
+#include <llvm/Analysis/InstSimplifyFolder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+using namespace metalloid::passes;
+
+namespace metalloid::cpu {
+namespace {
+
+Value* soleObject(Value* pointer) {
+  const auto objects = objectsOf(pointer);
+  return objects.size() == 1 ? const_cast<Value*>(objects[0]) : nullptr;
+}
+
+// The low 32 bits of an integer, or of a pointer's offset into its object.
+class LowBits {
+public:
+  explicit LowBits(Function& function)
+      : layout_(function.getDataLayout()), builder_(function.getContext(), InstSimplifyFolder(layout_)) {}
+
+  // Whether the pointer comes from its object by steps that this can follow.
+  static bool canFollow(const Value* pointer, const Value* object) {
+    SmallSetVector<const Value*, 8> seen;
+    seen.insert(pointer);
+    for (size_t index = 0; index < seen.size(); ++index) {
+      const Value* value = seen[index];
+      if (value == object || isa<UndefValue, ConstantPointerNull>(value)) continue;
+      if (!isa<GEPOperator, AddrSpaceCastOperator, PHINode, SelectInst>(value)) return false;
+      for (const Value* operand : cast<User>(value)->operands())
+        if (operand->getType()->isPointerTy()) seen.insert(operand);
+    }
+    return true;
+  }
+
+  Value* of(Value* value) {
+    if (value->getType()->isIntegerTy(32)) return value;
+    if (Value* found = known_.lookup(value)) return found;
+    const IRBuilderBase::InsertPointGuard guard(builder_);
+    if (auto* instruction = dyn_cast<Instruction>(value))
+      builder_.SetInsertPoint(*instruction->getInsertionPointAfterDef());
+    Value* result = compute(value);
+    return known_[value] = result;
+  }
+
+private:
+  Value* compute(Value* value) {
+    if (auto* phi = dyn_cast<PHINode>(value); phi && layout_.getTypeSizeInBits(phi->getType()) > 32) {
+      PHINode* low = PHINode::Create(builder_.getInt32Ty(), phi->getNumIncomingValues(), "", phi->getIterator());
+      known_[phi] = low;
+      for (auto [incoming, block] : zip_equal(phi->incoming_values(), phi->blocks()))
+        low->addIncoming(of(incoming), block);
+      return low;
+    }
+    if (auto* address = dyn_cast<GEPOperator>(value)) return ofAddress(*address);
+    if (auto* cast = dyn_cast<AddrSpaceCastOperator>(value)) return of(cast->getPointerOperand());
+    const bool isNarrow = layout_.getTypeSizeInBits(value->getType()) < 32;
+    if (auto* choice = dyn_cast<SelectInst>(value); choice && !isNarrow)
+      return builder_.CreateSelect(choice->getCondition(), of(choice->getTrueValue()), of(choice->getFalseValue()));
+    if (value->getType()->isPointerTy()) return builder_.getInt32(0);
+    auto* operation = dyn_cast<Instruction>(value);
+    if (!operation || isNarrow) return builder_.CreateSExtOrTrunc(value, builder_.getInt32Ty());
+    return ofOperation(*operation);
+  }
+
+  Value* ofOperation(Instruction& operation) {
+    using namespace PatternMatch;
+    Value *a = nullptr, *b = nullptr;
+    const APInt* shift = nullptr;
+    if (isa<ZExtInst, SExtInst>(operation))
+      return builder_.CreateIntCast(operation.getOperand(0), builder_.getInt32Ty(), isa<SExtInst>(operation));
+    if (match(&operation, m_AddLike(m_Value(a), m_Value(b)))) return builder_.CreateAdd(of(a), of(b));
+    if (match(&operation, m_Shl(m_Value(a), m_APInt(shift))) && shift->ult(32))
+      return builder_.CreateShl(of(a), shift->getZExtValue());
+    if (operation.isBitwiseLogicOp() || is_contained({Instruction::Sub, Instruction::Mul}, operation.getOpcode()))
+      return builder_.CreateBinOp(Instruction::BinaryOps(operation.getOpcode()), of(operation.getOperand(0)),
+                                  of(operation.getOperand(1)));
+    return builder_.CreateTrunc(&operation, builder_.getInt32Ty());
+  }
+
+  Value* ofAddress(GEPOperator& address) {
+    SmallMapVector<Value*, APInt, 4> terms;
+    APInt constant(64, 0);
+    address.collectOffset(layout_, 64, terms, constant);
+    Value* offset = of(address.getPointerOperand());
+    for (auto& [index, scale] : terms)
+      offset = builder_.CreateAdd(offset, builder_.CreateMul(of(index), builder_.getInt(scale.trunc(32))));
+    return builder_.CreateAdd(offset, builder_.getInt(constant.trunc(32)));
+  }
+
+  const DataLayout& layout_;
+  IRBuilder<InstSimplifyFolder> builder_;
+  DenseMap<Value*, Value*> known_;
+};
+
+// Points the access at `object` plus `offset`. A small constant is added last, where an instruction can hold it.
+void setAddress(Instruction& access, Value* object, Value* offset) {
+  using namespace PatternMatch;
+  IRBuilder<> builder(&access);
+  int64_t constant = 0;
+  Value* rest = nullptr;
+  for (const APInt* term = nullptr;
+       match(offset, m_AddLike(m_Value(rest), m_APInt(term))) && isInt<20>(constant + term->getSExtValue());
+       offset = rest)
+    constant += term->getSExtValue();
+  Value* extended = builder.CreateSExt(offset, builder.getInt64Ty());
+  if (auto* extension = dyn_cast<Instruction>(extended))
+    extension->setMetadata(exactExtensionTag, MDNode::get(access.getContext(), {}));
+  Value* base = constant ? builder.CreatePtrAdd(object, builder.getInt64(constant)) : object;
+  addressUse(access)->set(builder.CreatePtrAdd(base, extended));
+}
+
+// The loads and stores of a variable, if its address goes nowhere else.
+std::optional<SmallVector<Instruction*>> accessesOf(AllocaInst& variable) {
+  SmallVector<Instruction*> accesses;
+  SmallSetVector<Value*, 16> pointers;
+  pointers.insert(&variable);
+  for (size_t index = 0; index < pointers.size(); ++index)
+    for (Use& use : pointers[index]->uses()) {
+      auto* user = cast<Instruction>(use.getUser());
+      if (isa<LoadInst, StoreInst>(user) && addressUse(*user) == &use)
+        accesses.push_back(user);
+      else if (isa<GetElementPtrInst>(user) || (isa<PHINode, SelectInst>(user) && soleObject(user)))
+        pointers.insert(user);
+      else if (!isa<ICmpInst>(user))
+        return std::nullopt;
+    }
+  return accesses;
+}
+
+// The size of the pieces in which lanes can take turns: each scalar that is accessed lies within one.
+unsigned granuleOf(ArrayRef<Instruction*> accesses) {
+  unsigned granule = 1;
+  for (Instruction* access : accesses) {
+    const uint64_t size = access->getDataLayout().getTypeStoreSize(getLoadStoreType(access)->getScalarType());
+    if (!isPowerOf2_64(size) || getLoadStoreAlignment(access) < size) return 0;
+    granule = std::max<unsigned>(granule, size);
+  }
+  return granule;
+}
+
+void interleave(Instruction& access, Value* memory, Value* offset, unsigned granule) {
+  IRBuilder<> builder(&access);
+  Type* type = getLoadStoreType(&access);
+  Type* scalar = type->getScalarType();
+  const unsigned size = access.getDataLayout().getTypeStoreSize(scalar);
+  Value* lane = builder.CreateMul(createOp(builder, Op::Lane, builder.getInt32Ty()), builder.getInt32(granule));
+  Value* loaded = PoisonValue::get(type);
+  const unsigned count = type->isVectorTy() ? cast<FixedVectorType>(type)->getNumElements() : 1;
+  for (unsigned index = 0; index < count; ++index) {
+    Value* place = nullptr;
+    if (size == granule) {
+      place = builder.CreateAdd(builder.CreateAdd(builder.CreateMul(offset, builder.getInt32(ir::simdWidth)), lane),
+                                builder.getInt32(index * size * ir::simdWidth));
+    } else {
+      Value* start = builder.CreateAdd(offset, builder.getInt32(index * size));
+      Value* row = builder.CreateMul(builder.CreateAnd(start, -granule), builder.getInt32(ir::simdWidth));
+      place = builder.CreateAdd(builder.CreateAdd(row, builder.CreateAnd(start, granule - 1)), lane);
+    }
+    Instruction* piece = nullptr;
+    if (isa<StoreInst>(access)) {
+      Value* value = access.getOperand(0);
+      piece = builder.CreateAlignedStore(type->isVectorTy() ? builder.CreateExtractElement(value, index) : value,
+                                         memory, Align(size));
+    } else {
+      piece = builder.CreateAlignedLoad(scalar, memory, Align(size));
+      loaded = type->isVectorTy() ? builder.CreateInsertElement(loaded, piece, index) : piece;
+    }
+    setAddress(*piece, memory, place);
+  }
+  if (isa<LoadInst>(access)) access.replaceAllUsesWith(loaded);
+}
+
+void moveToFrame(AllocaInst& variable) {
+  Function& function = *variable.getFunction();
+  const auto accesses = accessesOf(variable);
+  const unsigned granule = accesses ? granuleOf(*accesses) : 0;
+  const uint64_t size = alignTo(variable.getAllocationSize(function.getDataLayout())->getFixedValue(),
+                                std::max<uint64_t>(variable.getAlign().value(), granule));
+  Type* type = ArrayType::get(Type::getInt8Ty(function.getContext()), size * ir::simdWidth);
+  auto* memory = new GlobalVariable(*function.getParent(), type, false, GlobalValue::InternalLinkage,
+                                    PoisonValue::get(type), variable.getName());
+  memory->setSection(frameSection);
+  memory->setAlignment(Align(64));
+
+  if (granule) {
+    LowBits offsets(function);
+    SmallVector<WeakTrackingVH> places;
+    for (Instruction* access : *accesses) places.emplace_back(offsets.of(*addressUse(*access)));
+    for (auto [access, offset] : zip_equal(*accesses, places)) interleave(*access, memory, offset, granule);
+    for (Instruction* access : *accesses) access->eraseFromParent();
+  }
+  IRBuilder<> builder(&variable);
+  Value* lane = builder.CreateZExt(createOp(builder, Op::Lane, builder.getInt32Ty()), builder.getInt64Ty());
+  variable.replaceAllUsesWith(builder.CreatePtrAdd(memory, builder.CreateMul(lane, builder.getInt64(size))));
+  variable.eraseFromParent();
+}
+
+} // namespace
+
+bool pointsToScratch(const Value* pointer) {
+  if (pointer->getType()->getPointerAddressSpace() == ir::ThreadgroupSpace) return true;
+  const auto objects = objectsOf(pointer);
+  return !objects.empty() && all_of(objects, [](const Value* object) {
+    const auto* global = dyn_cast<GlobalVariable>(object);
+    return global && global->getSection() == frameSection;
+  });
+}
+
+void rewriteAddresses(Function& function, bool smallBuffers) {
+  SmallVector<AllocaInst*> variables;
+  for (Instruction& instruction : instructions(function))
+    if (auto* variable = dyn_cast<AllocaInst>(&instruction)) variables.push_back(variable);
+  for (AllocaInst* variable : variables) moveToFrame(*variable);
+
+  LowBits offsets(function);
+  for (Instruction* access : to_vector(make_pointer_range(instructions(function)))) {
+    Use* address = addressUse(*access);
+    Value* object = address ? soleObject(*address) : nullptr;
+    if (!object || isa<Constant>(*address) || !LowBits::canFollow(*address, object)) continue;
+    if (isa<GlobalVariable>(object) || (isa<Argument>(object) && (smallBuffers || pointsToScratch(object))))
+      setAddress(*access, object, offsets.of(*address));
+  }
+}
+
+} // namespace metalloid::cpu

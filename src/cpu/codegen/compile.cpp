@@ -1,0 +1,76 @@
+#include "cpu/codegen/compile.hpp"
+
+#include "cpu/codegen/addresses.hpp"
+#include "cpu/codegen/expand_bfloat.hpp"
+#include "cpu/codegen/threadgroup_loop.hpp"
+#include "cpu/codegen/widen.hpp"
+#include "passes/bind_dispatch.hpp"
+#include "passes/expand_simd.hpp"
+#include "passes/inline_calls.hpp"
+#include "passes/linearize.hpp"
+#include "passes/pipeline.hpp"
+#include "passes/simplify.hpp"
+#include "passes/split_inductions.hpp"
+#include "passes/tidy.hpp"
+
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+using namespace metalloid::passes;
+
+namespace metalloid::cpu {
+namespace {
+
+// One instruction becomes two to eight once it is 32 lanes wide.
+constexpr unsigned unrollBudget = 128;
+constexpr unsigned maxCheapBlock = 16;
+
+// The widener relies on an active lane wherever it accesses memory or loops over lanes.
+bool isCheap(const BasicBlock& block) {
+  return block.size() <= maxCheapBlock && none_of(block, [](const Instruction& instruction) {
+           return instruction.mayReadOrWriteMemory() || instruction.isIntDivRem();
+         });
+}
+
+void scalarize(Function& function) { runLlvmPasses(function, "expand-reductions,scalarizer,instsimplify,early-cse"); }
+
+void dropDeadCode(Function& function) { runLlvmPasses(function, "adce"); }
+
+void optimizeVectors(Function& function, TargetMachine& machine) {
+  runLlvmPasses(function,
+                "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
+                "early-cse<memssa>,simplifycfg,sink,adce",
+                &machine);
+}
+
+} // namespace
+
+std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, const Target& target) {
+  const auto machine = target.createMachine();
+  const LoadedKernel loaded(kernel, *machine);
+  Function& function = *loaded.function;
+
+  METALLOID_PASS(bindDispatch, function, kernel, variant);
+  METALLOID_PASS(simplify, function, unrollBudget);
+  METALLOID_PASS(inlineMath, function);
+  METALLOID_PASS(expandBFloat, function);
+  METALLOID_PASS(scalarize, function);
+  METALLOID_PASS(rewriteAddresses, function, variant.smallBuffers);
+  // After the addresses, whose offsets are inductions too.
+  METALLOID_PASS(splitInductions, function);
+  METALLOID_PASS(dropDeadCode, function);
+  METALLOID_PASS(tidy, function);
+  METALLOID_PASS(linearize, function, isCheap);
+  METALLOID_PASS(expandSimd, function);
+  METALLOID_PASS(yieldInSpinLoops, function);
+  METALLOID_PASS(widen, function, target);
+  // What is dead now would otherwise be kept across barriers.
+  METALLOID_PASS(dropDeadCode, function);
+  Function& entry = buildThreadgroupLoop(function, kernel, variant);
+  dumpIr("buildThreadgroupLoop", *loaded.module);
+  // From here it is the code of one thread of the host, and any optimisation is right.
+  METALLOID_PASS(optimizeVectors, entry, *machine);
+  return emitCode(*loaded.module, *machine, /*assembly=*/false);
+}
+
+} // namespace metalloid::cpu

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cpu/codegen/target.hpp"
+#include "ir/launch.hpp"
+#include "passes/prepare.hpp"
+
+namespace metalloid::cpu {
+
+// An object file with the symbols that threadgroup_loop.hpp names.
+std::string compile(const passes::PreparedKernel& kernel, const ir::Variant& variant, const Target& target);
+
+} // namespace metalloid::cpu

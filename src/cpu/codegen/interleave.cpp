@@ -1,0 +1,98 @@
+#include "cpu/codegen/interleave.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace metalloid::cpu {
+namespace {
+
+constexpr unsigned maxDepth = 6;
+
+Value* commonSource(const Parts& parts) {
+  auto* first = dyn_cast<ShuffleVectorInst>(parts[0]);
+  if (!first ||
+      cast<FixedVectorType>(first->getOperand(0)->getType())->getNumElements() != parts.size() * ir::simdWidth)
+    return nullptr;
+  for (auto [index, part] : enumerate(parts)) {
+    auto* shuffle = dyn_cast<ShuffleVectorInst>(part);
+    if (!shuffle || shuffle->getOperand(0) != first->getOperand(0) ||
+        shuffle->getShuffleMask() != ArrayRef<int>(createStrideMask(index, parts.size(), ir::simdWidth)))
+      return nullptr;
+  }
+  return first->getOperand(0);
+}
+
+bool areSplats(const Parts& parts) {
+  return all_of(parts, [](Value* part) { return getSplatValue(part) != nullptr; });
+}
+
+Parts operandsAt(const Parts& parts, unsigned index) {
+  return Parts(map_to_vector(parts, [&](Value* part) { return cast<Instruction>(part)->getOperand(index); }));
+}
+
+unsigned operandCount(const Instruction& operation) { return operation.getNumOperands() - isa<CallInst>(operation); }
+
+bool needsNoShuffle(const Parts& parts, unsigned depth) {
+  if (commonSource(parts) || areSplats(parts)) return true;
+  auto* first = dyn_cast<Instruction>(parts[0]);
+  if (!first || depth == maxDepth || !isa<BinaryOperator, UnaryOperator, CastInst, IntrinsicInst>(first) ||
+      first->mayReadOrWriteMemory())
+    return false;
+  const auto isAlike = [&](Value* part) {
+    auto* other = dyn_cast<Instruction>(part);
+    return other && other->isSameOperationAs(first) &&
+           (!isa<CallInst>(first) ||
+            cast<CallInst>(other)->getCalledOperand() == cast<CallInst>(first)->getCalledOperand());
+  };
+  return all_of(parts, isAlike) && all_of(seq(operandCount(*first)), [&](unsigned index) {
+           auto* type = dyn_cast<FixedVectorType>(first->getOperand(index)->getType());
+           return type && type->getNumElements() == ir::simdWidth &&
+                  needsNoShuffle(operandsAt(parts, index), depth + 1);
+         });
+}
+
+Value* redo(IRBuilder<>& builder, const Parts& parts) {
+  if (Value* source = commonSource(parts)) return source;
+  Type* scalar = parts[0]->getType()->getScalarType();
+  const unsigned length = parts.size() * ir::simdWidth;
+  if (areSplats(parts)) {
+    Value* one = PoisonValue::get(FixedVectorType::get(scalar, parts.size()));
+    for (auto [index, part] : enumerate(parts)) one = builder.CreateInsertElement(one, getSplatValue(part), index);
+    return builder.CreateShuffleVector(
+        one, map_to_vector(seq(length), [&](unsigned index) { return int(index % parts.size()); }));
+  }
+  auto* first = cast<Instruction>(parts[0]);
+  const auto operands =
+      map_to_vector(seq(operandCount(*first)), [&](unsigned index) { return redo(builder, operandsAt(parts, index)); });
+  Type* type = FixedVectorType::get(scalar, length);
+  Instruction* result = nullptr;
+  if (auto* call = dyn_cast<IntrinsicInst>(first)) {
+    result = builder.CreateIntrinsic(type, call->getIntrinsicID(), operands);
+  } else {
+    result = builder.Insert(first->clone());
+    result->mutateType(type);
+    for (auto [index, operand] : enumerate(operands)) result->setOperand(index, operand);
+  }
+  for (Value* part : parts) result->andIRFlags(part);
+  return result;
+}
+
+} // namespace
+
+Parts deinterleave(IRBuilder<>& builder, Value* interleaved, unsigned count) {
+  if (count == 1) return {interleaved};
+  return Parts(map_to_vector(seq(count), [&](unsigned index) {
+    return builder.CreateShuffleVector(interleaved, createStrideMask(index, count, ir::simdWidth));
+  }));
+}
+
+Value* interleave(IRBuilder<>& builder, const Parts& parts) {
+  if (parts.size() == 1) return parts[0];
+  if (needsNoShuffle(parts, 0)) return redo(builder, parts);
+  return builder.CreateShuffleVector(concatenateVectors(builder, parts),
+                                     createInterleaveMask(ir::simdWidth, parts.size()));
+}
+
+} // namespace metalloid::cpu

@@ -1,0 +1,240 @@
+// Loads and stores. Where the lanes' addresses lie close together, one vector access serves a whole run of lanes.
+#include "cpu/codegen/widener.hpp"
+
+#include "cpu/codegen/addresses.hpp"
+#include "cpu/codegen/interleave.hpp"
+#include "passes/primitives.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace metalloid::passes;
+
+namespace metalloid::cpu {
+namespace {
+
+constexpr unsigned minRunLength = 4;
+// A vector access may cover this many times the elements that its lanes want.
+constexpr unsigned maxSpread = 4;
+
+// The stretch of memory that one run of lanes touches, counted in elements.
+struct Span {
+  unsigned lowestLane;
+  SmallVector<int> places; // for each element of each lane, where it is in the span
+  SmallVector<int> owners; // for each place, which element of the whole SIMD-group is there, or -1
+};
+
+// The pointer as a uniform base plus a 32-bit offset, if it has that form.
+std::pair<Value*, Value*> baseAndOffset(const Widener& widener, Value* pointer) {
+  using namespace PatternMatch;
+  Value *base = nullptr, *offset = nullptr;
+  if (match(pointer, m_PtrAdd(m_Value(base), m_SExt(m_Value(offset)))) && !widener.uniformity.varies(base) &&
+      offset->getType()->isIntegerTy(32))
+    return {base, offset};
+  return {};
+}
+
+class Access {
+public:
+  Access(Widener& widener, Instruction& access)
+      : widener_(widener), builder_(widener.builder), access_(access), pointer_(getLoadStorePointerOperand(&access)),
+        pattern_(widener.patterns.of(pointer_)), isStore_(isa<StoreInst>(access)) {
+    const DataLayout& layout = access.getDataLayout();
+    Type* type = getLoadStoreType(&access);
+    const unsigned size = layout.getTypeStoreSize(type);
+    element_ = type->getScalarType();
+    elementSize_ = std::min(8U, 1U << countr_zero(unsigned(layout.getTypeStoreSize(element_))));
+    if (element_->is16bitFPTy() || 8 * elementSize_ != layout.getTypeSizeInBits(element_))
+      element_ = builder_.getIntNTy(8 * elementSize_);
+    count_ = size / elementSize_;
+    findSpans();
+  }
+
+  Parts load() {
+    Value* data = run();
+    return widener_.reinterpret(deinterleave(builder_, data, count_), access_.getType());
+  }
+
+  void store() {
+    data_ = interleave(builder_, widener_.reinterpret(widener_.partsOf(access_.getOperand(0)), element_));
+    run();
+  }
+
+private:
+  enum class Masking { None, Instruction, Blend };
+
+  void findSpans() {
+    if (pattern_.runLength < minRunLength) return;
+    for (unsigned first = 0; first < ir::simdWidth; first += pattern_.runLength) {
+      const auto offsets = ArrayRef(pattern_.offsets).slice(first, pattern_.runLength);
+      const auto [lowest, highest] = std::minmax_element(offsets.begin(), offsets.end());
+      const uint64_t length = uint64_t(*highest - *lowest) / elementSize_ + count_;
+      if (length > maxSpread * count_ * pattern_.runLength) return spans_.clear();
+      Span& span =
+          spans_.emplace_back(Span{unsigned(first + (lowest - offsets.begin())), {}, SmallVector<int>(length, -1)});
+      for (auto [lane, offset] : enumerate(offsets)) {
+        if ((offset - *lowest) % elementSize_ != 0) return spans_.clear();
+        for (unsigned part = 0; part < count_; ++part) {
+          span.places.push_back(int((offset - *lowest) / elementSize_ + part));
+          isShared_ |= std::exchange(span.owners[span.places.back()], int((first + lane) * count_ + part)) >= 0;
+        }
+      }
+      hasHoles_ |= is_contained(span.owners, -1);
+    }
+  }
+
+  // Returns the lanes' elements side by side, or null for a store.
+  Value* run() {
+    const auto result = [](Value* data) { return data ? Parts{data} : Parts{}; };
+    const auto scattered = [&] { return result(accessEachLane()); };
+    if (spans_.empty()) return accessEachLane();
+    const Parts parts = widener_.branch(
+        widener_.patterns.createCheck(builder_, pattern_),
+        [&] {
+          const Target& target = widener_.target;
+          const bool canMask = target.masksAccesses(elementSize_);
+          // With an active lane in it, a span of scratch memory can be read whole, and written back.
+          if (pointsToScratch(pointer_) && (pattern_.runLength == ir::simdWidth || !widener_.predicate) &&
+              !(isStore_ && isShared_ && widener_.predicate)) {
+            const bool isPartial = isStore_ && (hasHoles_ || widener_.predicate);
+            return result(accessSpans(!isPartial         ? Masking::None
+                                      : target.hasAvx512 ? Masking::Instruction
+                                                         : Masking::Blend));
+          }
+          const bool canAccessSome = canMask && (!isShared_ || !widener_.predicate);
+          const auto some = [&] { return canAccessSome ? result(accessSpans(Masking::Instruction)) : scattered(); };
+          if (isStore_ && hasHoles_) return some();
+          const auto all = [&] { return result(accessSpans(Masking::None)); };
+          if (!widener_.predicate) return all();
+          // AVX2's masked stores are slow.
+          if (canAccessSome && target.hasAvx512) return some();
+          return widener_.branch(widener_.holdsInAll(widener_.predicate), all, some);
+        },
+        scattered);
+    return isStore_ ? nullptr : parts[0];
+  }
+
+  Value* placeMask(const Span& span) {
+    Type* type = Widener::wideType(builder_.getInt1Ty());
+    const auto lanes =
+        map_to_vector(span.owners, [&](int owner) { return int(owner < 0 ? ir::simdWidth : owner / count_); });
+    return builder_.CreateShuffleVector(widener_.predicate ? widener_.mask() : Constant::getAllOnesValue(type),
+                                        Constant::getNullValue(type), lanes);
+  }
+
+  Value* accessSpans(Masking masking) {
+    const Align alignment = std::min(getLoadStoreAlignment(&access_), Align(elementSize_));
+    SmallVector<Value*> pieces;
+    for (const Span& span : spans_) {
+      Value* address = widener_.patterns.evaluate(builder_, pointer_, builder_.getInt32(span.lowestLane));
+      Type* type = FixedVectorType::get(element_, span.owners.size());
+      if (!isStore_) {
+        Instruction* loaded = nullptr;
+        if (masking == Masking::Instruction)
+          loaded = builder_.CreateMaskedLoad(type, address, alignment, placeMask(span));
+        else
+          (loaded = builder_.CreateAlignedLoad(type, address, alignment, access_.isVolatile()))
+              ->copyMetadata(access_, LLVMContext::MD_invariant_load);
+        pieces.push_back(reorder(loaded, span.places));
+        continue;
+      }
+      Value* value = reorder(data_, span.owners);
+      if (masking == Masking::Blend)
+        value = builder_.CreateSelect(placeMask(span), value, builder_.CreateAlignedLoad(type, address, alignment));
+      if (masking == Masking::Instruction)
+        builder_.CreateMaskedStore(value, address, alignment, placeMask(span));
+      else
+        builder_.CreateAlignedStore(value, address, alignment, access_.isVolatile());
+    }
+    if (isStore_) return nullptr;
+    return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder_, pieces);
+  }
+
+  Value* reorder(Value* vector, ArrayRef<int> order) {
+    const int length = cast<FixedVectorType>(vector->getType())->getNumElements();
+    return equal(order, seq(length)) ? vector : builder_.CreateShuffleVector(vector, order);
+  }
+
+  // A word that holds the whole element never crosses into a page that the element is not in.
+  Value* gatherFromWords() {
+    auto [base, offset] = baseAndOffset(widener_, pointer_);
+    Value* skew = builder_.CreateAnd(builder_.CreatePtrToInt(base, builder_.getInt64Ty()), 3);
+    Value* offsets =
+        builder_.CreateAdd(widener_.wide(offset), widener_.wide(builder_.CreateTrunc(skew, builder_.getInt32Ty())));
+    Value* addresses = builder_.CreateGEP(builder_.getInt8Ty(), builder_.CreatePtrAdd(base, builder_.CreateNeg(skew)),
+                                          builder_.CreateAnd(offsets, ~3U));
+    Value* words = builder_.CreateMaskedGather(offsets->getType(), addresses, Align(4), widener_.mask());
+    Value* low = builder_.CreateLShr(words, builder_.CreateShl(builder_.CreateAnd(offsets, 3), 3));
+    return builder_.CreateBitCast(
+        builder_.CreateTrunc(low, Widener::wideType(builder_.getIntNTy(8 * count_ * elementSize_))), dataType());
+  }
+
+  FixedVectorType* dataType() const { return FixedVectorType::get(element_, count_ * ir::simdWidth); }
+
+  Value* accessEachLane() {
+    const Target& target = widener_.target;
+    const Align alignment = getLoadStoreAlignment(&access_);
+    const unsigned size = count_ * elementSize_;
+    // Beside the spans this is the rare way, and a loop is the least code.
+    if (spans_.empty() && (isStore_ ? target.hasAvx512 : target.hasAvx2)) {
+      if (size == 4 || (size == 8 && count_ == 1)) {
+        Type* type = count_ == 1 ? dataType() : Widener::wideType(builder_.getInt32Ty());
+        if (!isStore_)
+          return builder_.CreateBitCast(
+              builder_.CreateMaskedGather(type, widener_.wide(pointer_), alignment, widener_.mask()), dataType());
+        if (count_ == 1) {
+          builder_.CreateMaskedScatter(data_, widener_.wide(pointer_), alignment, widener_.mask());
+          return nullptr;
+        }
+      }
+      if (!isStore_ && size <= 2 && alignment >= size && baseAndOffset(widener_, pointer_).first)
+        return gatherFromWords();
+    }
+
+    const auto addressOf = laneAddresses(widener_, pointer_);
+    Value* buffer = isStore_ ? widener_.spill(data_, 1) : widener_.temporary(dataType(), 1);
+    Type* type = count_ == 1 ? element_ : FixedVectorType::get(element_, count_);
+    widener_.forEachActiveLane([&](Value* lane) {
+      Value *from = addressOf(lane), *to = widener_.elementAddress(buffer, type, lane);
+      if (isStore_) std::swap(from, to);
+      builder_.CreateAlignedStore(builder_.CreateAlignedLoad(type, from, Align(1), access_.isVolatile()), to, Align(1),
+                                  access_.isVolatile());
+    });
+    return isStore_ ? nullptr : builder_.CreateAlignedLoad(dataType(), buffer, Align(64));
+  }
+
+  Widener& widener_;
+  IRBuilder<>& builder_;
+  Instruction& access_;
+  Value* pointer_;
+  const LanePattern& pattern_;
+  bool isStore_;
+  Type* element_; // a lane accesses `count_` of these
+  unsigned elementSize_, count_;
+  Value* data_ = nullptr;
+  SmallVector<Span, 1> spans_; // one for each run of lanes, or none if they are too far apart
+  bool isShared_ = false;      // several lanes access one element
+  bool hasHoles_ = false;
+};
+
+} // namespace
+
+std::function<Value*(Value*)> laneAddresses(Widener& widener, Value* pointer) {
+  if (widener.patterns.of(pointer).isKnown())
+    return [&widener, pointer](Value* lane) { return widener.patterns.evaluate(widener.builder, pointer, lane); };
+  const auto [base, offset] = baseAndOffset(widener, pointer);
+  Value* varying = base ? offset : pointer;
+  return [&widener, base, type = varying->getType(), memory = widener.spill(widener.wide(varying), 0)](Value* lane) {
+    Value* value = widener.builder.CreateLoad(type, widener.elementAddress(memory, type, lane));
+    return base ? widener.builder.CreatePtrAdd(base, value) : value;
+  };
+}
+
+Parts widenAccess(Widener& widener, Instruction& access) {
+  if (isa<LoadInst>(access)) return Access(widener, access).load();
+  Access(widener, access).store();
+  return {};
+}
+
+} // namespace metalloid::cpu

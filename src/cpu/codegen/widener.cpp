@@ -1,0 +1,151 @@
+#include "cpu/codegen/widener.hpp"
+
+#include "support/error.hpp"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace metalloid::cpu {
+namespace {
+
+unsigned memberCount(Type* type) {
+  if (auto* vector = dyn_cast<FixedVectorType>(type)) return vector->getNumElements();
+  return type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements();
+}
+
+} // namespace
+
+Widener::Widener(Function& function, const Target& target)
+    : function(function), target(target), uniformity(function), patterns(uniformity, function.getDataLayout()),
+      builder(function.getContext()) {}
+
+SmallVector<Type*, 4> Widener::scalarsIn(Type* type) {
+  if (!type->isAggregateType() && !type->isVectorTy()) return {type};
+  SmallVector<Type*, 4> scalars;
+  for (unsigned index = 0; index < memberCount(type); ++index)
+    scalars.append(scalarsIn(type->getContainedType(type->isStructTy() ? index : 0)));
+  return scalars;
+}
+
+Parts Widener::partsOf(Value* value) {
+  if (uniformity.varies(value)) return parts_.at(value);
+  Type* type = value->getType();
+  if (!type->isAggregateType() && !type->isVectorTy()) return {builder.CreateVectorSplat(ir::simdWidth, value)};
+  Parts parts;
+  for (unsigned index = 0; index < memberCount(type); ++index)
+    parts.append(partsOf(type->isVectorTy() ? builder.CreateExtractElement(value, index)
+                                            : builder.CreateExtractValue(value, index)));
+  return parts;
+}
+
+Parts Widener::reinterpret(const Parts& parts, Type* type) {
+  Type* scalar = type->getScalarType();
+  if (parts[0]->getType()->getScalarType() == scalar) return parts;
+  const unsigned from = parts[0]->getType()->getScalarSizeInBits(), to = scalar->getScalarSizeInBits();
+  Type* bits = wideType(builder.getIntNTy(to));
+  Parts result;
+  for (unsigned start = 0; start < from * parts.size(); start += to) {
+    Value* value = nullptr;
+    for (unsigned index = start / from; index * from < start + to; ++index) {
+      Value* piece = builder.CreateBitCast(parts[index], wideType(builder.getIntNTy(from)));
+      if (index * from < start) piece = builder.CreateLShr(piece, start - index * from);
+      piece = builder.CreateZExtOrTrunc(from < to ? builder.CreateFreeze(piece) : piece, bits);
+      if (index * from > start) piece = builder.CreateShl(piece, index * from - start);
+      value = value ? builder.CreateOr(value, piece) : piece;
+    }
+    result.push_back(builder.CreateBitCast(value, wideType(scalar)));
+  }
+  return result;
+}
+
+Value* Widener::laneBits(Value* condition) { return builder.CreateBitCast(wide(condition), builder.getInt32Ty()); }
+
+// A bounds test, as of a thread's index against a uniform limit, holds in any lane if it holds in the best placed one,
+// and in all if it holds in the worst. Returns null for other conditions.
+Value* Widener::holdsInExtremeLane(Value* condition, bool best) {
+  auto* test = dyn_cast<ICmpInst>(condition);
+  if (!test || test->isEquality() || !test->getOperand(0)->getType()->isIntegerTy()) return nullptr;
+  const unsigned side = uniformity.varies(test->getOperand(1));
+  if (uniformity.varies(test->getOperand(1 - side))) return nullptr;
+  const passes::LanePattern& pattern = patterns.of(test->getOperand(side));
+  const auto [lowest, highest] = std::minmax_element(pattern.offsets.begin(), pattern.offsets.end());
+  const unsigned room = std::min(pattern.baseZeros, test->getOperand(0)->getType()->getIntegerBitWidth() - 1);
+  if (pattern.runLength != ir::simdWidth || !pattern.extensions.empty() || *lowest >> room != *highest >> room)
+    return nullptr;
+  const bool lowIsBest = (ICmpInst::isLT(test->getPredicate()) || ICmpInst::isLE(test->getPredicate())) == (side == 0);
+  const auto* lane = lowIsBest == best ? lowest : highest;
+  return patterns.evaluate(builder, condition, builder.getInt32(lane - pattern.offsets.begin()));
+}
+
+Value* Widener::holdsInAny(Value* condition) {
+  if (!uniformity.varies(condition)) return condition;
+  if (Value* shortcut = holdsInExtremeLane(condition, true)) return shortcut;
+  return builder.CreateIsNotNull(laneBits(condition));
+}
+
+Value* Widener::holdsInAll(Value* condition) {
+  if (!uniformity.varies(condition)) return condition;
+  if (Value* shortcut = holdsInExtremeLane(condition, false)) return shortcut;
+  return builder.CreateIsNull(builder.CreateNot(laneBits(condition)));
+}
+
+Parts Widener::branch(Value* condition, function_ref<Parts()> likely, function_ref<Parts()> otherwise) {
+  if (auto* known = dyn_cast<ConstantInt>(condition)) return known->isOne() ? likely() : otherwise();
+  Instruction* rest = &*builder.GetInsertPoint();
+  Instruction *likelyEnd = nullptr, *otherEnd = nullptr;
+  SplitBlockAndInsertIfThenElse(condition, rest, &likelyEnd, &otherEnd,
+                                MDBuilder(function.getContext()).createBranchWeights(16, 1));
+  builder.SetInsertPoint(likelyEnd);
+  Parts parts = likely();
+  builder.SetInsertPoint(otherEnd);
+  const Parts others = otherwise();
+  builder.SetInsertPoint(rest);
+  for (auto [part, other] : zip_equal(parts, others)) {
+    PHINode* merged = builder.CreatePHI(part->getType(), 2);
+    merged->addIncoming(part, likelyEnd->getParent());
+    merged->addIncoming(other, otherEnd->getParent());
+    part = merged;
+  }
+  return parts;
+}
+
+void Widener::forEachActiveLane(function_ref<void(Value*)> body) {
+  Value* active = predicate ? laneBits(predicate) : builder.getInt32(~0U);
+  Instruction* rest = &*builder.GetInsertPoint();
+  BasicBlock* before = rest->getParent();
+  BasicBlock* loop = before->splitBasicBlock(rest, "lanes");
+  BasicBlock* after = loop->splitBasicBlock(rest);
+  Instruction* end = loop->getTerminator();
+  builder.SetInsertPoint(end);
+  PHINode* left = builder.CreatePHI(builder.getInt32Ty(), 2);
+  body(builder.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder.getTrue()));
+  builder.SetInsertPoint(end);
+  Value* next = builder.CreateAnd(left, builder.CreateSub(left, builder.getInt32(1)));
+  left->addIncoming(active, before);
+  left->addIncoming(next, end->getParent());
+  builder.CreateCondBr(builder.CreateIsNotNull(next), loop, after);
+  end->eraseFromParent();
+  builder.SetInsertPoint(rest);
+}
+
+Value* Widener::temporary(Type* vector, unsigned slot) {
+  Value*& memory = temporaries_[{vector, slot}];
+  if (!memory) memory = new AllocaInst(vector, 0, nullptr, Align(64), "lanes", function.getEntryBlock().begin());
+  return memory;
+}
+
+Value* Widener::spill(Value* vector, unsigned slot) {
+  Value* memory = temporary(vector->getType(), slot);
+  builder.CreateAlignedStore(vector, memory, Align(64));
+  return memory;
+}
+
+Value* Widener::elementAddress(Value* memory, Type* element, Value* index) {
+  const uint64_t size = function.getDataLayout().getTypeStoreSize(element);
+  return builder.CreateInBoundsGEP(ArrayType::get(builder.getInt8Ty(), size), memory, index);
+}
+
+} // namespace metalloid::cpu

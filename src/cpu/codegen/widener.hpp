@@ -1,0 +1,71 @@
+// What the parts of `widen` share.
+#pragma once
+
+#include "cpu/codegen/target.hpp"
+#include "passes/lane_pattern.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace metalloid::cpu {
+
+// The 32-lane vectors of one value: one for a scalar, else one for each scalar in it.
+using Parts = llvm::SmallVector<llvm::Value*, 4>;
+
+class Widener {
+public:
+  Widener(llvm::Function& function, const Target& target);
+
+  static llvm::FixedVectorType* wideType(llvm::Type* scalar) {
+    return llvm::FixedVectorType::get(scalar, ir::simdWidth);
+  }
+  static llvm::SmallVector<llvm::Type*, 4> scalarsIn(llvm::Type* type);
+
+  Parts partsOf(llvm::Value* value);
+  llvm::Value* wide(llvm::Value* scalar) { return partsOf(scalar)[0]; }
+  void define(llvm::Value* value, Parts parts) { parts_[value] = std::move(parts); }
+
+  // The same bits as the scalars of another type.
+  Parts reinterpret(const Parts& parts, llvm::Type* type);
+
+  // Null when all lanes are active.
+  llvm::Value* mask() { return predicate ? wide(predicate) : nullptr; }
+  llvm::Value* laneBits(llvm::Value* condition);
+  llvm::Value* holdsInAny(llvm::Value* condition);
+  llvm::Value* holdsInAll(llvm::Value* condition);
+
+  // Builds `if (condition) likely() else otherwise()`, and merges the parts that they return.
+  Parts branch(llvm::Value* condition, llvm::function_ref<Parts()> likely, llvm::function_ref<Parts()> otherwise);
+
+  // Builds a loop that runs `body` with the index of each active lane, lowest first. There must be one.
+  void forEachActiveLane(llvm::function_ref<void(llvm::Value* lane)> body);
+
+  // Stack memory for a vector whose elements are picked at run time. `slot` tells apart those in use at once.
+  llvm::Value* temporary(llvm::Type* vector, unsigned slot);
+  llvm::Value* spill(llvm::Value* vector, unsigned slot);
+  llvm::Value* elementAddress(llvm::Value* memory, llvm::Type* element, llvm::Value* index);
+
+  llvm::Function& function;
+  const Target& target;
+  passes::Uniformity uniformity;
+  passes::LanePatterns patterns;
+  llvm::IRBuilder<> builder;
+  llvm::Value* predicate = nullptr; // the current block's, as a scalar
+
+private:
+  llvm::Value* holdsInExtremeLane(llvm::Value* condition, bool best);
+
+  llvm::DenseMap<llvm::Value*, Parts> parts_;
+  llvm::DenseMap<std::pair<llvm::Type*, unsigned>, llvm::Value*> temporaries_;
+};
+
+// Each builds the wide form of an instruction at the builder's place, and returns its parts.
+Parts widenArithmetic(Widener& widener, llvm::Instruction& instruction);
+Parts widenAccess(Widener& widener, llvm::Instruction& access);
+Parts widenAtomic(Widener& widener, llvm::Instruction& atomic);
+// The result is a single scalar if the op's is uniform.
+Parts widenCollective(Widener& widener, llvm::CallInst& call);
+
+// The address that each lane accesses, for use inside forEachActiveLane. It takes the temporaries of slot 0.
+std::function<llvm::Value*(llvm::Value* lane)> laneAddresses(Widener& widener, llvm::Value* pointer);
+
+} // namespace metalloid::cpu
