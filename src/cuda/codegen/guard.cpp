@@ -1,0 +1,74 @@
+#include "cuda/codegen/guard.hpp"
+
+#include "passes/primitives.hpp"
+#include "passes/uniformity.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+using namespace llvm;
+using namespace metalloid::passes;
+
+namespace metalloid::cuda {
+namespace {
+
+// Instructions in a row that one branch skips.
+struct Stretch {
+  Value* predicate;
+  Instruction *first, *last;
+};
+
+void findStretches(BasicBlock& block, const Uniformity& uniformity, SmallVectorImpl<Stretch>& stretches) {
+  Value* predicate = predicateOf(block);
+  if (!predicate) return;
+  bool isOpen = false, hasWritten = false;
+  for (Instruction& instruction : make_early_inc_range(block)) {
+    const Op op = opOf(&instruction);
+    if (isa<PHINode>(instruction) || instruction.isTerminator() || op == Op::Predicate) continue;
+    if (isCollective(op)) {
+      isOpen = false;
+    } else if (!uniformity.varies(&instruction) && !instruction.mayWriteToMemory()) {
+      const bool isInvariant =
+          !instruction.mayReadFromMemory() || instruction.hasMetadata(LLVMContext::MD_invariant_load);
+      if (isOpen && (isInvariant || !hasWritten))
+        instruction.moveBefore(stretches.back().first->getIterator());
+      else
+        isOpen = false;
+    } else if (instruction.mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(&instruction)) {
+      if (!std::exchange(isOpen, true)) {
+        stretches.push_back({predicate, &instruction, nullptr});
+        hasWritten = false;
+      }
+      stretches.back().last = &instruction;
+      hasWritten |= instruction.mayWriteToMemory();
+    }
+  }
+}
+
+void guard(const Stretch& stretch) {
+  BasicBlock* before = stretch.first->getParent();
+  BasicBlock* active = before->splitBasicBlock(stretch.first, "active");
+  BasicBlock* after = active->splitBasicBlock(stretch.last->getNextNode());
+  before->getTerminator()->eraseFromParent();
+  BranchInst::Create(active, after, stretch.predicate, before);
+  for (Instruction& value : *active) {
+    if (!value.isUsedOutsideOfBlock(active)) continue;
+    PHINode* merged = PHINode::Create(value.getType(), 2, value.getName(), after->begin());
+    value.replaceUsesOutsideBlock(merged, active);
+    merged->addIncoming(&value, active);
+    // A condition that implies the predicate may have become a predicate itself.
+    Type* type = value.getType();
+    merged->addIncoming(type->isIntegerTy(1) ? ConstantInt::getFalse(type) : PoisonValue::get(type), before);
+  }
+}
+
+} // namespace
+
+void guardInactiveLanes(Function& function) {
+  const Uniformity uniformity(function);
+  SmallVector<Stretch> stretches;
+  for (BasicBlock& block : function) findStretches(block, uniformity, stretches);
+  for (const Stretch& stretch : stretches) guard(stretch);
+  for (CallInst* call : callsOf(function, Op::Predicate)) call->eraseFromParent();
+}
+
+} // namespace metalloid::cuda

@@ -1,0 +1,89 @@
+#include "cuda/codegen/ptx.hpp"
+
+#include "cuda/codegen/entry.hpp"
+#include "cuda/codegen/guard.hpp"
+#include "cuda/codegen/lower_ops.hpp"
+#include "cuda/codegen/order_lanes.hpp"
+#include "cuda/codegen/regions.hpp"
+#include "passes/bind_dispatch.hpp"
+#include "passes/expand_simd.hpp"
+#include "passes/inline_calls.hpp"
+#include "passes/linearize.hpp"
+#include "passes/pipeline.hpp"
+#include "passes/simplify.hpp"
+#include "passes/split_inductions.hpp"
+#include "passes/tidy.hpp"
+#include "support/error.hpp"
+
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <mutex>
+
+using namespace llvm;
+using namespace metalloid::passes;
+
+namespace metalloid::cuda {
+namespace {
+
+constexpr unsigned unrollBudget = 400;
+// A vote and a jump are worth it past this many instructions.
+constexpr unsigned maxCheapBlock = 32;
+
+// The driver compiles PTX for any later card.
+std::unique_ptr<TargetMachine> createMachine(unsigned architecture) {
+  static std::once_flag initialized;
+  std::call_once(initialized, [] {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  });
+  if (architecture < 70) fail("a GPU of compute capability 7.0 or later is needed");
+  const unsigned known = architecture >= 90 ? 90 : architecture >= 80 ? 80 : architecture >= 75 ? 75 : 70;
+  const Triple triple("nvptx64-nvidia-cuda");
+  std::string error;
+  const Target* backEnd = TargetRegistry::lookupTarget(triple, error);
+  invariant(backEnd != nullptr, error);
+  return std::unique_ptr<TargetMachine>(backEnd->createTargetMachine(
+      triple, fmt::format("sm_{}", known), "+ptx78", TargetOptions(), Reloc::PIC_, {}, CodeGenOptLevel::Aggressive));
+}
+
+void pinLockstep(Function& function) {
+  if (lanesAreIndependent(function)) return;
+  // It shows how the lanes' addresses relate in loops.
+  METALLOID_PASS(splitInductions, function);
+  METALLOID_PASS(tidy, function);
+  METALLOID_PASS(outlineRegions, function);
+  METALLOID_PASS(linearize, function, [](const BasicBlock& block) { return block.size() <= maxCheapBlock; });
+  METALLOID_PASS(expandSimd, function);
+  METALLOID_PASS(orderLanes, function);
+  METALLOID_PASS(guardInactiveLanes, function);
+  METALLOID_PASS(inlineRegions, function);
+}
+
+} // namespace
+
+std::string generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsigned architecture) {
+  const auto machine = createMachine(architecture);
+  const LoadedKernel loaded(kernel.prepared(), *machine);
+  Function& function = *loaded.function;
+
+  METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
+  METALLOID_PASS(simplify, function, unrollBudget);
+  pinLockstep(function);
+  METALLOID_PASS(lowerWarpOps, function, architecture);
+  METALLOID_PASS(inlineMath, function, useApproximateMath);
+  Function& entry = buildEntry(function, kernel.prepared(), variant);
+  dumpIr("buildEntry", *loaded.module);
+  // Every collective op is now reached by the whole warp, so the optimiser may do as it likes between them.
+  optimize(*loaded.module, *machine);
+  dumpIr("optimize", *loaded.module);
+  METALLOID_PASS(lowerInstructions, entry);
+  std::string ptx = emitCode(*loaded.module, *machine, /*assembly=*/true);
+  if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx;
+  return ptx;
+}
+
+} // namespace metalloid::cuda
