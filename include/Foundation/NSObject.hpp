@@ -31,6 +31,7 @@ protected:
   Object* copyObject() const;
 };
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): no public class can be constructed
 template <class Class, class Base = Object> class Referencing : public Base {
 public:
   Class* retain() { return static_cast<Class*>(Object::retain()); }
@@ -41,6 +42,7 @@ template <class Class, class Base = Object> class Copying : public Referencing<C
 public:
   Class* copy() const { return static_cast<Class*>(Object::copyObject()); }
 };
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 // Releasing a pool drains it, and the pools that the thread made after it. A thread's end drains what no pool holds.
 class METALLOID_API AutoreleasePool : public Object {

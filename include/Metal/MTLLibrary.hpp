@@ -121,7 +121,7 @@ public:
   FunctionType functionType() const;
   FunctionOptions options() const;
 
-  // The library's FunctionConstant objects, by name.
+  // The FunctionConstant objects that the kernel uses, by name.
   NS::Dictionary* functionConstantsDictionary() const;
 };
 

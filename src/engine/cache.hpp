@@ -9,6 +9,8 @@ namespace metalloid::engine {
 
 // What `make` returned when it was last called for this kind and key by this build of Metalloid; else calls it.
 // `key` is a digest of all that the result depends on. A cache that fails costs time and nothing else.
-std::string cached(std::string_view kind, std::string_view key, const std::function<std::string()>& make);
+// An entry that `isCurrent` turns down is made again.
+std::string cached(std::string_view kind, std::string_view key, const std::function<std::string()>& make,
+                   const std::function<bool(const std::string&)>& isCurrent = {});
 
 } // namespace metalloid::engine

@@ -1,7 +1,5 @@
+#include "engine/device.hpp"
+
 #include <QuartzCore/QuartzCore.hpp>
 
-#include <chrono>
-
-CFTimeInterval CACurrentMediaTime() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
+CFTimeInterval CACurrentMediaTime() { return metalloid::engine::secondsNow(); }

@@ -21,7 +21,8 @@ inline MTL::Size size(size_t x, size_t y = 1, size_t z = 1) { return {x, y, z}; 
 
 template <class T> std::vector<T> read(MTL::Buffer* buffer) {
   const T* first = static_cast<const T*>(buffer->contents());
-  return {first, first + buffer->length() / sizeof(T)};
+  const size_t count = buffer->length() / sizeof(T);
+  return {first, first + count};
 }
 
 // Uniform in [low, high], and the same on every run.

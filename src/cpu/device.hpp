@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/device.hpp"
+
+namespace metalloid::cpu {
+
+engine::Device& device();
+
+} // namespace metalloid::cpu

@@ -1,0 +1,118 @@
+#include "cpu/fault_guard.hpp"
+
+#include <algorithm>
+#include <array>
+#include <csetjmp>
+#include <csignal>
+#include <mutex>
+#include <ucontext.h>
+#include <utility>
+#include <xmmintrin.h>
+
+namespace metalloid::cpu {
+namespace {
+
+constexpr std::array signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+
+struct Guard {
+  sigjmp_buf escape;
+  volatile int signal;
+  volatile uint64_t address;
+};
+
+thread_local Guard* activeGuard = nullptr;
+
+// A handler of the program's may itself pass signals on to the one that it replaced, which is ours. So each layer of
+// ours is a function of its own, with its own successor, and the chain has no loop.
+constexpr size_t layerCount = 16;
+std::array<std::array<struct sigaction, layerCount>, NSIG> successors;
+std::array<size_t, NSIG> layersUsed;
+
+void passOn(struct sigaction& successor, int signal, siginfo_t* information, void* context) {
+  const struct sigaction action = successor;
+  const bool wasSent = information->si_code <= 0;
+  if (action.sa_handler == SIG_IGN && wasSent) return;
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+    std::signal(signal, SIG_DFL);
+    if (wasSent) raise(signal); // A fault repeats by itself.
+    return;
+  }
+  if (action.sa_flags & SA_RESETHAND) successor.sa_handler = SIG_DFL;
+  sigset_t mask;
+  sigorset(&mask, &action.sa_mask, &static_cast<ucontext_t*>(context)->uc_sigmask);
+  if (!(action.sa_flags & SA_NODEFER)) sigaddset(&mask, signal);
+  pthread_sigmask(SIG_SETMASK, &mask, nullptr);
+  if (action.sa_flags & SA_SIGINFO)
+    action.sa_sigaction(signal, information, context);
+  else
+    action.sa_handler(signal);
+}
+
+template <size_t Layer> void handle(int signal, siginfo_t* information, void* context) {
+  Guard* guard = activeGuard;
+  if (!guard || information->si_code <= 0) return passOn(successors[signal][Layer], signal, information, context);
+  guard->signal = signal;
+  guard->address = reinterpret_cast<uint64_t>(information->si_addr);
+  pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
+  siglongjmp(guard->escape, 1);
+}
+
+constexpr auto layers = []<size_t... Layer>(std::index_sequence<Layer...>) {
+  return std::array{&handle<Layer>...};
+}(std::make_index_sequence<layerCount>());
+
+bool isHandledByUs(int signal, struct sigaction& current) {
+  sigaction(signal, nullptr, &current);
+  return std::ranges::find(layers, current.sa_sigaction) != layers.end();
+}
+
+void install(int signal) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  struct sigaction current{};
+  if (isHandledByUs(signal, current)) return;
+  auto& known = successors[signal];
+  size_t layer = 0;
+  const size_t used = std::min(layersUsed[signal], layerCount);
+  while (layer < used && known[layer].sa_handler != current.sa_handler) ++layer;
+  if (layer == used) layer = layersUsed[signal]++ % layerCount;
+  known[layer] = current;
+  struct sigaction ours{};
+  ours.sa_sigaction = layers[layer];
+  ours.sa_flags = SA_SIGINFO | SA_ONSTACK | (current.sa_flags & SA_RESTART);
+  sigaction(signal, &ours, nullptr);
+}
+
+// A fault whose signal is blocked ends the process.
+bool unblockSignals() {
+  sigset_t set;
+  sigemptyset(&set);
+  for (int signal : signals) sigaddset(&set, signal);
+  return pthread_sigmask(SIG_UNBLOCK, &set, nullptr) == 0;
+}
+
+} // namespace
+
+void catchFaults() {
+  for (int signal : signals)
+    if (struct sigaction current{}; !isHandledByUs(signal, current)) install(signal);
+}
+
+std::optional<Fault> guarded(void (*code)(const void*), const void* argument) {
+  [[maybe_unused]] thread_local const bool unblocked = unblockSignals();
+  // The program may flush denormals, round another way or trap.
+  const unsigned programsMode = _mm_getcsr();
+  _mm_setcsr(_MM_MASK_MASK);
+  Guard guard;
+  guard.signal = 0;
+  if (sigsetjmp(guard.escape, 0) == 0) {
+    activeGuard = &guard;
+    code(argument);
+  }
+  activeGuard = nullptr;
+  _mm_setcsr(programsMode);
+  if (guard.signal == 0) return std::nullopt;
+  return Fault{guard.signal == SIGSEGV || guard.signal == SIGBUS, guard.address};
+}
+
+} // namespace metalloid::cpu

@@ -1,0 +1,25 @@
+// Turns a kernel's crash into a value, and passes every other signal on to the program's own handler.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace metalloid::cpu {
+
+struct Fault {
+  bool isAccess = false; // else the code trapped
+  uint64_t address = 0;
+};
+
+// Installs the handlers, in front of any that the program has installed since the last call.
+void catchFaults();
+
+// Runs `code` in the default floating-point mode. A fault abandons it, so it holds no lock and owns nothing.
+std::optional<Fault> guarded(void (*code)(const void*), const void* argument);
+
+template <class Code> std::optional<Fault> guarded(const Code& code) {
+  return guarded([](const void* closure) { (*static_cast<const Code*>(closure))(); }, &code);
+}
+
+} // namespace metalloid::cpu

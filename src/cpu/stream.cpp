@@ -1,0 +1,105 @@
+#include "cpu/stream.hpp"
+
+#include "cpu/fault_guard.hpp"
+#include "cpu/spread.hpp"
+
+#include <cstring>
+
+namespace metalloid::cpu {
+namespace {
+
+// Starting the other cores takes about as long as moving this much.
+constexpr uint64_t bytesInAPart = 256 * kibibyte;
+
+std::byte* pointer(uint64_t address) { return reinterpret_cast<std::byte*>(address); }
+
+void* threadScratch(size_t size) {
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+  thread_local std::vector<Line> lines;
+  if (lines.size() * sizeof(Line) < size) lines = std::vector<Line>(roundUp(size, sizeof(Line)) / sizeof(Line));
+  return lines.data();
+}
+
+[[noreturn]] void report(const Fault& fault, std::string_view who, std::string_view hint = "") {
+  if (!fault.isAccess)
+    throw engine::Failure(engine::Failure::Kind::Other, fmt::format("{} reached undefined behaviour", who));
+  throw engine::Failure(engine::Failure::Kind::PageFault,
+                        fmt::format("{} touched memory that it may not, at {:#x}{}", who, fault.address, hint));
+}
+
+std::string unboundArguments(const passes::PreparedKernel& kernel, const ir::Launch& launch) {
+  std::string hint;
+  for (size_t i = 0; i < kernel.arguments.size(); ++i) {
+    const ir::Argument& argument = kernel.arguments[i];
+    if (argument.kind != ir::ArgumentKind::Threadgroup && launch.bindings[i].address == 0 &&
+        (kernel.uses[i].read || kernel.uses[i].written))
+      hint += fmt::format("; no buffer is bound to '{}' at index {}", argument.name, argument.index);
+  }
+  return hint;
+}
+
+class Work : public engine::Work {
+public:
+  explicit Work(const engine::Batch& batch) : batch_(batch) {}
+
+  engine::Interval finish() override {
+    catchFaults();
+    const double start = engine::secondsNow();
+    for (const engine::Command& command : batch_.commands) std::visit([&](const auto& each) { run(each); }, command);
+    return {start, engine::secondsNow()};
+  }
+
+private:
+  void run(const engine::Dispatch& dispatch) const {
+    if (dispatch.code) return launch(dispatch);
+    ir::Extent groups;
+    run(engine::Copy{reinterpret_cast<uint64_t>(groups.data()), dispatch.indirectAddress, sizeof groups});
+    if (const auto resolved = engine::resolve(batch_, dispatch, groups)) launch(*resolved);
+  }
+
+  void launch(const engine::Dispatch& dispatch) const {
+    const Program& program = static_cast<const Code*>(dispatch.code)->program;
+    const passes::PreparedKernel& kernel = dispatch.pipeline->prepared();
+    const ir::Launch launch = batch_.launchOf(dispatch);
+    const ir::Extent groups = launch.groups();
+    uint64_t count = 0;
+    if (__builtin_mul_overflow(uint64_t(groups[0]) * groups[1], groups[2], &count))
+      fail("the grid of kernel '{}' has more than 2^64 threadgroups", kernel.name);
+    const auto fault = spread(count, 1, [&](Range part) {
+      void* scratch = threadScratch(program.scratchSize());
+      return guarded([&] { program.run(launch, part.begin, part.size(), scratch); });
+    });
+    if (fault) report(*fault, fmt::format("kernel '{}'", kernel.name), unboundArguments(kernel, launch));
+  }
+
+  static void run(const engine::Copy& copy) {
+    const auto fault = spread(copy.size, bytesInAPart, [&](Range part) {
+      return guarded([&] { std::memcpy(pointer(copy.to + part.begin), pointer(copy.from + part.begin), part.size()); });
+    });
+    if (fault) report(*fault, "copyFromBuffer");
+  }
+
+  static void run(const engine::Fill& fill) {
+    const auto fault = spread(fill.size, bytesInAPart, [&](Range part) {
+      return guarded([&] { std::memset(pointer(fill.to + part.begin), fill.value, part.size()); });
+    });
+    if (fault) report(*fault, "fillBuffer");
+  }
+
+  const engine::Batch& batch_;
+};
+
+class Stream : public engine::Stream {
+public:
+  std::unique_ptr<engine::Work> start(const engine::Batch& batch, bool /*timed*/) override {
+    return std::make_unique<Work>(batch);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<engine::Stream> newStream() { return std::make_unique<Stream>(); }
+
+} // namespace metalloid::cpu

@@ -1,0 +1,70 @@
+// The host's side of a shared buffer, and what the system lets us learn and control of the program's use of it.
+#pragma once
+
+#include "support/range.hpp"
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace metalloid::coherence {
+
+// What the system is used for. With neither, buffers are simply copied.
+struct Abilities {
+  bool seesWrites = false; // it records which pages were written
+  bool hidesPages = false; // touching a hidden page waits for us, in a system call too
+};
+
+// Those of `wanted` that this process is permitted.
+Abilities permitted(Abilities wanted);
+
+// Called on one thread of the library's own.
+class FaultHandler {
+public:
+  virtual ~FaultHandler() = default;
+
+  // Lets a thread that touched `offset` go on.
+  virtual void serve(uint64_t offset, bool isWrite) = 0;
+
+  // Does a small piece of work that may save a fault. False if there is no more.
+  virtual bool readAhead() = 0;
+};
+
+// Ranges are offsets from the first byte, and begin on a page. This base class knows nothing of the program's use.
+class HostPages {
+public:
+  explicit HostPages(std::byte* memory) : view_(memory), backDoor_(memory) {}
+  HostPages(const HostPages&) = delete;
+  virtual ~HostPages() = default;
+
+  // The program's pointer, and ours to the same bytes. Ours bypasses hiding and protection, unless it is the same.
+  std::byte* view() const { return view_; }
+  std::byte* backDoor() const { return backDoor_; }
+
+  virtual Abilities abilities() const { return {}; }
+  virtual bool isWritable() const { return true; }
+
+  // The pages that may have been written since they were protected, in order. It holds for hidden pages too.
+  virtual std::vector<Range> written(Range range) { return {range}; }
+  virtual void protect(Range /*range*/) {}
+
+  // Only with hidesPages, where all pages start out hidden. Hiding keeps their bytes.
+  virtual void hide(Range /*range*/) {}
+  virtual void reveal(Range /*range*/, bool /*protect*/) {}
+
+  // No call to the handler follows.
+  virtual void stopServing() {}
+
+protected:
+  std::byte* view_;
+  std::byte* backDoor_;
+};
+
+// Zeroed memory with as many of `abilities` as it can get.
+std::unique_ptr<HostPages> allocatePages(uint64_t size, Abilities abilities, FaultHandler& handler);
+
+// The program's own memory, which cannot be hidden.
+std::unique_ptr<HostPages> borrowPages(std::span<std::byte> memory, Abilities abilities);
+
+} // namespace metalloid::coherence

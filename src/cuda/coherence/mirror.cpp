@@ -1,0 +1,255 @@
+#include "coherence/mirror.hpp"
+
+#include "coherence/merge.hpp"
+
+#include <cstring>
+#include <stdexcept>
+
+namespace metalloid::coherence {
+namespace {
+
+constexpr uint64_t comparedAtOnce = 4 * kibibyte;
+
+// A fault waits for at most one piece. The rest of its window is read ahead.
+constexpr uint64_t pieceSize = 2 * mebibyte, largestWindow = 64 * mebibyte;
+
+// After so many faults the host is taken to want most of the buffer.
+constexpr unsigned manyFaults = 64;
+
+// Looking for writes costs time at each acquire, and hidden blocks need no looking. So blocks that kernels only read
+// stay visible only while they are few, and the host goes on writing to them.
+constexpr uint64_t mostLeftVisible = mebibyte;
+constexpr unsigned mostQuietScans = 8;
+
+void append(std::vector<Range>& ranges, Range range) {
+  if (!ranges.empty() && ranges.back().end == range.begin)
+    ranges.back().end = range.end;
+  else
+    ranges.push_back(range);
+}
+
+void copyRange(std::byte* to, const std::byte* from, Range range) {
+  std::memcpy(to + range.begin, from + range.begin, range.size());
+}
+
+} // namespace
+
+void Mirror::Flags::reset(uint64_t size, bool value) { flags_.assign(roundUp(size, blockSize) / blockSize, value); }
+
+void Mirror::Flags::set(Range range, bool value) {
+  std::memset(&flags_[range.begin / blockSize], value, roundUp(range.size(), blockSize) / blockSize);
+}
+
+std::vector<Range> Mirror::Flags::runs(Range range, bool value) const {
+  const auto find = [&](uint64_t from, bool wanted) {
+    if (from >= range.end) return range.end;
+    const size_t count = roundUp(range.end - from, blockSize) / blockSize;
+    const auto* found = static_cast<const uint8_t*>(std::memchr(&flags_[from / blockSize], wanted, count));
+    return found ? (found - flags_.data()) * blockSize : range.end;
+  };
+  std::vector<Range> result;
+  for (uint64_t begin = find(range.begin, value); begin < range.end; begin = find(result.back().end, value))
+    result.push_back({begin, find(begin, !value)});
+  return result;
+}
+
+Mirror::Mirror(std::unique_ptr<Link> link, uint64_t size, Abilities abilities, bool holdsZeros)
+    : size_(size), abilities_(abilities), link_(std::move(link)), holdsZeros_(holdsZeros) {}
+
+Mirror::Mirror(std::unique_ptr<Link> link, std::span<std::byte> memory, Abilities abilities)
+    : size_(memory.size()), abilities_(abilities), link_(std::move(link)) {
+  adopt(borrowPages(memory, abilities), false);
+}
+
+Mirror::~Mirror() {
+  if (pages_) pages_->stopServing();
+}
+
+std::byte* Mirror::view() {
+  if (!view_)
+    std::call_once(viewMade_, [this] {
+      auto pages = allocatePages(size_, abilities_, *this);
+      const std::lock_guard lock(mutex_);
+      link_->offerForPinning(pages->backDoor());
+      adopt(std::move(pages), !holdsZeros_);
+    });
+  return view_;
+}
+
+void Mirror::adopt(std::unique_ptr<HostPages> pages, bool isStale) {
+  const bool isHidden = pages->abilities().hidesPages;
+  isVisible_.reset(size_, !isHidden);
+  isStale_.reset(size_, isStale);
+  hasTwin_.reset(size_, false);
+  pages_ = std::move(pages);
+  if (!isHidden) refresh({0, size_});
+  view_ = pages_->view();
+}
+
+Range Mirror::blocksAround(Range range) const {
+  return {roundDown(range.begin, blockSize), std::min(roundUp(range.end, blockSize), size_)};
+}
+
+void Mirror::acquire(Range range, bool writes) {
+  const std::lock_guard lock(mutex_);
+  if (pages_) {
+    ahead_.clear();
+    const Abilities abilities = pages_->abilities();
+    const std::vector<Range> visible = isVisible_.runs(blocksAround(range), true);
+    const bool hides = abilities.hidesPages && shouldHide(visible, writes);
+    // Where writes go unseen, comparing a small buffer is quicker than sending it.
+    const bool needsTwin =
+        !hides && ((writes && pages_->isWritable()) || (!abilities.seesWrites && size_ <= blockSize));
+    // Without a back door, the merge after this work would fault on every protected page.
+    const bool protects = !hides && !(writes && pages_->backDoor() == pages_->view());
+    bool sent = false;
+    for (const Range run : visible) {
+      // Hiding comes first, so that no write slips in after the scan.
+      if (hides) pages_->hide(run);
+      for (const Range part : hasTwin_.runs(run, true)) sent |= sendDifferences(part, protects);
+      for (const Range part : hasTwin_.runs(run, false)) {
+        if (needsTwin)
+          sendAndKeepTwin(part);
+        else
+          sent |= sendWritten(part, hides);
+      }
+      if (hides) markHidden(run);
+    }
+    quietScans_ = sent || hides || visible.empty() ? 0 : quietScans_ + 1;
+  }
+  writers_ += writes;
+  holdsZeros_ &= !writes;
+}
+
+void Mirror::release(Range range) {
+  const std::lock_guard lock(mutex_);
+  --writers_;
+  if (!pages_ || !pages_->isWritable()) return;
+  range = blocksAround(range);
+  for (const Range run : isVisible_.runs(range, false)) isStale_.set(run, true);
+  for (const Range run : hasTwin_.runs(range, true)) mergeFromDevice(run);
+}
+
+bool Mirror::shouldHide(std::span<const Range> visible, bool writes) const {
+  uint64_t total = 0;
+  for (const Range run : visible) total += run.size();
+  return writes || !pages_->abilities().seesWrites || total > mostLeftVisible || quietScans_ >= mostQuietScans;
+}
+
+void Mirror::markHidden(Range range) {
+  for (const Range run : hasTwin_.runs(range, true)) madvise(twin() + run.begin, run.size(), MADV_DONTNEED);
+  hasTwin_.set(range, false);
+  isVisible_.set(range, false);
+  faults_ = 0;
+}
+
+void Mirror::serve(uint64_t offset, bool isWrite) {
+  const std::lock_guard lock(mutex_);
+  // Another thread's fault came first, or the system took the page back, and with it the record of any write.
+  if (isVisible_.at(offset)) return pages_->reveal({offset, offset + 1}, false);
+
+  // A host that works its way forward gets as much again as lies behind it.
+  const uint64_t block = roundDown(offset, blockSize);
+  const std::vector<Range> gaps = isVisible_.runs({block - std::min(block, largestWindow), block}, false);
+  const uint64_t behind = gaps.empty() ? std::min(block, largestWindow) : block - gaps.back().end;
+  // It is also taken to write all that it passes, which saves a fault on each page.
+  const bool protect = !isWrite || behind < 2 * blockSize;
+  const Range window = blocksAround({block, block + std::max(behind, blockSize)});
+  const Range piece = window.within({block, block + pieceSize});
+  reveal(piece, protect);
+  if (piece.end < window.end) ahead_.emplace_back(Range{piece.end, window.end}, protect);
+  if (++faults_ > manyFaults && behind == 0)
+    ahead_.emplace_back(blocksAround({roundDown(block, pieceSize), roundDown(block, pieceSize) + pieceSize}), true);
+}
+
+bool Mirror::readAhead() {
+  const std::lock_guard lock(mutex_);
+  if (ahead_.empty()) return false;
+  auto& [window, protect] = ahead_.front();
+  const Range piece = window.within({window.begin, window.begin + pieceSize});
+  reveal(piece, protect);
+  window.begin = piece.end;
+  if (window.empty()) ahead_.pop_front();
+  return !ahead_.empty();
+}
+
+void Mirror::reveal(Range range, bool protect) {
+  for (const Range run : isVisible_.runs(range, false)) {
+    refresh(run);
+    isVisible_.set(run, true);
+    pages_->reveal(run, protect);
+  }
+}
+
+// Readies blocks that the program cannot touch yet for becoming visible.
+void Mirror::refresh(Range range) {
+  try {
+    for (const Range run : isStale_.runs(range, true)) link_->fetch(run, pages_->backDoor());
+    if (writers_ > 0) {
+      copyRange(twin(), pages_->backDoor(), range);
+      hasTwin_.set(range, true);
+    }
+  } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch)
+    // The device is lost, which command buffers report. The host keeps the bytes that it had.
+  }
+  isStale_.set(range, false);
+}
+
+std::byte* Mirror::twin() { return (twin_ ? *twin_ : twin_.emplace(size_)).data(); }
+
+// In each of these, a page is protected before it is read, so that a write that the copy misses is seen next time.
+
+bool Mirror::sendWritten(Range range, bool isHidden) {
+  const std::vector<Range> written = pages_->written(range);
+  if (!isHidden)
+    for (const Range run : written) pages_->protect(run);
+  link_->send(written, pages_->backDoor());
+  return !written.empty();
+}
+
+void Mirror::sendAndKeepTwin(Range range) {
+  // The copy precedes the scan, so that wherever the scan finds no write, the twin equals the device's bytes.
+  copyRange(twin(), pages_->backDoor(), range);
+  const std::vector<Range> written = pages_->written(range);
+  if (pages_->abilities().seesWrites)
+    for (const Range run : written) {
+      pages_->protect(run);
+      copyRange(twin(), pages_->backDoor(), run);
+    }
+  link_->send(written, twin());
+  hasTwin_.set(range, true);
+}
+
+bool Mirror::sendDifferences(Range range, bool protect) {
+  const std::byte* host = pages_->backDoor();
+  std::vector<Range> changed;
+  for (const Range run : pages_->written(range)) {
+    if (protect) pages_->protect(run);
+    for (uint64_t at = run.begin; at < run.end; at += comparedAtOnce)
+      if (const Range page = run.within({at, at + comparedAtOnce}); std::memcmp(host + at, twin() + at, page.size()))
+        append(changed, page);
+  }
+  if (writers_ == 0) {
+    for (const Range run : changed) copyRange(twin(), host, run);
+    link_->send(changed, twin());
+    return !changed.empty();
+  }
+  // A kernel may be writing other bytes of these pages.
+  std::vector<std::byte> now;
+  for (const Range run : changed)
+    for (uint64_t at = run.begin; at < run.end; at += pieceSize) {
+      const Range piece = run.within({at, at + pieceSize});
+      now.assign(host + piece.begin, host + piece.end);
+      link_->patch(piece, now.data(), twin() + at);
+      std::ranges::copy(now, twin() + at);
+    }
+  return !changed.empty();
+}
+
+void Mirror::mergeFromDevice(Range range) {
+  link_->inspect(range, [this](Range piece, const std::byte* device) {
+    mergeChanges(std::span(device, piece.size()), twin() + piece.begin, pages_->backDoor() + piece.begin);
+  });
+}
+
+} // namespace metalloid::coherence

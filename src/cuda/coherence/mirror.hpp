@@ -1,0 +1,89 @@
+// Keeps an allocation on a device and the host's view of it in step. docs/shared-buffers.md explains the method.
+#pragma once
+
+#include "coherence/host_pages.hpp"
+#include "coherence/link.hpp"
+#include "coherence/mapping.hpp"
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <optional>
+
+namespace metalloid::coherence {
+
+// Safe to share between threads. The host and kernels may write at the same time, to different bytes.
+class Mirror : private FaultHandler {
+public:
+  // The view is made when it is first asked for. Until then the allocation lives on the device alone.
+  Mirror(std::unique_ptr<Link> link, uint64_t size, Abilities abilities, bool holdsZeros);
+
+  // The view is the program's own memory.
+  Mirror(std::unique_ptr<Link> link, std::span<std::byte> memory, Abilities abilities);
+  ~Mirror() override;
+
+  std::byte* view();
+
+  // These bracket the device's work on a range. The first sends what the host wrote. After the second, the host reads
+  // what the device wrote. Work that only reads needs no release.
+  void acquire(Range range, bool writes);
+  void release(Range range);
+
+private:
+  // State is kept for blocks, which are whole pages.
+  static constexpr uint64_t blockSize = 64 * kibibyte;
+
+  // One flag for each block.
+  class Flags {
+  public:
+    void reset(uint64_t size, bool value);
+    void set(Range range, bool value);
+    bool at(uint64_t offset) const { return flags_[offset / blockSize] != 0; }
+
+    // The stretches of `range` where the flag has this value.
+    std::vector<Range> runs(Range range, bool value) const;
+
+  private:
+    std::vector<uint8_t> flags_;
+  };
+
+  void serve(uint64_t offset, bool isWrite) override;
+  bool readAhead() override;
+
+  Range blocksAround(Range range) const;
+  void adopt(std::unique_ptr<HostPages> pages, bool isStale);
+  bool shouldHide(std::span<const Range> visible, bool writes) const;
+  void markHidden(Range range);
+  void reveal(Range range, bool protect);
+  void refresh(Range range);
+
+  std::byte* twin();
+  bool sendWritten(Range range, bool isHidden);
+  void sendAndKeepTwin(Range range);
+  bool sendDifferences(Range range, bool protect);
+  void mergeFromDevice(Range range);
+
+  const uint64_t size_;
+  const Abilities abilities_;
+  std::once_flag viewMade_;
+  std::atomic<std::byte*> view_ = nullptr;
+
+  std::mutex mutex_;
+  std::unique_ptr<HostPages> pages_;
+  std::unique_ptr<Link> link_; // after the pages, which it may have pinned
+  bool holdsZeros_ = false;    // on the device, before there is a view
+  unsigned writers_ = 0;       // acquired and not yet released
+
+  Flags isVisible_; // the program can touch the block unnoticed
+  Flags isStale_;   // the block is hidden, and the device may have newer bytes
+  // The block is visible, and the twin holds what both sides last agreed on, so that each side's changes can be told
+  // apart. It is so for every visible block that a kernel may be writing.
+  Flags hasTwin_;
+  std::optional<Mapping> twin_;
+
+  unsigned faults_ = 0;                      // since blocks were last hidden
+  unsigned quietScans_ = 0;                  // in a row that found nothing written
+  std::deque<std::pair<Range, bool>> ahead_; // what to reveal next, and whether to protect it
+};
+
+} // namespace metalloid::coherence

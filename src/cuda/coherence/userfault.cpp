@@ -1,0 +1,217 @@
+#include "coherence/userfault.hpp"
+
+#include "support/thread.hpp"
+
+#include <fcntl.h>
+#include <linux/userfaultfd.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+
+#include <array>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <system_error>
+
+namespace metalloid::coherence {
+namespace {
+
+// Linux 6.7's interface, which older headers lack.
+constexpr uint64_t featureProtectUnpopulated = 1 << 13, featureProtectAsync = 1 << 15, continueProtected = 1 << 1;
+constexpr uint64_t pageIsWritten = 1 << 1, pageIsPresent = 1 << 3, pageIsSwapped = 1 << 4;
+
+struct PageRegion {
+  uint64_t start, end, categories;
+};
+
+struct ScanRequest {
+  uint64_t size, flags, start, end, walkEnd, regions, regionCount, maxPages, inverted, allOf, anyOf, returned;
+};
+
+constexpr unsigned long pagemapScan = _IOWR('f', 16, ScanRequest);
+
+// Each watch takes up to three of the 65,530 mappings that a process may have by default.
+constexpr size_t mostWatches = 12000;
+
+Descriptor openUserfault(bool forSystemCallsToo) {
+  const int flags = O_CLOEXEC | O_NONBLOCK;
+  if (!forSystemCallsToo) return Descriptor(int(syscall(SYS_userfaultfd, flags | UFFD_USER_MODE_ONLY)));
+  if (const int number = int(syscall(SYS_userfaultfd, flags)); number >= 0) return Descriptor(number);
+  const Descriptor device(open("/dev/userfaultfd", O_RDWR | O_CLOEXEC));
+  return Descriptor(ioctl(device.get(), USERFAULTFD_IOC_NEW, flags));
+}
+
+// The process's userfaultfd, and the thread that serves its faults.
+class Service {
+public:
+  static Service& get() {
+    static Service& only = *new Service;
+    return only;
+  }
+
+  Abilities abilities() const { return abilities_; }
+  int userfault() const { return userfault_->get(); }
+  int pagemap() const { return pagemap_.get(); }
+
+  void add(Range addresses, uint64_t mode, FaultHandler* handler) {
+    const std::lock_guard lock(mutex_);
+    const auto after = watches_.upper_bound(addresses.begin);
+    if (watches_.size() >= mostWatches || (after != watches_.end() && after->second.addresses.overlaps(addresses)))
+      throw std::system_error(std::make_error_code(std::errc::device_or_resource_busy));
+    if (handler && !isServing_) {
+      startThread("metalloid-pages", [this] { serve(); });
+      isServing_ = true;
+    }
+    uffdio_register request{.range = {addresses.begin, addresses.size()}, .mode = mode};
+    if (ioctl(userfault(), UFFDIO_REGISTER, &request) != 0) throw std::system_error(errno, std::system_category());
+    watches_.emplace(addresses.end, Entry{addresses, handler});
+  }
+
+  void remove(Range addresses) {
+    const std::lock_guard lock(mutex_);
+    uffdio_range range{addresses.begin, addresses.size()};
+    ioctl(userfault(), UFFDIO_UNREGISTER, &range);
+    watches_.erase(addresses.end);
+  }
+
+private:
+  struct Entry {
+    Range addresses;
+    FaultHandler* handler;
+  };
+
+  Service() {
+    ScanRequest nothing{.size = sizeof(ScanRequest)};
+    const bool canScan = ioctl(pagemap(), pagemapScan, &nothing) == 0;
+    // Recording writes needs no privilege, because the kernel resolves those faults itself.
+    for (const Abilities choice : {Abilities{true, true}, Abilities{false, true}, Abilities{true, false}}) {
+      if (choice.seesWrites && !canScan) continue;
+      uffdio_api handshake{.api = UFFD_API};
+      if (choice.seesWrites)
+        handshake.features |= featureProtectAsync | featureProtectUnpopulated | UFFD_FEATURE_WP_HUGETLBFS_SHMEM;
+      if (choice.hidesPages) handshake.features |= UFFD_FEATURE_MISSING_SHMEM | UFFD_FEATURE_MINOR_SHMEM;
+      if (ioctl(userfault_.emplace(openUserfault(choice.hidesPages)).get(), UFFDIO_API, &handshake) != 0) continue;
+      abilities_ = choice;
+      return;
+    }
+  }
+
+  // Holds the lock through `call`, so that `remove` waits for it.
+  template <class Call> bool withHandler(uint64_t address, Call call) {
+    const std::lock_guard lock(mutex_);
+    const auto found = watches_.upper_bound(address);
+    if (found == watches_.end() || address < found->second.addresses.begin || !found->second.handler) return false;
+    return call(*found->second.handler, found->second.addresses.begin);
+  }
+
+  [[noreturn]] void serve() {
+    std::deque<uint64_t> readingAhead;
+    for (;;) {
+      if (uffd_msg message; read(userfault(), &message, sizeof message) == sizeof message) {
+        const auto fault = message.arg.pagefault;
+        withHandler(fault.address, [&](FaultHandler& handler, uint64_t base) {
+          handler.serve(fault.address - base, (fault.flags & UFFD_PAGEFAULT_FLAG_WRITE) != 0);
+          if (std::ranges::count(readingAhead, base) == 0) readingAhead.push_back(base);
+          return true;
+        });
+      } else if (!readingAhead.empty()) {
+        if (withHandler(readingAhead.front(), [](FaultHandler& handler, uint64_t) { return handler.readAhead(); }))
+          readingAhead.push_back(readingAhead.front());
+        readingAhead.pop_front();
+      } else {
+        pollfd faults{.fd = userfault(), .events = POLLIN};
+        poll(&faults, 1, -1);
+      }
+    }
+  }
+
+  const Descriptor pagemap_{open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
+  std::optional<Descriptor> userfault_;
+  Abilities abilities_;
+  std::mutex mutex_;
+  std::map<uint64_t, Entry> watches_; // by their ends
+  bool isServing_ = false;
+};
+
+} // namespace
+
+Abilities permitted(Abilities wanted) {
+  if (!wanted.seesWrites && !wanted.hidesPages) return wanted;
+  const Abilities available = Service::get().abilities();
+  return {wanted.seesWrites && available.seesWrites, wanted.hidesPages && available.hidesPages};
+}
+
+Watch::Watch(std::span<std::byte> memory, Abilities abilities, FaultHandler* handler) {
+  const uint64_t begin = reinterpret_cast<uint64_t>(memory.data());
+  addresses_ = {begin, roundUp(begin + memory.size(), getpagesize())};
+  const uint64_t hiding = UFFDIO_REGISTER_MODE_MISSING | UFFDIO_REGISTER_MODE_MINOR;
+  Service::get().add(addresses_, (abilities.seesWrites ? UFFDIO_REGISTER_MODE_WP : 0) | (handler ? hiding : 0),
+                     handler);
+}
+
+Watch::~Watch() { Service::get().remove(addresses_); }
+
+Range Watch::addresses(Range range) const {
+  return {addresses_.begin + range.begin, addresses_.begin + roundUp(range.end, getpagesize())};
+}
+
+// This asks for the pages that are known to be unwritten, and returns the rest. A written page leaves no trace once it
+// is unmapped, while a protected one leaves a marker, which counts as swapped.
+std::vector<Range> Watch::written(Range range) const {
+  std::vector<Range> result;
+  uint64_t reached = range.begin;
+  const auto addUpTo = [&](uint64_t offset) {
+    if (reached < offset) result.push_back({reached, offset});
+  };
+  std::array<PageRegion, 256> regions;
+  for (Range rest = addresses(range); !rest.empty();) {
+    ScanRequest request{.size = sizeof(ScanRequest),
+                        .start = rest.begin,
+                        .end = rest.end,
+                        .regions = reinterpret_cast<uint64_t>(regions.data()),
+                        .regionCount = regions.size(),
+                        .inverted = pageIsWritten,
+                        .allOf = pageIsWritten,
+                        .anyOf = pageIsPresent | pageIsSwapped,
+                        .returned = pageIsWritten};
+    const int count = ioctl(Service::get().pagemap(), pagemapScan, &request);
+    if (count < 0) break;
+    for (const PageRegion& clean : std::span(regions).first(count)) {
+      addUpTo(clean.start - addresses_.begin);
+      reached = std::max(reached, clean.end - addresses_.begin);
+    }
+    rest.begin = request.walkEnd;
+  }
+  addUpTo(range.end);
+  return result;
+}
+
+// If this fails, the pages go on counting as written.
+void Watch::protect(Range range) const {
+  const Range pages = addresses(range);
+  uffdio_writeprotect request{.range = {pages.begin, pages.size()}, .mode = UFFDIO_WRITEPROTECT_MODE_WP};
+  ioctl(Service::get().userfault(), UFFDIO_WRITEPROTECT, &request);
+}
+
+void Watch::map(Range range, bool protect, const std::function<void(Range)>& populate) const {
+  const int userfault = Service::get().userfault();
+  const Range pages = addresses(range);
+  bool isPopulated = false;
+  for (Range rest = pages; !rest.empty();) {
+    uffdio_continue request{.range = {rest.begin, rest.size()}, .mode = protect ? continueProtected : 0};
+    if (ioctl(userfault, UFFDIO_CONTINUE, &request) == 0) return;
+    if (request.mapped > 0) {
+      rest.begin += request.mapped;
+    } else if (errno == EFAULT && !std::exchange(isPopulated, true)) {
+      populate({rest.begin - addresses_.begin, rest.end - addresses_.begin});
+    } else {
+      // The page is mapped already. In any other case its threads fault again.
+      uffdio_range page{rest.begin, uint64_t(getpagesize())};
+      ioctl(userfault, UFFDIO_WAKE, &page);
+      rest.begin += page.len;
+    }
+  }
+}
+
+} // namespace metalloid::coherence

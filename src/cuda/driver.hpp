@@ -1,0 +1,101 @@
+// NVIDIA's driver, opened at run time.
+#pragma once
+
+#include "engine/failure.hpp"
+
+#include <cstdint>
+
+namespace metalloid::cuda {
+
+using Result = int;
+using Handle = void*; // of a context, stream, event, module, function or link
+using Address = uint64_t;
+
+constexpr Result success = 0, notReady = 600;
+
+// Each entry has the call's name, the suffix of its symbol, and its parameters.
+#define METALLOID_DRIVER_CALLS(X)                                                                                      \
+  X(cuDriverGetVersion, "", int*)                                                                                      \
+  X(cuGetErrorName, "", Result, const char**)                                                                          \
+  X(cuInit, "", unsigned)                                                                                              \
+  X(cuDeviceGetCount, "", int*)                                                                                        \
+  X(cuDeviceGet, "", int*, int)                                                                                        \
+  X(cuDeviceGetName, "", char*, int, int)                                                                              \
+  X(cuDeviceGetAttribute, "", int*, int, int)                                                                          \
+  X(cuDeviceTotalMem, "_v2", size_t*, int)                                                                             \
+  X(cuDevicePrimaryCtxRetain, "", Handle*, int)                                                                        \
+  X(cuCtxGetCurrent, "", Handle*)                                                                                      \
+  X(cuCtxSetCurrent, "", Handle)                                                                                       \
+  X(cuMemAlloc, "_v2", Address*, size_t)                                                                               \
+  X(cuMemFree, "_v2", Address)                                                                                         \
+  X(cuMemHostAlloc, "", void**, size_t, unsigned)                                                                      \
+  X(cuMemHostRegister, "_v2", void*, size_t, unsigned)                                                                 \
+  X(cuMemHostUnregister, "", void*)                                                                                    \
+  X(cuMemcpyHtoDAsync, "_v2", Address, const void*, size_t, Handle)                                                    \
+  X(cuMemcpyDtoHAsync, "_v2", void*, Address, size_t, Handle)                                                          \
+  X(cuMemcpyDtoDAsync, "_v2", Address, Address, size_t, Handle)                                                        \
+  X(cuMemsetD8Async, "", Address, unsigned char, size_t, Handle)                                                       \
+  X(cuStreamCreateWithPriority, "", Handle*, unsigned, int)                                                            \
+  X(cuStreamDestroy, "_v2", Handle)                                                                                    \
+  X(cuStreamSynchronize, "", Handle)                                                                                   \
+  X(cuEventCreate, "", Handle*, unsigned)                                                                              \
+  X(cuEventDestroy, "_v2", Handle)                                                                                     \
+  X(cuEventRecord, "", Handle, Handle)                                                                                 \
+  X(cuEventQuery, "", Handle)                                                                                          \
+  X(cuEventElapsedTime, "", float*, Handle, Handle)                                                                    \
+  X(cuLinkCreate, "_v2", unsigned, const int*, void**, Handle*)                                                        \
+  X(cuLinkAddData, "_v2", Handle, int, const void*, size_t, const char*, unsigned, const int*, void**)                 \
+  X(cuLinkComplete, "", Handle, void**, size_t*)                                                                       \
+  X(cuLinkDestroy, "", Handle)                                                                                         \
+  X(cuModuleLoadData, "", Handle*, const void*)                                                                        \
+  X(cuModuleUnload, "", Handle)                                                                                        \
+  X(cuModuleGetFunction, "", Handle*, Handle, const char*)                                                             \
+  X(cuFuncSetAttribute, "", Handle, int, int)                                                                          \
+  X(cuLaunchKernel, "", Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, void**,  \
+    void**)
+
+// Counts the threads that are inside the driver. Once the program has begun to exit, it admits no more, because the
+// driver is about to take itself apart.
+class Admission {
+public:
+  Admission();
+  Admission(const Admission&) = delete;
+  ~Admission();
+
+  explicit operator bool() const { return isAdmitted_; }
+  static constexpr Result refused = 4; // CUDA_ERROR_DEINITIALIZED
+
+private:
+  bool isAdmitted_;
+};
+
+[[noreturn]] void throwFailure(const char* call, Result result);
+
+template <class... Parameters> struct Call {
+  const char* name;
+  Result (*function)(Parameters...) = nullptr;
+
+  Result attempt(Parameters... arguments) const noexcept {
+    const Admission admission;
+    return admission ? function(arguments...) : Admission::refused;
+  }
+
+  void operator()(Parameters... arguments) const {
+    if (const Result result = attempt(arguments...); result != success) throwFailure(name, result);
+  }
+};
+
+struct Driver {
+  int version = 0; // as 12040 for CUDA 12.4
+#define METALLOID_DECLARE(name, suffix, ...) Call<__VA_ARGS__> name{#name};
+  METALLOID_DRIVER_CALLS(METALLOID_DECLARE)
+#undef METALLOID_DECLARE
+};
+
+// Opens and initialises the driver, once. Throws an Error that says why there is none to use.
+void loadDriver();
+
+// Valid once loadDriver has returned.
+const Driver& driver();
+
+} // namespace metalloid::cuda

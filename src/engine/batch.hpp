@@ -1,0 +1,75 @@
+// Work for a device: commands that run one after another, with no word from the host between them.
+#pragma once
+
+#include "engine/pipeline.hpp"
+#include "engine/pool.hpp"
+
+#include <variant>
+
+namespace metalloid::engine {
+
+class Memory;
+
+struct Dispatch {
+  Pipeline* pipeline = nullptr;
+  const Code* code = nullptr; // null if the dispatch is indirect
+  ir::Extent threads{};
+  ir::Extent groupSize{};
+  size_t firstBinding = 0;
+  uint64_t indirectAddress = 0; // of the three counts of threadgroups, which then stand in for `threads`
+  uint64_t logAddress = 0;
+};
+
+struct Copy {
+  uint64_t to = 0;
+  uint64_t from = 0;
+  uint64_t size = 0;
+};
+
+struct Fill {
+  uint64_t to = 0;
+  uint64_t size = 0;
+  uint8_t value = 0;
+};
+
+using Command = std::variant<Dispatch, Copy, Fill>;
+
+// Part of an allocation that a batch may touch, and that the host may see.
+struct Use {
+  Memory* memory = nullptr;
+  Range range;
+  bool writes = false;
+
+  auto operator<=>(const Use&) const = default;
+};
+
+// Room for setBytes data.
+struct Scratch {
+  static constexpr size_t capacity = 32 * kibibyte;
+
+  Pool::Block block;
+  std::unique_ptr<std::byte[]> staging; // null where the host can write to the block itself
+  size_t used = 0;
+  bool isReadInPlace = false; // some dispatch needs the bytes in the block
+
+  std::byte* host() const { return staging ? staging.get() : reinterpret_cast<std::byte*>(block.address()); }
+};
+
+struct Batch {
+  std::vector<Command> commands;
+  std::vector<ir::Binding> bindings; // of all the dispatches, end to end
+  std::vector<Use> uses;
+  std::vector<Scratch> scratch;
+  bool isIndirect = false; // some dispatch is
+
+  ir::Launch launchOf(const Dispatch& dispatch) const {
+    const size_t count = dispatch.pipeline->prepared().arguments.size();
+    return {dispatch.threads, dispatch.groupSize, std::span(bindings).subspan(dispatch.firstBinding, count),
+            dispatch.logAddress};
+  }
+};
+
+// An indirect dispatch once its counts have been read. Nothing if one of them is 0.
+std::optional<Dispatch> resolve(const Batch& batch, Dispatch dispatch, const ir::Extent& groups);
+
+} // namespace metalloid::engine

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "support/error.hpp"
+
+namespace metalloid::engine {
+
+// Why a device could not do its work.
+class Failure : public Error {
+public:
+  enum class Kind { PageFault, OutOfMemory, DeviceLost, Exiting, Other };
+
+  Failure(Kind kind, const std::string& message) : Error(message), kind_(kind) {}
+  Kind kind() const { return kind_; }
+
+private:
+  Kind kind_;
+};
+
+} // namespace metalloid::engine

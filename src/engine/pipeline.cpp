@@ -1,0 +1,19 @@
+#include "engine/pipeline.hpp"
+
+#include "engine/device.hpp"
+
+namespace metalloid::engine {
+
+Pipeline::Pipeline(Device& device, const ir::Library& library, const ir::KernelInfo& info,
+                   std::span<const ir::ConstantValue> constants)
+    : device_(device), canInlineBytes_(device.facts().canInlineBytes), kernel_(library, info, constants) {}
+
+const Code& Pipeline::codeFor(const ir::Launch& launch) {
+  const ir::Variant variant = kernel_.variantFor(launch, canInlineBytes_);
+  const std::lock_guard lock(mutex_);
+  for (const auto& code : compiled_)
+    if (code->variant() == variant) return *code;
+  return *compiled_.emplace_back(device_.compile(kernel_, variant));
+}
+
+} // namespace metalloid::engine

@@ -1,0 +1,35 @@
+#include "engine/pool.hpp"
+
+namespace metalloid::engine {
+
+Pool::Block Pool::take(uint64_t size) {
+  size = roundUp(std::max<uint64_t>(size, 1), bufferAlignment);
+  if (size > largestInSlab) {
+    const uint64_t address = reserve(size + guardSize);
+    return {this, {address, address + size}};
+  }
+  constexpr uint64_t page = 4 * kibibyte;
+  const uint64_t alignment = size >= page ? page : bufferAlignment;
+  const std::lock_guard lock(mutex_);
+  if (const auto range = free_.take(size, alignment)) return {this, *range};
+  if (spare_.empty()) {
+    const uint64_t address = reserve(slabSize + guardSize);
+    spare_ = {address, address + slabSize};
+  }
+  free_.give(std::exchange(spare_, {}));
+  return {this, *free_.take(size, alignment)};
+}
+
+void Pool::give(Range range) noexcept {
+  if (range.size() <= largestInSlab) {
+    const std::lock_guard lock(mutex_);
+    // Guards keep the free ranges of two slabs apart.
+    range = free_.give(range);
+    if (range.size() < slabSize) return;
+    free_.forget(range);
+    std::swap(range, spare_);
+  }
+  if (!range.empty()) release(range.begin, range.size() + guardSize);
+}
+
+} // namespace metalloid::engine

@@ -1,0 +1,103 @@
+#include "foundation/values.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace metalloid::runtime {
+
+template <> struct State<NS::FastEnumeration> : Object {
+  std::vector<Ref<NS::Object>> objects;
+  size_t position = 0;
+};
+
+bool State<NS::Array>::equals(const Object& other) const {
+  const auto* array = dynamic_cast<const State*>(&other);
+  return array && std::ranges::equal(objects, array->objects,
+                                     [](const auto& left, const auto& right) { return left->isEqual(right.get()); });
+}
+
+bool State<NS::Dictionary>::equals(const Object& other) const {
+  const auto* dictionary = dynamic_cast<const State*>(&other);
+  return dictionary && dictionary->entries.size() == entries.size() &&
+         std::ranges::all_of(
+             entries, [&](const Entry& entry) { return entry.value->isEqual(dictionary->find(entry.key.get())); });
+}
+
+NS::Object* State<NS::Dictionary>::find(const NS::Object* key) const {
+  const auto found = std::ranges::find_if(entries, [&](const Entry& entry) { return entry.key->isEqual(key); });
+  return found == entries.end() ? nullptr : found->value.get();
+}
+
+void State<NS::Dictionary>::set(Ref<NS::Object> key, Ref<NS::Object> value) {
+  std::erase_if(entries, [&](const Entry& entry) { return entry.key->isEqual(key.get()); });
+  entries.push_back({std::move(key), std::move(value)});
+}
+
+} // namespace metalloid::runtime
+
+using namespace metalloid::runtime;
+
+METALLOID_ALLOC_AND_INIT(NS::Array)
+METALLOID_GETTER(NS::Array, NS::UInteger, count, self.objects.size())
+
+NS::Array* NS::Array::array() { return alloc()->autorelease(); }
+NS::Array* NS::Array::array(const Object* object) { return array(&object, 1); }
+
+NS::Array* NS::Array::array(const Object* const* objects, UInteger count) {
+  return alloc()->init(objects, count)->autorelease();
+}
+
+NS::Array* NS::Array::init(const Object* const* objects, UInteger count) {
+  with(this, [&](auto& self) {
+    for (const Object* object : std::span(objects, count)) self.objects.push_back(retained(object));
+  });
+  return this;
+}
+
+NS::Object* NS::Array::at(UInteger index) const {
+  return with(this, [&](auto& self) { return self.objects.at(index).get(); });
+}
+
+NS::Object* NS::FastEnumeration::next() {
+  return with(this, [](auto& self) {
+    return self.position < self.objects.size() ? self.objects[self.position++].get() : nullptr;
+  });
+}
+
+NS::Array* NS::FastEnumeration::remaining() {
+  return with(this, [](auto& self) {
+    const auto first = self.objects.begin() + std::exchange(self.position, self.objects.size());
+    return autoreleased(make<Array>(std::vector(first, self.objects.end())));
+  });
+}
+
+METALLOID_ALLOC_AND_INIT(NS::Dictionary)
+METALLOID_GETTER(NS::Dictionary, NS::UInteger, count, self.entries.size())
+
+NS::Dictionary* NS::Dictionary::dictionary() { return alloc()->autorelease(); }
+NS::Dictionary* NS::Dictionary::dictionary(const Object* object, const Object* key) {
+  return dictionary(&object, &key, 1);
+}
+
+NS::Dictionary* NS::Dictionary::dictionary(const Object* const* objects, const Object* const* keys, UInteger count) {
+  return alloc()->init(objects, keys, count)->autorelease();
+}
+
+NS::Dictionary* NS::Dictionary::init(const Object* const* objects, const Object* const* keys, UInteger count) {
+  with(this, [&](auto& self) {
+    for (UInteger i = 0; i < count; ++i) self.set(retained(keys[i]), retained(objects[i]));
+  });
+  return this;
+}
+
+NS::Object* NS::Dictionary::find(const Object* key) const {
+  return with(this, [&](auto& self) { return self.find(key); });
+}
+
+NS::FastEnumeration* NS::Dictionary::keys() const {
+  return with(this, [](auto& self) {
+    auto enumerator = make<FastEnumeration>();
+    for (const auto& entry : self.entries) stateOf(enumerator).objects.push_back(entry.key);
+    return autoreleased(std::move(enumerator));
+  });
+}

@@ -1,0 +1,143 @@
+// How the public classes are implemented. They have no members: a pointer to one is a pointer to its State in disguise.
+#pragma once
+
+#include <Foundation/Foundation.hpp>
+
+#include <atomic>
+#include <exception>
+#include <string>
+#include <string_view>
+
+namespace metalloid::runtime {
+
+// Specialised for each public class, and derived as that class is.
+template <class Public> struct State;
+
+template <> struct State<NS::Object> {
+  State() = default;
+  State(const State& /*other*/) {}
+  State& operator=(const State&) = delete;
+  virtual ~State() = default;
+
+  virtual size_t hash() const { return reinterpret_cast<size_t>(this); }
+  virtual bool equals(const State& other) const { return this == &other; }
+  virtual std::string description() const;
+
+  // A new reference to a copy. An immutable object is its own copy.
+  virtual State* copy();
+
+  std::atomic<size_t> references = 1;
+};
+
+using Object = State<NS::Object>;
+template <class Public> using Ref = NS::SharedPtr<Public>;
+
+template <class Public> State<Public>& stateOf(const Public* object) {
+  return static_cast<State<Public>&>(*reinterpret_cast<Object*>(const_cast<Public*>(object)));
+}
+
+template <class Public> State<Public>& stateOf(const Ref<Public>& object) { return stateOf(object.get()); }
+
+template <class Public> Public* handleOf(State<Public>& state) {
+  return reinterpret_cast<Public*>(static_cast<Object*>(&state));
+}
+
+// Null unless the object is of that class.
+template <class Public> State<Public>* stateIf(const NS::Object* object) {
+  return object ? dynamic_cast<State<Public>*>(&stateOf(object)) : nullptr;
+}
+
+template <class Public, class... Arguments> Ref<Public> make(Arguments&&... arguments) {
+  return NS::TransferPtr(handleOf(*new State<Public>(std::forward<Arguments>(arguments)...)));
+}
+
+template <class Public> Ref<Public> retained(const Public* object) {
+  return NS::RetainPtr(const_cast<Public*>(object));
+}
+
+template <class Public> Ref<Public> copied(const Public* object) { return NS::TransferPtr(object->copy()); }
+
+// The two ways to hand a reference to the program.
+template <class Public> Public* owned(Ref<Public> object) {
+  Public* pointer = object.get();
+  object.detach();
+  return pointer;
+}
+
+template <class Public> Public* autoreleased(Ref<Public> object) { return owned(std::move(object))->autorelease(); }
+
+// For the objects that the library keeps for good: no number of releases ends them.
+template <class Public> Public* immortal(Ref<Public> object) {
+  stateOf(object).references = size_t(1) << 48;
+  return owned(std::move(object));
+}
+
+// The body of a public function. An exception becomes a result of zero.
+template <class Body> auto shielded(Body body) -> decltype(body()) {
+  try {
+    return body();
+  } catch (const std::exception&) {
+    return decltype(body())();
+  }
+}
+
+// The body of a public method, which also gives zero for a null object.
+template <class Public, class Body> auto with(const Public* object, Body body) -> decltype(body(stateOf(object))) {
+  if (!object) return decltype(body(stateOf(object)))();
+  return shielded([&] { return body(stateOf(object)); });
+}
+
+// The base of a descriptor, whose copy is a separate object.
+template <class Public> struct Copyable : Object {
+  Object* copy() override { return new State<Public>(static_cast<const State<Public>&>(*this)); }
+};
+
+struct Labelled : Object {
+  Ref<NS::String> label() const;
+  void setLabel(const NS::String* label);
+  std::string description() const override;
+
+private:
+  Ref<NS::String> label_;
+};
+
+} // namespace metalloid::runtime
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
+
+// Defines a const method with no parameters as an expression of `self`, the object's state.
+#define METALLOID_GETTER(Class, Type, name, ...)                                                                       \
+  Type Class::name() const {                                                                                           \
+    return with(this, []([[maybe_unused]] auto& self) -> Type { return __VA_ARGS__; });                                \
+  }
+
+// These define a getter and a setter for the field of the state that is named as the getter is.
+#define METALLOID_PROPERTY(Class, Type, name, setName)                                                                 \
+  METALLOID_GETTER(Class, Type, name, self.name)                                                                       \
+  void Class::setName(Type value) {                                                                                    \
+    with(this, [&](auto& self) { self.name = value; });                                                                \
+  }
+
+// `keep` is `retained` or `copied`.
+#define METALLOID_OBJECT_PROPERTY(Class, Type, name, setName, keep)                                                    \
+  METALLOID_GETTER(Class, Type*, name, self.name.get())                                                                \
+  void Class::setName(const Type* value) {                                                                             \
+    with(this, [&](auto& self) { self.name = keep(value); });                                                          \
+  }
+
+#define METALLOID_LABEL(Class)                                                                                         \
+  METALLOID_GETTER(Class, NS::String*, label, autoreleased(self.label()))                                              \
+  void Class::setLabel(const NS::String* label) {                                                                      \
+    with(this, [&](auto& self) { self.setLabel(label); });                                                             \
+  }
+
+#define METALLOID_ALLOC(Class)                                                                                         \
+  Class* Class::alloc() {                                                                                              \
+    return shielded([] { return owned(make<Class>()); });                                                              \
+  }
+
+#define METALLOID_ALLOC_AND_INIT(Class)                                                                                \
+  METALLOID_ALLOC(Class)                                                                                               \
+  Class* Class::init() { return this; }
+
+// NOLINTEND(bugprone-macro-parentheses)

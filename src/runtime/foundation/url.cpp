@@ -1,0 +1,83 @@
+#include "foundation/values.hpp"
+
+#include <charconv>
+#include <filesystem>
+
+namespace metalloid::runtime {
+namespace {
+
+// Text that is no file URL is taken as a path, as Metal takes it.
+std::string pathOfUrl(std::string_view url) {
+  if (!url.starts_with("file://")) return std::string(url);
+  url.remove_prefix(std::min(url.find('/', std::size("file://") - 1), url.size()));
+  std::string path;
+  for (size_t at = 0; at < url.size(); ++at) {
+    auto byte = static_cast<unsigned char>(url[at]);
+    const std::string_view digits = url.substr(at + 1, 2);
+    if (unsigned char coded = 0; byte == '%' && digits.size() == 2 &&
+                                 std::from_chars(digits.begin(), digits.end(), coded, 16).ptr == digits.end()) {
+      byte = coded;
+      at += 2;
+    }
+    path += static_cast<char>(byte);
+  }
+  return path;
+}
+
+} // namespace
+
+bool State<NS::URL>::equals(const Object& other) const {
+  const auto* url = dynamic_cast<const State*>(&other);
+  return url && url->path == path;
+}
+
+template <> struct State<NS::Bundle> : Object {
+  std::string folder;
+};
+
+} // namespace metalloid::runtime
+
+using namespace metalloid::runtime;
+
+METALLOID_ALLOC_AND_INIT(NS::URL)
+METALLOID_GETTER(NS::URL, const char*, fileSystemRepresentation, self.path.c_str())
+
+NS::URL* NS::URL::fileURLWithPath(const String* path) { return alloc()->initFileURLWithPath(path)->autorelease(); }
+
+NS::URL* NS::URL::init(const String* text) {
+  with(this, [&](auto& self) { self.path = pathOfUrl(textOf(text)); });
+  return this;
+}
+
+NS::URL* NS::URL::initFileURLWithPath(const String* path) {
+  with(this, [&](auto& self) { self.path = std::filesystem::absolute(textOf(path)); });
+  return this;
+}
+
+METALLOID_ALLOC(NS::Bundle)
+METALLOID_GETTER(NS::Bundle, NS::URL*, bundleURL, autoreleased(make<URL>(self.folder)))
+METALLOID_GETTER(NS::Bundle, NS::String*, bundlePath, autoreleased(makeString(self.folder)))
+
+NS::URL* NS::Bundle::resourceURL() const { return bundleURL(); }
+NS::String* NS::Bundle::resourcePath() const { return bundlePath(); }
+NS::Bundle* NS::Bundle::bundle(const String* path) { return alloc()->init(path)->autorelease(); }
+NS::Bundle* NS::Bundle::bundle(const URL* url) { return alloc()->init(url)->autorelease(); }
+NS::Bundle* NS::Bundle::init(const String* path) { return init(URL::fileURLWithPath(path)); }
+
+NS::Bundle* NS::Bundle::init(const URL* url) {
+  const bool exists =
+      with(this, [&](auto& self) { return url && std::filesystem::is_directory(self.folder = stateOf(url).path); });
+  if (exists) return this;
+  release();
+  return nullptr;
+}
+
+NS::Bundle* NS::Bundle::mainBundle() {
+  static Bundle* const main = shielded([] {
+    auto bundle = make<Bundle>();
+    std::error_code unknown;
+    stateOf(bundle).folder = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+    return immortal(std::move(bundle));
+  });
+  return main;
+}

@@ -1,0 +1,105 @@
+#include "metal/buffer.hpp"
+
+#include "foundation/serial_queue.hpp"
+
+namespace metalloid::runtime {
+namespace {
+
+Ref<MTL::Buffer> bufferOver(MTL::Device* device, std::unique_ptr<engine::Memory> memory, uint64_t length,
+                            MTL::ResourceOptions options) {
+  auto storage = std::make_unique<Storage>(device, length, std::move(memory));
+  auto buffer = make<MTL::Buffer>(device, trackedByDefault(options, MTL::HazardTrackingModeTracked), storage->memory(),
+                                  Range{0, length});
+  stateOf(buffer).storage = std::move(storage);
+  return buffer;
+}
+
+} // namespace
+
+Storage::Storage(MTL::Device* device, uint64_t size, std::unique_ptr<engine::Memory> memory)
+    : device_(stateOf(device)), size_(roundUp(size, engine::bufferAlignment)), memory_(std::move(memory)) {
+  device_.allocatedSize += size_;
+}
+
+Storage::~Storage() { device_.allocatedSize -= size_; }
+
+State<MTL::Buffer>::~State() {
+  // The engine lets go of the program's memory first.
+  storage.reset();
+  if (deallocate) callProgram(deallocate);
+}
+
+bool isPossible(const MTL::Device* device, uint64_t length, MTL::ResourceOptions options) {
+  return length > 0 && length <= device->maxBufferLength() &&
+         modeOf<MTL::StorageMode>(options, OptionField::Storage) <= MTL::StorageModePrivate;
+}
+
+Ref<MTL::Buffer> makeBuffer(MTL::Device* device, const void* bytes, uint64_t length, MTL::ResourceOptions options) {
+  return bufferOver(device, stateOf(device).engine.allocate(length, static_cast<const std::byte*>(bytes)), length,
+                    options);
+}
+
+} // namespace metalloid::runtime
+
+using namespace metalloid;
+using namespace metalloid::runtime;
+
+MTL::Buffer* MTL::Device::newBuffer(NS::UInteger length, ResourceOptions options) {
+  return newBuffer(nullptr, length, options);
+}
+
+MTL::Buffer* MTL::Device::newBuffer(const void* bytes, NS::UInteger length, ResourceOptions options) {
+  if (!isPossible(this, length, options)) return nullptr;
+  return shielded([&] { return owned(makeBuffer(this, bytes, length, options)); });
+}
+
+MTL::Buffer* MTL::Device::newBuffer(const void* memory, NS::UInteger length, ResourceOptions options,
+                                    const std::function<void(void*, NS::UInteger)>& deallocator) {
+  const bool isPrivate = modeOf<StorageMode>(options, OptionField::Storage) == StorageModePrivate;
+  if (!memory || isPrivate || !isPossible(this, length, options)) return nullptr;
+  return with(this, [&](auto& self) {
+    auto* host = static_cast<std::byte*>(const_cast<void*>(memory));
+    auto buffer = bufferOver(this, self.engine.wrap({host, length}), length, options);
+    if (deallocator) stateOf(buffer).deallocate = [=] { deallocator(host, length); };
+    return owned(std::move(buffer));
+  });
+}
+
+METALLOID_GETTER(MTL::Allocation, NS::UInteger, allocatedSize, roundUp(self.length(), engine::bufferAlignment))
+
+METALLOID_DEVICE_CHILD(MTL::Resource)
+METALLOID_RESOURCE_MODES(MTL::Resource)
+METALLOID_GETTER(MTL::Resource, MTL::Heap*, heap, self.heap.get())
+METALLOID_GETTER(MTL::Resource, NS::UInteger, heapOffset, self.range.begin)
+
+MTL::PurgeableState MTL::Resource::setPurgeableState(PurgeableState state) {
+  return with(this, [&](auto& self) { return self.exchangePurgeableState(state); });
+}
+
+void MTL::Resource::makeAliasable() {
+  with(this, [](auto& self) { self.makeAliasable(); });
+}
+
+bool MTL::Resource::isAliasable() {
+  return with(this, [](auto& self) { return self.isAliasable.load(); });
+}
+
+METALLOID_GETTER(MTL::Buffer, NS::UInteger, length, self.length())
+
+MTL::GPUAddress MTL::Buffer::gpuAddress() const {
+  return with(this, [](auto& self) {
+    self.isAddressKnown = true;
+    return self.address;
+  });
+}
+
+void* MTL::Buffer::contents() {
+  return with(this, [](auto& self) { return self.isPrivate() ? nullptr : self.memory.contents() + self.range.begin; });
+}
+
+// Managed storage is kept in step as shared storage is, with no help from the program.
+void MTL::Buffer::didModifyRange(NS::Range /*range*/) {}
+
+// Markers are for a GPU trace.
+void MTL::Buffer::addDebugMarker(const NS::String* /*marker*/, NS::Range /*range*/) {}
+void MTL::Buffer::removeAllDebugMarkers() {}

@@ -1,0 +1,113 @@
+// Buffers and heaps.
+#pragma once
+
+#include "metal/device.hpp"
+
+#include <mutex>
+
+namespace metalloid::runtime {
+
+// The fields of MTL::ResourceOptions.
+enum class OptionField { CpuCache = 0, Storage = 4, HazardTracking = 8 };
+
+template <class Mode> Mode modeOf(MTL::ResourceOptions options, OptionField field) {
+  return static_cast<Mode>(options >> static_cast<int>(field) & 0xF);
+}
+
+inline MTL::ResourceOptions withMode(MTL::ResourceOptions options, OptionField field, NS::UInteger mode) {
+  const int shift = static_cast<int>(field);
+  return (options & ~(MTL::ResourceOptions(0xF) << shift)) | (mode & 0xF) << shift;
+}
+
+// The options, with the default hazard tracking replaced by `mode`.
+inline MTL::ResourceOptions trackedByDefault(MTL::ResourceOptions options, MTL::HazardTrackingMode mode) {
+  const bool isDefault = modeOf<MTL::HazardTrackingMode>(options, OptionField::HazardTracking) == 0;
+  return isDefault ? withMode(options, OptionField::HazardTracking, mode) : options;
+}
+
+// An engine's memory, which counts towards its device's allocated size.
+class Storage {
+public:
+  Storage(MTL::Device* device, uint64_t size, std::unique_ptr<engine::Memory> memory);
+  Storage(const Storage&) = delete;
+  ~Storage();
+
+  engine::Memory& memory() const { return *memory_; }
+
+private:
+  State<MTL::Device>& device_;
+  uint64_t size_;
+  std::unique_ptr<engine::Memory> memory_;
+};
+
+// A part of some memory.
+template <> struct State<MTL::Allocation> : DeviceChild {
+  State(MTL::Device* maker, MTL::ResourceOptions modes, engine::Memory& whole, Range part)
+      : DeviceChild(maker), options(modes), memory(whole), range(part), address(whole.address() + part.begin) {}
+
+  MTL::StorageMode storageMode() const { return modeOf<MTL::StorageMode>(options, OptionField::Storage); }
+  bool isPrivate() const { return storageMode() == MTL::StorageModePrivate; }
+  uint64_t length() const { return range.size(); }
+
+  // Nothing is ever purged, so the state is only remembered.
+  MTL::PurgeableState exchangePurgeableState(MTL::PurgeableState state) {
+    return state == MTL::PurgeableStateKeepCurrent ? purgeableState.load() : purgeableState.exchange(state);
+  }
+
+  const MTL::ResourceOptions options;
+  engine::Memory& memory;
+  const Range range;
+  const uint64_t address;
+  std::atomic<MTL::PurgeableState> purgeableState = MTL::PurgeableStateNonVolatile;
+};
+
+template <> struct State<MTL::Heap> : State<MTL::Allocation> {
+  State(MTL::Device* maker, MTL::ResourceOptions modes, MTL::HeapType kind, uint64_t size,
+        std::unique_ptr<Storage> owned);
+
+  // Makes a buffer's room available to others.
+  void reclaim(Range part);
+
+  const std::unique_ptr<Storage> storage;
+  const MTL::HeapType type;
+  std::mutex mutex;
+  engine::FreeList free; // of an automatic heap
+  uint64_t usedSize = 0;
+};
+
+template <> struct State<MTL::Resource> : State<MTL::Allocation> {
+  using State<MTL::Allocation>::State;
+  ~State() override { makeAliasable(); }
+
+  void makeAliasable() {
+    if (heap && !isAliasable.exchange(true)) stateOf(heap).reclaim(range);
+  }
+
+  Ref<MTL::Heap> heap;
+  std::atomic<bool> isAliasable = false;
+};
+
+template <> struct State<MTL::Buffer> : State<MTL::Resource> {
+  using State<MTL::Resource>::State;
+  ~State() override;
+
+  std::unique_ptr<Storage> storage; // unless it is in a heap
+  std::function<void()> deallocate;
+  std::atomic<bool> isAddressKnown = false; // to the program, and so perhaps to kernels
+};
+
+// Whether a device can make a buffer or a heap of this length and with these options.
+bool isPossible(const MTL::Device* device, uint64_t length, MTL::ResourceOptions options);
+
+// It holds a copy of `bytes`, or zeros if that is null. Throws if there is no room.
+Ref<MTL::Buffer> makeBuffer(MTL::Device* device, const void* bytes, uint64_t length, MTL::ResourceOptions options);
+
+} // namespace metalloid::runtime
+
+// The getters for the three modes in `self.options`.
+#define METALLOID_RESOURCE_MODES(Class)                                                                                \
+  METALLOID_GETTER(Class, MTL::ResourceOptions, resourceOptions, self.options)                                         \
+  METALLOID_GETTER(Class, MTL::CPUCacheMode, cpuCacheMode, modeOf<CPUCacheMode>(self.options, OptionField::CpuCache))  \
+  METALLOID_GETTER(Class, MTL::StorageMode, storageMode, modeOf<StorageMode>(self.options, OptionField::Storage))      \
+  METALLOID_GETTER(Class, MTL::HazardTrackingMode, hazardTrackingMode,                                                 \
+                   modeOf<HazardTrackingMode>(self.options, OptionField::HazardTracking))

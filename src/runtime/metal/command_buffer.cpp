@@ -1,0 +1,240 @@
+#include "metal/command_buffer.hpp"
+
+#include "ir/log_format.hpp"
+#include "metal/command_queue.hpp"
+#include "metal/residency_set.hpp"
+
+namespace metalloid::runtime {
+namespace {
+
+MTL::CommandBufferError codeFor(const std::exception& problem) {
+  if (dynamic_cast<const std::bad_alloc*>(&problem)) return MTL::CommandBufferErrorOutOfMemory;
+  const auto* failure = dynamic_cast<const engine::Failure*>(&problem);
+  if (!failure)
+    return dynamic_cast<const Error*>(&problem) ? MTL::CommandBufferErrorInvalidResource
+                                                : MTL::CommandBufferErrorInternal;
+  switch (failure->kind()) {
+  case engine::Failure::Kind::PageFault: return MTL::CommandBufferErrorPageFault;
+  case engine::Failure::Kind::OutOfMemory: return MTL::CommandBufferErrorOutOfMemory;
+  case engine::Failure::Kind::DeviceLost: return MTL::CommandBufferErrorDeviceRemoved;
+  default: return MTL::CommandBufferErrorInternal;
+  }
+}
+
+// One use for each range, which writes if any of its uses does.
+void mergeUses(std::vector<engine::Use>& uses) {
+  std::ranges::sort(uses, std::greater());
+  const auto isSameRange = [](const auto& left, const auto& right) {
+    return left.memory == right.memory && left.range == right.range;
+  };
+  uses.erase(std::unique(uses.begin(), uses.end(), isSameRange), uses.end());
+}
+
+void addEventStep(MTL::CommandBuffer* commands, const char* call, Step::Kind kind, const MTL::Event* event,
+                  uint64_t value) {
+  with(commands, [&](CommandBuffer& self) {
+    self.encode(call, [&] {
+      if (self.openEncoder) fail("an encoder has not ended");
+      if (!event) fail("the event is null");
+      self.steps.push_back({.kind = kind, .event = retained(event), .value = value});
+    });
+  });
+}
+
+double timeOf(const MTL::CommandBuffer* commands, engine::Interval CommandBuffer::* which,
+              double engine::Interval::* end) {
+  return with(commands, [&](CommandBuffer& self) {
+    if (which == &CommandBuffer::deviceTime) stateOf(self.device).timesWereRead = true;
+    return self.status >= MTL::CommandBufferStatusCompleted ? self.*which.*end : 0;
+  });
+}
+
+} // namespace
+
+CommandBuffer::State(MTL::CommandQueue* maker, Scheduler& queuesScheduler)
+    : DeviceChild(maker->device()), queue(retained(maker)), scheduler(queuesScheduler) {}
+
+void CommandBuffer::setError(const char* call, const std::exception& problem) {
+  if (error) return;
+  std::string message = call ? fmt::format("{}: {}", call, problem.what()) : problem.what();
+  if (call) {
+    if (const auto name = openEncoder ? openEncoder->label() : nullptr)
+      message += fmt::format(" (in encoder '{}')", textOf(name.get()));
+    if (!debugGroups.empty()) message += fmt::format(" (in debug group '{}')", fmt::join(debugGroups, "/"));
+  }
+  error = makeError(MTL::CommandBufferErrorDomain, codeFor(problem), message);
+  const auto* failure = dynamic_cast<const engine::Failure*>(&problem);
+  wasCutShortByExit = failure && failure->kind() == engine::Failure::Kind::Exiting;
+}
+
+void CommandBuffer::refuse(const char* call, const std::exception& problem) {
+  // It is too late to fail work that may be done already.
+  if (isCommitted())
+    complain(fmt::format("{}: {}", call, problem.what()));
+  else
+    setError(call, problem);
+}
+
+engine::Batch& CommandBuffer::batch() {
+  if (steps.empty() || steps.back().kind != Step::Kind::Run) steps.emplace_back();
+  return steps.back().batch;
+}
+
+void CommandBuffer::hold(DeviceChild& object, const char* what) {
+  if (object.device != device) fail("the {} belongs to another device", what);
+  held.push_back(retained(handleOf<NS::Object>(object)));
+}
+
+void CommandBuffer::use(const State<MTL::Allocation>& allocation, Range bytes, bool writes) {
+  const uint64_t first = allocation.range.begin;
+  if (!allocation.isPrivate())
+    batch().uses.push_back({&allocation.memory, {first + bytes.begin, first + bytes.end}, writes});
+}
+
+uint64_t CommandBuffer::logAddress() {
+  if (!log) {
+    log = makeBuffer(device, nullptr, ir::logBufferSize, MTL::ResourceStorageModeShared);
+    void* header = log->contents();
+    if (!header) throw std::bad_alloc();
+    new (header) ir::LogHeader();
+  }
+  use(stateOf(log), {0, ir::logBufferSize}, true);
+  return stateOf(log).address;
+}
+
+void CommandBuffer::useResidencySets() {
+  std::ranges::move(stateOf(queue).residencySetsNow(), std::back_inserter(residencySets));
+  for (const auto& set : residencySets)
+    for (const auto& allocation : stateOf(set).committedAllocations()) {
+      auto& state = stateOf(allocation);
+      hold(state, "allocation in a residency set");
+      for (Step& step : steps)
+        if (!state.isPrivate() && step.kind == Step::Kind::Run)
+          step.batch.uses.push_back({&state.memory, state.range, true});
+    }
+}
+
+void CommandBuffer::commit() {
+  hostTime.start = engine::secondsNow();
+  encode("commit", [this] {
+    if (openEncoder) fail("an encoder has not ended");
+    if (followsPointers) useResidencySets();
+    for (Step& step : steps) mergeUses(step.batch.uses);
+  });
+  if (!isCommitted()) scheduler.commit(*this);
+}
+
+void CommandBuffer::printLogAndError() {
+  if (log)
+    for (const std::string& line : ir::formatLog({static_cast<const std::byte*>(log->contents()), ir::logBufferSize}))
+      std::fprintf(stderr, "%s\n", line.c_str());
+  if (!error || wasCutShortByExit) return;
+  const auto name = label();
+  complain(fmt::format("{} failed: {}",
+                       name ? fmt::format("command buffer '{}'", textOf(name.get())) : "a command buffer",
+                       textOf(error->localizedDescription())));
+}
+
+void CommandBuffer::dropResources() {
+  steps = std::vector<Step>();
+  held = {};
+  residencySets = {};
+  completedHandlers = {};
+  log = nullptr;
+}
+
+template <> struct State<MTL::ComputePassDescriptor> : Copyable<MTL::ComputePassDescriptor> {
+  MTL::DispatchType dispatchType = MTL::DispatchTypeSerial;
+};
+
+} // namespace metalloid::runtime
+
+using namespace metalloid;
+using namespace metalloid::runtime;
+using Commands = metalloid::runtime::CommandBuffer;
+
+NS::String* const MTL::CommandBufferErrorDomain = immortal(makeString("MTLCommandBufferErrorDomain"));
+
+METALLOID_ALLOC_AND_INIT(MTL::ComputePassDescriptor)
+METALLOID_PROPERTY(MTL::ComputePassDescriptor, MTL::DispatchType, dispatchType, setDispatchType)
+
+MTL::ComputePassDescriptor* MTL::ComputePassDescriptor::computePassDescriptor() { return alloc()->autorelease(); }
+
+METALLOID_DEVICE_CHILD(MTL::CommandBuffer)
+METALLOID_GETTER(MTL::CommandBuffer, MTL::CommandQueue*, commandQueue, self.queue.get())
+METALLOID_GETTER(MTL::CommandBuffer, bool, retainedReferences, self.retainsReferences)
+METALLOID_GETTER(MTL::CommandBuffer, MTL::CommandBufferErrorOption, errorOptions, self.errorOptions)
+METALLOID_GETTER(MTL::CommandBuffer, MTL::CommandBufferStatus, status, self.status)
+METALLOID_GETTER(MTL::CommandBuffer, NS::Error*, error,
+                 self.status == CommandBufferStatusError ? self.error.get() : nullptr)
+
+double MTL::CommandBuffer::GPUStartTime() const {
+  return timeOf(this, &Commands::deviceTime, &engine::Interval::start);
+}
+double MTL::CommandBuffer::GPUEndTime() const { return timeOf(this, &Commands::deviceTime, &engine::Interval::end); }
+double MTL::CommandBuffer::kernelStartTime() const {
+  return timeOf(this, &Commands::hostTime, &engine::Interval::start);
+}
+double MTL::CommandBuffer::kernelEndTime() const { return timeOf(this, &Commands::hostTime, &engine::Interval::end); }
+
+void MTL::CommandBuffer::encodeWait(const Event* event, uint64_t value) {
+  addEventStep(this, "encodeWait", Step::Kind::Wait, event, value);
+}
+
+void MTL::CommandBuffer::encodeSignalEvent(const Event* event, uint64_t value) {
+  addEventStep(this, "encodeSignalEvent", Step::Kind::Signal, event, value);
+}
+
+void MTL::CommandBuffer::useResidencySet(const ResidencySet* set) {
+  with(this, [&](Commands& self) {
+    self.encode("useResidencySet", [&] {
+      if (!set) fail("the set is null");
+      self.residencySets.push_back(retained(set));
+    });
+  });
+}
+
+void MTL::CommandBuffer::useResidencySets(const ResidencySet* const sets[], NS::UInteger count) {
+  for (const ResidencySet* set : std::span(sets, count)) useResidencySet(set);
+}
+
+void MTL::CommandBuffer::pushDebugGroup(const NS::String* name) {
+  with(this, [&](Commands& self) { self.debugGroups.emplace_back(textOf(name)); });
+}
+
+void MTL::CommandBuffer::popDebugGroup() {
+  with(this, [](Commands& self) {
+    if (!self.debugGroups.empty()) self.debugGroups.pop_back();
+  });
+}
+
+void MTL::CommandBuffer::addScheduledHandler(const HandlerFunction& handler) {
+  with(this,
+       [&](Commands& self) { self.encode("addScheduledHandler", [&] { self.scheduledHandlers.push_back(handler); }); });
+}
+
+void MTL::CommandBuffer::addCompletedHandler(const HandlerFunction& handler) {
+  with(this,
+       [&](Commands& self) { self.encode("addCompletedHandler", [&] { self.completedHandlers.push_back(handler); }); });
+}
+
+void MTL::CommandBuffer::enqueue() {
+  with(this, [](Commands& self) { self.scheduler.enqueue(self); });
+}
+
+// A handler may release the program's last reference while these three run.
+
+void MTL::CommandBuffer::commit() {
+  const auto keepAlive = retained(this);
+  with(this, [](Commands& self) { self.commit(); });
+}
+
+void MTL::CommandBuffer::waitUntilScheduled() {
+  const auto keepAlive = retained(this);
+  with(this, [](Commands& self) { self.scheduler.waitUntilScheduled(self); });
+}
+
+void MTL::CommandBuffer::waitUntilCompleted() {
+  const auto keepAlive = retained(this);
+  with(this, [](Commands& self) { self.scheduler.waitUntilCompleted(self); });
+}

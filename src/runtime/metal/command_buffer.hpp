@@ -1,0 +1,90 @@
+#pragma once
+
+#include "metal/buffer.hpp"
+#include "metal/event.hpp"
+
+namespace metalloid::runtime {
+
+class Scheduler;
+
+// Events divide a command buffer into batches, because the host takes part in each of them.
+struct Step {
+  enum class Kind { Run, Wait, Signal };
+
+  Kind kind = Kind::Run;
+  engine::Batch batch;
+  Ref<MTL::Event> event;
+  uint64_t value = 0;
+
+  // The scheduler's own.
+  std::unique_ptr<engine::Work> work;
+  bool isAwaited = false;
+  bool isReached = false;
+};
+
+// Until it is committed, it belongs to the thread that encodes. After that, the scheduler's lock guards it.
+template <> struct State<MTL::CommandBuffer> : DeviceChild {
+  State(MTL::CommandQueue* maker, Scheduler& queuesScheduler);
+
+  // Runs the body of a call that adds to the command buffer. What it throws becomes the command buffer's error.
+  template <class Body> void encode(const char* call, Body body) {
+    try {
+      if (isCommitted()) fail("the command buffer has been committed");
+      body();
+    } catch (const std::exception& problem) {
+      refuse(call, problem);
+    }
+  }
+
+  bool isCommitted() const { return status >= MTL::CommandBufferStatusCommitted; }
+
+  // Keeps the first error. `call` may be null.
+  void setError(const char* call, const std::exception& problem);
+  void refuse(const char* call, const std::exception& problem);
+
+  // The batch that commands are added to.
+  engine::Batch& batch();
+
+  // Keeps an object alive until the end. Throws an Error if it is another device's.
+  void hold(DeviceChild& object, const char* what);
+
+  // Notes that the current batch touches these bytes of an allocation that is held.
+  void use(const State<MTL::Allocation>& allocation, Range bytes, bool writes);
+
+  uint64_t logAddress();
+  void commit();
+
+  // These two follow the device's work, in this order. Handlers run between them.
+  void printLogAndError();
+  void dropResources();
+
+  const Ref<MTL::CommandQueue> queue;
+  Scheduler& scheduler;
+  bool retainsReferences = true;
+  MTL::CommandBufferErrorOption errorOptions = MTL::CommandBufferErrorOptionNone;
+  std::atomic<MTL::CommandBufferStatus> status = MTL::CommandBufferStatusNotEnqueued;
+
+  std::vector<Ref<NS::Object>> held;
+  std::vector<Step> steps;
+  std::vector<Ref<MTL::ResidencySet>> residencySets;
+  std::vector<MTL::HandlerFunction> scheduledHandlers, completedHandlers;
+  std::vector<std::string> debugGroups;
+  const Labelled* openEncoder = nullptr;
+  bool followsPointers = false; // some kernel does
+  Ref<MTL::Buffer> log;
+
+  Ref<NS::Error> error;
+  bool wasCutShortByExit = false;
+  engine::Interval hostTime, deviceTime;
+
+  // The scheduler's own.
+  size_t stepsStarted = 0, stepsFinished = 0;
+  bool scheduledHandlersHaveRun = false, completedHandlersHaveRun = false;
+
+private:
+  void useResidencySets();
+};
+
+using CommandBuffer = State<MTL::CommandBuffer>;
+
+} // namespace metalloid::runtime

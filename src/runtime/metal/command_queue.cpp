@@ -1,0 +1,69 @@
+#include "metal/command_queue.hpp"
+
+namespace metalloid::runtime {
+
+template <> struct State<MTL::CommandBufferDescriptor> : Copyable<MTL::CommandBufferDescriptor> {
+  bool retainedReferences = true;
+  MTL::CommandBufferErrorOption errorOptions = MTL::CommandBufferErrorOptionNone;
+};
+
+} // namespace metalloid::runtime
+
+using namespace metalloid::runtime;
+
+METALLOID_ALLOC_AND_INIT(MTL::CommandBufferDescriptor)
+METALLOID_PROPERTY(MTL::CommandBufferDescriptor, bool, retainedReferences, setRetainedReferences)
+METALLOID_PROPERTY(MTL::CommandBufferDescriptor, MTL::CommandBufferErrorOption, errorOptions, setErrorOptions)
+
+MTL::CommandQueue* MTL::Device::newCommandQueue() { return newCommandQueue(64); }
+
+MTL::CommandQueue* MTL::Device::newCommandQueue(NS::UInteger maxCommandBufferCount) {
+  if (maxCommandBufferCount == 0) return nullptr;
+  return with(this, [&](auto&) { return owned(make<CommandQueue>(this, maxCommandBufferCount)); });
+}
+
+METALLOID_DEVICE_CHILD(MTL::CommandQueue)
+
+MTL::CommandBuffer* MTL::CommandQueue::commandBuffer() {
+  return with(this, [this](auto& self) {
+    self.scheduler->waitForRoom();
+    return autoreleased(make<CommandBuffer>(this, *self.scheduler));
+  });
+}
+
+MTL::CommandBuffer* MTL::CommandQueue::commandBuffer(const CommandBufferDescriptor* descriptor) {
+  CommandBuffer* commands =
+      !descriptor || descriptor->retainedReferences() ? commandBuffer() : commandBufferWithUnretainedReferences();
+  with(commands, [&](auto& made) { made.errorOptions = descriptor->errorOptions(); });
+  return commands;
+}
+
+// It holds what it uses all the same, which costs little.
+MTL::CommandBuffer* MTL::CommandQueue::commandBufferWithUnretainedReferences() {
+  CommandBuffer* commands = commandBuffer();
+  with(commands, [](auto& made) { made.retainsReferences = false; });
+  return commands;
+}
+
+void MTL::CommandQueue::addResidencySet(const ResidencySet* set) {
+  with(this, [&](auto& self) {
+    const std::lock_guard lock(self.mutex);
+    if (set && std::ranges::count(self.residencySets, retained(set)) == 0) self.residencySets.push_back(retained(set));
+  });
+}
+
+void MTL::CommandQueue::removeResidencySet(const ResidencySet* set) {
+  with(this, [&](auto& self) {
+    const auto removed = retained(set);
+    const std::lock_guard lock(self.mutex);
+    std::erase(self.residencySets, removed);
+  });
+}
+
+void MTL::CommandQueue::addResidencySets(const ResidencySet* const sets[], NS::UInteger count) {
+  for (const ResidencySet* set : std::span(sets, count)) addResidencySet(set);
+}
+
+void MTL::CommandQueue::removeResidencySets(const ResidencySet* const sets[], NS::UInteger count) {
+  for (const ResidencySet* set : std::span(sets, count)) removeResidencySet(set);
+}

@@ -1,0 +1,66 @@
+#include "metal/compile_options.hpp"
+
+#include "metal/device.hpp"
+
+namespace metalloid::runtime {
+
+template <> struct State<MTL::CompileOptions> : Copyable<MTL::CompileOptions> {
+  Ref<NS::Dictionary> preprocessorMacros;
+  MTL::LanguageVersion languageVersion = newestLanguageVersion;
+  MTL::MathMode mathMode = MTL::MathModeFast;
+  MTL::MathFloatingPointFunctions mathFloatingPointFunctions = MTL::MathFloatingPointFunctionsFast;
+  bool enableLogging = false;
+  NS::UInteger maxTotalThreadsPerThreadgroup = 0;
+  // These three cannot change what a kernel computes.
+  MTL::LibraryOptimizationLevel optimizationLevel = MTL::LibraryOptimizationLevelDefault;
+  MTL::LibraryType libraryType = MTL::LibraryTypeExecutable;
+  bool preserveInvariance = false;
+};
+
+frontend::Options frontendOptions(const MTL::CompileOptions* options) {
+  if (!options) return {};
+  const auto& given = stateOf(options);
+  const NS::UInteger major = given.languageVersion >> 16, minor = given.languageVersion & 0xFFFF;
+  if (given.languageVersion > newestLanguageVersion || major == 0)
+    fail("language version {}.{} is unsupported: the newest is {}.{}", major, minor, newestLanguageVersion >> 16,
+         newestLanguageVersion & 0xFFFF);
+  if (given.mathMode < MTL::MathModeSafe || given.mathMode > MTL::MathModeFast)
+    fail("{} is not a math mode", static_cast<NS::Integer>(given.mathMode));
+
+  frontend::Options result{
+      .languageVersion = unsigned(100 * major + 10 * minor),
+      .mathMode = static_cast<frontend::MathMode>(given.mathMode),
+      .preciseFunctions = given.mathFloatingPointFunctions == MTL::MathFloatingPointFunctionsPrecise,
+      .logging = given.enableLogging,
+      .maxThreadsPerThreadgroup =
+          unsigned(std::min<size_t>(given.maxTotalThreadsPerThreadgroup, maxThreadsPerThreadgroup))};
+  if (given.preprocessorMacros)
+    for (const auto& [name, value] : stateOf(given.preprocessorMacros).entries) {
+      if (!stateIf<NS::String>(name.get()) || !value)
+        fail("a preprocessor macro needs a string as its name, and a value");
+      result.macros.emplace_back(stateOf(name).description(), stateOf(value).description());
+    }
+  return result;
+}
+
+} // namespace metalloid::runtime
+
+using namespace metalloid::runtime;
+
+METALLOID_ALLOC_AND_INIT(MTL::CompileOptions)
+METALLOID_OBJECT_PROPERTY(MTL::CompileOptions, NS::Dictionary, preprocessorMacros, setPreprocessorMacros, copied)
+METALLOID_PROPERTY(MTL::CompileOptions, MTL::LanguageVersion, languageVersion, setLanguageVersion)
+METALLOID_PROPERTY(MTL::CompileOptions, MTL::MathMode, mathMode, setMathMode)
+METALLOID_PROPERTY(MTL::CompileOptions, MTL::MathFloatingPointFunctions, mathFloatingPointFunctions,
+                   setMathFloatingPointFunctions)
+METALLOID_PROPERTY(MTL::CompileOptions, bool, enableLogging, setEnableLogging)
+METALLOID_PROPERTY(MTL::CompileOptions, NS::UInteger, maxTotalThreadsPerThreadgroup, setMaxTotalThreadsPerThreadgroup)
+METALLOID_PROPERTY(MTL::CompileOptions, MTL::LibraryOptimizationLevel, optimizationLevel, setOptimizationLevel)
+METALLOID_PROPERTY(MTL::CompileOptions, MTL::LibraryType, libraryType, setLibraryType)
+METALLOID_PROPERTY(MTL::CompileOptions, bool, preserveInvariance, setPreserveInvariance)
+METALLOID_GETTER(MTL::CompileOptions, bool, fastMathEnabled, self.mathMode != MathModeSafe)
+
+void MTL::CompileOptions::setFastMathEnabled(bool enabled) {
+  setMathMode(enabled ? MathModeFast : MathModeSafe);
+  setMathFloatingPointFunctions(enabled ? MathFloatingPointFunctionsFast : MathFloatingPointFunctionsPrecise);
+}

@@ -1,0 +1,82 @@
+// A device's properties. Each kind of object defines the methods of MTL::Device that make it.
+#include "metal/device.hpp"
+
+#include "foundation/serial_queue.hpp"
+
+#include <thread>
+
+namespace metalloid::runtime {
+
+State<MTL::Device>::State(engine::Device& device) : engine(device), name(makeString(device.facts().name)) {}
+
+template <> struct State<MTL::Architecture> : Object {};
+
+void compileInBackground(std::function<void()> task) {
+  static const std::vector<SerialQueue> queues(std::max(1U, std::thread::hardware_concurrency()));
+  static std::atomic<size_t> turn = 0;
+  queues[turn++ % queues.size()].post(std::move(task));
+}
+
+namespace {
+
+bool isCpu(const State<MTL::Device>& device) { return device.engine.facts().kind == engine::DeviceKind::Cpu; }
+
+} // namespace
+} // namespace metalloid::runtime
+
+using namespace metalloid;
+using namespace metalloid::runtime;
+
+// MLX reads the generation and size of the GPU from the end of this name.
+METALLOID_GETTER(MTL::Architecture, NS::String*, name, MTLSTR("metalloid_g14g"))
+
+METALLOID_GETTER(MTL::Device, NS::String*, name, self.name.get())
+METALLOID_GETTER(MTL::Device, uint64_t, registryID, self.engine.facts().registryId)
+METALLOID_GETTER(MTL::Device, MTL::DeviceLocation, location, isCpu(self) ? DeviceLocationBuiltIn : DeviceLocationSlot)
+METALLOID_GETTER(MTL::Device, NS::UInteger, locationNumber,
+                 isCpu(self) ? 0 : self.engine.facts().registryId >> 8 & 0xFF)
+METALLOID_GETTER(MTL::Device, bool, hasUnifiedMemory, self.engine.coherence().mode == engine::Coherence::Unified)
+METALLOID_GETTER(MTL::Device, bool, isHeadless, true)
+METALLOID_GETTER(MTL::Device, bool, isLowPower, false)
+METALLOID_GETTER(MTL::Device, bool, isRemovable, false)
+METALLOID_GETTER(MTL::Device, bool, supportsDynamicLibraries, false)
+METALLOID_GETTER(MTL::Device, bool, supportsFunctionPointers, false)
+METALLOID_GETTER(MTL::Device, bool, supportsRaytracing, false)
+METALLOID_GETTER(MTL::Device, MTL::ArgumentBuffersTier, argumentBuffersSupport, ArgumentBuffersTier2)
+METALLOID_GETTER(MTL::Device, MTL::Size, maxThreadsPerThreadgroup,
+                 Size(runtime::maxThreadsPerThreadgroup, runtime::maxThreadsPerThreadgroup,
+                      runtime::maxThreadsPerThreadgroup))
+METALLOID_GETTER(MTL::Device, NS::UInteger, maxThreadgroupMemoryLength, maxThreadgroupMemory)
+METALLOID_GETTER(MTL::Device, NS::UInteger, maxBufferLength,
+                 roundDown(self.engine.facts().memorySize / 16 * 15, mebibyte))
+METALLOID_GETTER(MTL::Device, NS::UInteger, currentAllocatedSize, self.allocatedSize)
+
+// On the CPU, the rest of the system needs room too.
+METALLOID_GETTER(MTL::Device, uint64_t, recommendedMaxWorkingSetSize,
+                 roundDown(self.engine.facts().memorySize / 16 * (isCpu(self) ? 12 : 15), mebibyte))
+
+bool MTL::Device::headless() const { return isHeadless(); }
+bool MTL::Device::lowPower() const { return isLowPower(); }
+bool MTL::Device::removable() const { return isRemovable(); }
+
+MTL::Architecture* MTL::Device::architecture() const {
+  return with(this, [](auto&) {
+    static Architecture* const only = immortal(make<Architecture>());
+    return only;
+  });
+}
+
+// The families of an M1: SIMD-group matrices and reductions, bfloat, and no tensors.
+bool MTL::Device::supportsFamily(GPUFamily family) {
+  return with(this, [&](auto&) {
+    return (family >= GPUFamilyApple1 && family <= GPUFamilyApple7) || family == GPUFamilyMac1 ||
+           family == GPUFamilyMac2 || (family >= GPUFamilyCommon1 && family <= GPUFamilyCommon3) ||
+           family == GPUFamilyMetal3;
+  });
+}
+
+void MTL::Device::sampleTimestamps(Timestamp* cpuTimestamp, Timestamp* gpuTimestamp) {
+  const auto nanoseconds = static_cast<Timestamp>(engine::secondsNow() * 1e9);
+  for (Timestamp* result : {cpuTimestamp, gpuTimestamp})
+    if (result) *result = nanoseconds;
+}

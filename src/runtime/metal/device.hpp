@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/device.hpp"
+#include "foundation/values.hpp"
+#include "ir/intrinsics.hpp"
+
+#include <Metal/Metal.hpp>
+
+namespace metalloid::runtime {
+
+// Every device has these limits.
+using ir::simdWidth, ir::maxThreadsPerThreadgroup, ir::maxThreadgroupMemory;
+constexpr MTL::LanguageVersion newestLanguageVersion = MTL::LanguageVersion3_2;
+
+// There is one for each engine device, and it is never destroyed.
+template <> struct State<MTL::Device> : Object {
+  explicit State(engine::Device& device);
+  std::string description() const override { return Object::description() + " " + engine.facts().name; }
+
+  engine::Device& engine;
+  const Ref<NS::String> name;
+  std::atomic<size_t> allocatedSize = 0;
+
+  // Reading the GPU's clock delays each command buffer, so it stops if the program shows no interest in the times.
+  bool shouldTime() { return timesWereRead || (timedUnasked < 64 && ++timedUnasked > 0); }
+  std::atomic<bool> timesWereRead = false;
+  std::atomic<unsigned> timedUnasked = 0;
+};
+
+// The base of what a device makes.
+struct DeviceChild : Labelled {
+  explicit DeviceChild(MTL::Device* maker) : device(maker) {}
+  engine::Device& engine() const { return stateOf(device).engine; }
+
+  MTL::Device* const device;
+};
+
+// Runs a compilation that the program asked for with a completion handler.
+void compileInBackground(std::function<void()> task);
+
+} // namespace metalloid::runtime
+
+#define METALLOID_DEVICE_CHILD(Class)                                                                                  \
+  METALLOID_GETTER(Class, MTL::Device*, device, self.device)                                                           \
+  METALLOID_LABEL(Class)

@@ -1,0 +1,98 @@
+#include "metal/event.hpp"
+
+#include "foundation/serial_queue.hpp"
+
+namespace metalloid::runtime {
+
+uint64_t State<MTL::Event>::value() {
+  const std::lock_guard lock(mutex_);
+  return value_;
+}
+
+void State<MTL::Event>::signal(uint64_t value, bool mayLower) {
+  // A thread that sees the new value may release the event at once.
+  const auto keepAlive = retained(handleOf(*this));
+  decltype(actions_) due;
+  {
+    const std::lock_guard lock(mutex_);
+    value_ = mayLower ? value : std::max(value_, value);
+    while (!actions_.empty() && actions_.begin()->first <= value_) due.insert(actions_.extract(actions_.begin()));
+  }
+  changed_.notify_all();
+  for (const auto& [target, action] : due) action();
+}
+
+void State<MTL::Event>::whenReached(uint64_t target, std::function<void()> action) {
+  if (const std::lock_guard lock(mutex_); value_ < target) {
+    actions_.emplace(target, std::move(action));
+    return;
+  }
+  action();
+}
+
+bool State<MTL::Event>::waitUntil(uint64_t target, std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait_for(lock, patience, [&] { return value_ >= target; });
+}
+
+template <> struct State<MTL::SharedEvent> : State<MTL::Event> {
+  State() : State<MTL::Event>(nullptr) {}
+};
+
+template <> struct State<MTL::SharedEventListener> : Object {
+  SerialQueue queue;
+};
+
+// A queue runs its commands in order, which is all that a fence asks for.
+template <> struct State<MTL::Fence> : DeviceChild {
+  using DeviceChild::DeviceChild;
+};
+
+} // namespace metalloid::runtime
+
+using namespace metalloid::runtime;
+
+MTL::Fence* MTL::Device::newFence() {
+  return with(this, [this](auto&) { return owned(make<Fence>(this)); });
+}
+
+MTL::Event* MTL::Device::newEvent() {
+  return with(this, [this](auto&) { return owned(make<Event>(this)); });
+}
+
+MTL::SharedEvent* MTL::Device::newSharedEvent() {
+  return with(this, [](auto&) { return owned(make<SharedEvent>()); });
+}
+
+METALLOID_DEVICE_CHILD(MTL::Fence)
+METALLOID_DEVICE_CHILD(MTL::Event)
+METALLOID_GETTER(MTL::SharedEvent, uint64_t, signaledValue, self.value())
+
+void MTL::SharedEvent::setSignaledValue(uint64_t value) {
+  with(this, [&](auto& self) { self.signal(value, true); });
+}
+
+bool MTL::SharedEvent::waitUntilSignaledValue(uint64_t value, uint64_t milliseconds) {
+  // Programs pass the largest value for "no limit", which would overflow the clock.
+  constexpr uint64_t century = uint64_t(100) * 365 * 24 * 3600 * 1000;
+  return with(this, [&](auto& self) {
+    return self.waitUntil(value, std::chrono::milliseconds(std::min(milliseconds, century)));
+  });
+}
+
+void MTL::SharedEvent::notifyListener(const SharedEventListener* listener, uint64_t value,
+                                      const SharedEventNotificationFunction& function) {
+  if (!listener || !function) return;
+  with(this, [&](auto& self) {
+    self.whenReached(value, [this, value, function, queue = stateOf(listener).queue] {
+      queue.post([event = retained(this), value, function] { function(event.get(), value); });
+    });
+  });
+}
+
+METALLOID_ALLOC_AND_INIT(MTL::SharedEventListener)
+
+MTL::SharedEventListener* MTL::SharedEventListener::sharedListener() {
+  static SharedEventListener* const shared = shielded([] { return immortal(make<SharedEventListener>()); });
+  return shared;
+}

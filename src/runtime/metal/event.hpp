@@ -1,0 +1,29 @@
+#pragma once
+
+#include "metal/device.hpp"
+
+#include <condition_variable>
+#include <map>
+
+namespace metalloid::runtime {
+
+template <> struct State<MTL::Event> : DeviceChild {
+  using DeviceChild::DeviceChild;
+
+  uint64_t value();
+
+  // A command buffer's signal never lowers the value. The host's may.
+  void signal(uint64_t value, bool mayLower);
+
+  // Calls `action` on the thread that brings the value to `target` or beyond, which may be this one.
+  void whenReached(uint64_t target, std::function<void()> action);
+  bool waitUntil(uint64_t target, std::chrono::milliseconds patience);
+
+private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  uint64_t value_ = 0;
+  std::multimap<uint64_t, std::function<void()>> actions_;
+};
+
+} // namespace metalloid::runtime

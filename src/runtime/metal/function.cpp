@@ -1,0 +1,152 @@
+// Functions, and the constants that they are specialised with.
+#include "metal/data_type.hpp"
+#include "metal/library.hpp"
+
+namespace metalloid::runtime {
+
+template <> struct State<MTL::FunctionConstantValues> : Copyable<MTL::FunctionConstantValues> {
+  void set(std::string_view name, NS::UInteger index, MTL::DataType type, const void* value) {
+    if (!value || index > UINT32_MAX) return;
+    const ConstantType layout(type);
+    std::string bytes(static_cast<const char*>(value), layout.size());
+    bytes.resize(layout.stride());
+    std::erase_if(values, [&](const auto& earlier) { return earlier.name == name && earlier.index == index; });
+    values.push_back({std::string(name), uint32_t(index), ir::DataType(type), std::move(bytes)});
+  }
+
+  std::vector<ir::ConstantValue> values;
+};
+
+template <> struct State<MTL::FunctionConstant> : Object {
+  explicit State(const ir::FunctionConstant& declared) : constant(declared), name(makeString(declared.name)) {}
+
+  ir::FunctionConstant constant;
+  Ref<NS::String> name;
+};
+
+template <> struct State<MTL::FunctionDescriptor> : Copyable<MTL::FunctionDescriptor> {
+  Ref<NS::String> name, specializedName;
+  Ref<MTL::FunctionConstantValues> constantValues;
+  MTL::FunctionOptions options = MTL::FunctionOptionNone;
+};
+
+namespace {
+
+// The values that the kernel has a use for, in a fixed order, so that others do not make a different pipeline of it.
+std::vector<ir::ConstantValue> valuesFor(const ir::KernelInfo& kernel, std::span<const ir::ConstantValue> given) {
+  std::vector<ir::ConstantValue> values;
+  for (const ir::FunctionConstant& constant : kernel.constants) {
+    const auto last = std::find_if(given.rbegin(), given.rend(), [&](const ir::ConstantValue& value) {
+      return value.name.empty() ? value.index == constant.index : value.name == constant.name;
+    });
+    if (last == given.rend()) continue;
+    if (last->type != constant.type)
+      fail("function constant '{}' at index {} has type {}, but the value given has type {}", constant.name,
+           constant.index, ConstantType(constant.type).name, ConstantType(last->type).name);
+    values.push_back({"", constant.index, constant.type, last->bytes});
+  }
+  return values;
+}
+
+} // namespace
+} // namespace metalloid::runtime
+
+using namespace metalloid;
+using namespace metalloid::runtime;
+
+METALLOID_ALLOC_AND_INIT(MTL::FunctionConstantValues)
+
+void MTL::FunctionConstantValues::setConstantValue(const void* value, DataType type, NS::UInteger index) {
+  with(this, [&](auto& self) { self.set("", index, type, value); });
+}
+
+void MTL::FunctionConstantValues::setConstantValue(const void* value, DataType type, const NS::String* name) {
+  if (!textOf(name).empty()) with(this, [&](auto& self) { self.set(textOf(name), 0, type, value); });
+}
+
+void MTL::FunctionConstantValues::setConstantValues(const void* values, DataType type, NS::Range indices) {
+  if (!values) return;
+  with(this, [&](auto& self) {
+    const size_t stride = ConstantType(type).stride();
+    for (NS::UInteger i = 0; i < indices.length; ++i)
+      self.set("", indices.location + i, type, static_cast<const char*>(values) + i * stride);
+  });
+}
+
+void MTL::FunctionConstantValues::reset() {
+  with(this, [](auto& self) { self.values.clear(); });
+}
+
+METALLOID_GETTER(MTL::FunctionConstant, NS::String*, name, self.name.get())
+METALLOID_GETTER(MTL::FunctionConstant, NS::UInteger, index, self.constant.index)
+METALLOID_GETTER(MTL::FunctionConstant, MTL::DataType, type, DataType(self.constant.type))
+
+METALLOID_ALLOC_AND_INIT(MTL::FunctionDescriptor)
+METALLOID_OBJECT_PROPERTY(MTL::FunctionDescriptor, NS::String, name, setName, copied)
+METALLOID_OBJECT_PROPERTY(MTL::FunctionDescriptor, NS::String, specializedName, setSpecializedName, copied)
+METALLOID_OBJECT_PROPERTY(MTL::FunctionDescriptor, MTL::FunctionConstantValues, constantValues, setConstantValues,
+                          copied)
+METALLOID_PROPERTY(MTL::FunctionDescriptor, MTL::FunctionOptions, options, setOptions)
+
+MTL::FunctionDescriptor* MTL::FunctionDescriptor::functionDescriptor() { return alloc()->autorelease(); }
+
+METALLOID_DEVICE_CHILD(MTL::Function)
+METALLOID_GETTER(MTL::Function, NS::String*, name, self.name.get())
+METALLOID_GETTER(MTL::Function, MTL::FunctionType, functionType, FunctionTypeKernel)
+METALLOID_GETTER(MTL::Function, MTL::FunctionOptions, options, self.options)
+
+NS::Dictionary* MTL::Function::functionConstantsDictionary() const {
+  return with(this, [](auto& self) {
+    auto dictionary = make<NS::Dictionary>();
+    for (const ir::FunctionConstant& constant : self.kernel.constants)
+      stateOf(dictionary).set(makeString(constant.name), make<FunctionConstant>(constant));
+    return autoreleased(std::move(dictionary));
+  });
+}
+
+MTL::Function* MTL::Library::newFunction(const NS::String* name) { return newFunction(name, nullptr, nullptr); }
+
+MTL::Function* MTL::Library::newFunction(const NS::String* name, const FunctionConstantValues* values,
+                                         NS::Error** error) {
+  return with(this, [&](auto& self) -> Function* {
+    const ir::KernelInfo* kernel = reporting(error, LibraryErrorDomain, LibraryErrorFunctionNotFound, [&] {
+      const ir::KernelInfo* found = self.code->findKernel(textOf(name));
+      if (!found) fail("the library has no kernel named '{}'", textOf(name));
+      return found;
+    });
+    if (!kernel) return nullptr;
+    return reporting(error, LibraryErrorDomain, LibraryErrorCompileFailure, [&] {
+      auto function = make<Function>(self, *kernel);
+      if (values) stateOf(function).constants = valuesFor(*kernel, stateOf(values).values);
+      return owned(std::move(function));
+    });
+  });
+}
+
+MTL::Function* MTL::Library::newFunction(const FunctionDescriptor* descriptor, NS::Error** error) {
+  Function* function = newFunction(descriptor->name(), descriptor->constantValues(), error);
+  with(function, [&](auto& made) {
+    if (descriptor->specializedName()) made.name = retained(descriptor->specializedName());
+    made.options = descriptor->options();
+  });
+  return function;
+}
+
+void MTL::Library::newFunction(const NS::String* name, const FunctionConstantValues* values,
+                               const NewFunctionCompletionHandlerFunction& handler) {
+  const auto descriptor = NS::TransferPtr(FunctionDescriptor::alloc());
+  descriptor->setName(name);
+  descriptor->setConstantValues(values);
+  newFunction(descriptor.get(), handler);
+}
+
+void MTL::Library::newFunction(const FunctionDescriptor* descriptor,
+                               const NewFunctionCompletionHandlerFunction& handler) {
+  with(this, [&](auto&) {
+    compileInBackground([library = retained(this), descriptor = copied(descriptor), handler] {
+      NS::Error* error = nullptr;
+      Function* function = library->newFunction(descriptor.get(), &error)->autorelease();
+      handler(function, error);
+    });
+  });
+}

@@ -1,0 +1,118 @@
+#include "metal/buffer.hpp"
+
+namespace metalloid::runtime {
+
+template <> struct State<MTL::HeapDescriptor> : Copyable<MTL::HeapDescriptor> {
+  NS::UInteger size = 0;
+  MTL::HeapType type = MTL::HeapTypeAutomatic;
+  MTL::ResourceOptions options = MTL::ResourceStorageModePrivate;
+};
+
+namespace {
+
+uint64_t footprint(uint64_t length) { return roundUp(length, engine::bufferAlignment); }
+
+// An automatic heap chooses the offset.
+MTL::Buffer* newHeapBuffer(MTL::Heap* handle, uint64_t length, MTL::ResourceOptions options,
+                           std::optional<uint64_t> offset) {
+  return with(handle, [&](State<MTL::Heap>& heap) -> MTL::Buffer* {
+    if (length == 0 || length > heap.length() || offset.has_value() != (heap.type == MTL::HeapTypePlacement) ||
+        modeOf<MTL::StorageMode>(options, OptionField::Storage) != heap.storageMode())
+      return nullptr;
+    {
+      const std::lock_guard lock(heap.mutex);
+      if (!offset)
+        if (const auto room = heap.free.take(footprint(length), engine::bufferAlignment)) offset = room->begin;
+      if (!offset || *offset % engine::bufferAlignment != 0 || *offset > heap.length() - length) return nullptr;
+      heap.usedSize += footprint(length);
+    }
+    auto buffer = make<MTL::Buffer>(heap.device, heap.options, heap.memory, Range{*offset, *offset + length});
+    stateOf(buffer).heap = retained(handle);
+    return owned(std::move(buffer));
+  });
+}
+
+void setMode(MTL::HeapDescriptor* descriptor, OptionField field, NS::UInteger mode) {
+  descriptor->setResourceOptions(withMode(descriptor->resourceOptions(), field, mode));
+}
+
+} // namespace
+
+State<MTL::Heap>::State(MTL::Device* maker, MTL::ResourceOptions modes, MTL::HeapType kind, uint64_t size,
+                        std::unique_ptr<Storage> owned)
+    : State<MTL::Allocation>(maker, modes, owned->memory(), {0, size}), storage(std::move(owned)), type(kind) {
+  if (type == MTL::HeapTypeAutomatic) free.give(range);
+}
+
+void State<MTL::Heap>::reclaim(Range part) {
+  const std::lock_guard lock(mutex);
+  usedSize -= footprint(part.size());
+  if (type == MTL::HeapTypeAutomatic) free.give({part.begin, part.begin + footprint(part.size())});
+}
+
+} // namespace metalloid::runtime
+
+using namespace metalloid;
+using namespace metalloid::runtime;
+
+METALLOID_ALLOC_AND_INIT(MTL::HeapDescriptor)
+METALLOID_PROPERTY(MTL::HeapDescriptor, NS::UInteger, size, setSize)
+METALLOID_PROPERTY(MTL::HeapDescriptor, MTL::HeapType, type, setType)
+METALLOID_RESOURCE_MODES(MTL::HeapDescriptor)
+
+void MTL::HeapDescriptor::setResourceOptions(ResourceOptions options) {
+  with(this, [&](auto& self) { self.options = options; });
+}
+
+void MTL::HeapDescriptor::setCpuCacheMode(CPUCacheMode mode) { setMode(this, OptionField::CpuCache, mode); }
+void MTL::HeapDescriptor::setStorageMode(StorageMode mode) { setMode(this, OptionField::Storage, mode); }
+
+void MTL::HeapDescriptor::setHazardTrackingMode(HazardTrackingMode mode) {
+  setMode(this, OptionField::HazardTracking, mode);
+}
+
+MTL::SizeAndAlign MTL::Device::heapBufferSizeAndAlign(NS::UInteger length, ResourceOptions /*options*/) {
+  return {footprint(length), engine::bufferAlignment};
+}
+
+MTL::Heap* MTL::Device::newHeap(const HeapDescriptor* descriptor) {
+  if (!isPossible(this, descriptor->size(), descriptor->resourceOptions())) return nullptr;
+  return with(this, [&](auto& self) {
+    const uint64_t size = footprint(descriptor->size());
+    return owned(make<Heap>(this, trackedByDefault(descriptor->resourceOptions(), HazardTrackingModeUntracked),
+                            descriptor->type(), size,
+                            std::make_unique<Storage>(this, size, self.engine.allocate(size, nullptr))));
+  });
+}
+
+METALLOID_DEVICE_CHILD(MTL::Heap)
+METALLOID_RESOURCE_MODES(MTL::Heap)
+METALLOID_GETTER(MTL::Heap, MTL::HeapType, type, self.type)
+METALLOID_GETTER(MTL::Heap, NS::UInteger, size, self.length())
+METALLOID_GETTER(MTL::Heap, NS::UInteger, currentAllocatedSize, self.length())
+
+NS::UInteger MTL::Heap::usedSize() const {
+  return with(this, [](auto& self) {
+    const std::lock_guard lock(self.mutex);
+    return self.usedSize;
+  });
+}
+
+NS::UInteger MTL::Heap::maxAvailableSize(NS::UInteger alignment) {
+  return with(this, [&](auto& self) {
+    const std::lock_guard lock(self.mutex);
+    return self.free.largest(std::max(alignment, engine::bufferAlignment));
+  });
+}
+
+MTL::PurgeableState MTL::Heap::setPurgeableState(PurgeableState state) {
+  return with(this, [&](auto& self) { return self.exchangePurgeableState(state); });
+}
+
+MTL::Buffer* MTL::Heap::newBuffer(NS::UInteger length, ResourceOptions options) {
+  return newHeapBuffer(this, length, options, std::nullopt);
+}
+
+MTL::Buffer* MTL::Heap::newBuffer(NS::UInteger length, ResourceOptions options, NS::UInteger offset) {
+  return newHeapBuffer(this, length, options, offset);
+}

@@ -1,0 +1,110 @@
+// Libraries, from wherever they come.
+#include "metal/library.hpp"
+
+#include "metal/compile_options.hpp"
+#include "metal/source_cache.hpp"
+#include "support/file.hpp"
+
+namespace metalloid::runtime {
+namespace {
+
+std::mutex embeddedMutex;
+std::string_view embedded;
+
+std::string_view embeddedLibrary() {
+  const std::lock_guard lock(embeddedMutex);
+  return embedded;
+}
+
+MTL::Library* openLibrary(MTL::Device* device, std::string_view bytes, NS::Error** error) {
+  return reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorUnsupported,
+                   [&] { return owned(make<MTL::Library>(device, std::string(bytes))); });
+}
+
+MTL::Library* loadLibrary(MTL::Device* device, const std::string& path, NS::Error** error) {
+  std::optional<std::string> bytes = reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorFileNotFound, [&] {
+    auto contents = readFile(path);
+    if (!contents) fail("cannot read the library '{}': {}", path, std::generic_category().message(errno));
+    return contents;
+  });
+  if (!bytes) return nullptr;
+  return reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorUnsupported, [&] {
+    try {
+      return owned(make<MTL::Library>(device, std::move(*bytes)));
+    } catch (const Error& problem) {
+      fail("{}: {}", path, problem.what());
+    }
+  });
+}
+
+} // namespace
+} // namespace metalloid::runtime
+
+using namespace metalloid;
+using namespace metalloid::runtime;
+
+NS::String* const MTL::LibraryErrorDomain = immortal(makeString("MTLLibraryErrorDomain"));
+
+// Called as a program starts, by the code that metalloid_add_metal_library generates. The executable's own initialisers
+// run after those of the libraries that it links, so its call is the one that stands.
+extern "C" METALLOID_API void metalloid_register_default_library(const void* bytes, size_t size) {
+  const std::lock_guard lock(embeddedMutex);
+  embedded = {static_cast<const char*>(bytes), size};
+}
+
+MTL::Library* MTL::Device::newDefaultLibrary() { return newDefaultLibrary(NS::Bundle::mainBundle(), nullptr); }
+
+MTL::Library* MTL::Device::newDefaultLibrary(const NS::Bundle* bundle, NS::Error** error) {
+  return with(this, [&](auto&) {
+    if (const std::string_view bytes = embeddedLibrary(); bundle == NS::Bundle::mainBundle() && !bytes.empty())
+      return openLibrary(this, bytes, error);
+    return loadLibrary(this, std::string(textOf(bundle->resourcePath())) + "/default.metallib", error);
+  });
+}
+
+MTL::Library* MTL::Device::newLibrary(const NS::String* path, NS::Error** error) {
+  return with(this, [&](auto&) { return loadLibrary(this, std::string(textOf(path)), error); });
+}
+
+MTL::Library* MTL::Device::newLibrary(const NS::URL* url, NS::Error** error) {
+  return with(this, [&](auto&) { return loadLibrary(this, url ? stateOf(url).path : "", error); });
+}
+
+MTL::Library* MTL::Device::newLibrary(dispatch_data_t data, NS::Error** error) {
+  return with(this, [&](auto&) { return openLibrary(this, data ? bytesOf(data) : std::string_view(), error); });
+}
+
+MTL::Library* MTL::Device::newLibrary(const NS::String* source, const CompileOptions* options, NS::Error** error) {
+  return with(this, [&](auto&) {
+    return reporting(error, LibraryErrorDomain, LibraryErrorCompileFailure, [&] {
+      if (!source) fail("newLibrary: the source is null");
+      frontend::Compiled compiled = compileCached(stateOf(source).text, frontendOptions(options));
+      auto library = make<Library>(this, std::move(compiled.library));
+      if (error && !compiled.warnings.empty())
+        *error = autoreleased(makeError(LibraryErrorDomain, LibraryErrorCompileWarning, compiled.warnings));
+      return owned(std::move(library));
+    });
+  });
+}
+
+void MTL::Device::newLibrary(const NS::String* source, const CompileOptions* options,
+                             const NewLibraryCompletionHandlerFunction& handler) {
+  with(this, [&](auto&) {
+    compileInBackground([this, source = retained(source), options = copied(options), handler] {
+      NS::Error* error = nullptr;
+      Library* library = newLibrary(source.get(), options.get(), &error)->autorelease();
+      handler(library, error);
+    });
+  });
+}
+
+METALLOID_DEVICE_CHILD(MTL::Library)
+METALLOID_GETTER(MTL::Library, MTL::LibraryType, type, LibraryTypeExecutable)
+
+NS::Array* MTL::Library::functionNames() const {
+  return with(this, [](auto& self) {
+    std::vector<Ref<NS::Object>> names;
+    for (const ir::KernelInfo& kernel : self.code->kernels()) names.emplace_back(makeString(kernel.name));
+    return autoreleased(make<NS::Array>(std::move(names)));
+  });
+}

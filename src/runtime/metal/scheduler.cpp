@@ -1,0 +1,245 @@
+#include "metal/scheduler.hpp"
+
+#include "support/thread.hpp"
+
+namespace metalloid::runtime {
+namespace {
+
+// Waking a thread costs about as much as a launch. So while commits keep coming, the worker looks in by itself.
+constexpr std::chrono::microseconds napLength(200);
+constexpr unsigned napsBeforeSleep = 10;
+
+// Runs `body` without the lock. What it throws becomes the command buffer's error.
+template <class Body> void unlocked(std::unique_lock<std::mutex>& lock, CommandBuffer& commands, Body body) {
+  lock.unlock();
+  try {
+    body();
+    lock.lock();
+  } catch (const std::exception& problem) {
+    lock.lock();
+    commands.setError(nullptr, problem);
+  }
+}
+
+void callAll(const std::vector<MTL::HandlerFunction>& handlers, CommandBuffer& commands) {
+  for (const MTL::HandlerFunction& handler : handlers) callProgram([&] { handler(handleOf(commands)); });
+}
+
+bool isOver(const CommandBuffer& commands) { return commands.status >= MTL::CommandBufferStatusCompleted; }
+
+} // namespace
+
+std::shared_ptr<Scheduler> Scheduler::create(State<MTL::Device>& device, size_t capacity) {
+  auto scheduler = std::make_shared<Scheduler>(device, capacity);
+  startThread("metalloid-queue", [scheduler] { scheduler->work(); });
+  return scheduler;
+}
+
+Scheduler::Scheduler(State<MTL::Device>& device, size_t capacity)
+    : device_(device), capacity_(capacity), stream_(device.engine.newStream()) {}
+
+void Scheduler::stop() {
+  const Lock lock(mutex_);
+  isStopped_ = true;
+  workArrived_.notify_one();
+}
+
+void Scheduler::work() {
+  Lock lock(mutex_);
+  for (unsigned idleNaps = 0; !isStopped_;) {
+    if (startNext(lock, true) || finishNext(lock)) continue;
+    const uint64_t commitsBefore = commits_;
+    workerSleeps_ = idleNaps >= napsBeforeSleep;
+    if (workerSleeps_)
+      workArrived_.wait(lock);
+    else
+      workArrived_.wait_for(lock, napLength);
+    workerSleeps_ = false;
+    idleNaps = commits_ == commitsBefore ? idleNaps + 1 : 0;
+  }
+}
+
+void Scheduler::wakeWorker(bool isUrgent) {
+  if (isUrgent || workerSleeps_) workArrived_.notify_one();
+}
+
+template <class Condition> void Scheduler::helpUntil(Lock& lock, Condition isMet) {
+  bool hasHelped = false;
+  while (!isMet())
+    if (startNext(lock, true) || finishNext(lock))
+      hasHelped = true;
+    else
+      progress_.wait(lock);
+  // The worker may have found this thread at the work, and gone to sleep.
+  if (hasHelped && !scheduled_.empty()) wakeWorker(true);
+}
+
+// A handler that waited for other handlers of its own queue would wait for ever.
+
+void Scheduler::waitForRoom() {
+  Lock lock(mutex_);
+  if (incomplete_ < capacity_) return;
+  helpUntil(lock, [this] { return scheduled_.size() < capacity_; });
+  if (!handlers_.isCurrentThread()) progress_.wait(lock, [this] { return incomplete_ < capacity_; });
+}
+
+void Scheduler::waitUntilScheduled(const CommandBuffer& commands) {
+  const bool isHandler = handlers_.isCurrentThread();
+  Lock lock(mutex_);
+  progress_.wait(lock, [&] {
+    return isHandler ? commands.status >= MTL::CommandBufferStatusScheduled : commands.scheduledHandlersHaveRun;
+  });
+}
+
+void Scheduler::waitUntilCompleted(const CommandBuffer& commands) {
+  Lock lock(mutex_);
+  helpUntil(lock, [&] { return isOver(commands); });
+  progress_.wait(lock, [&] { return commands.completedHandlersHaveRun || handlers_.isCurrentThread(); });
+}
+
+void Scheduler::enqueue(CommandBuffer& commands) {
+  const Lock lock(mutex_);
+  reservePlace(commands);
+}
+
+void Scheduler::reservePlace(CommandBuffer& commands) {
+  if (commands.status != MTL::CommandBufferStatusNotEnqueued) return;
+  enqueued_.push_back(retained(handleOf(commands)));
+  commands.status = MTL::CommandBufferStatusEnqueued;
+}
+
+void Scheduler::commit(CommandBuffer& commands) {
+  // The program may be about to wait for one of these rather than for the command buffer.
+  const bool isUrgent =
+      !commands.completedHandlers.empty() || std::ranges::count(commands.steps, Step::Kind::Signal, &Step::kind) > 0;
+  Lock lock(mutex_);
+  reservePlace(commands);
+  commands.status = MTL::CommandBufferStatusCommitted;
+  ++commits_;
+  for (; !enqueued_.empty() && stateOf(enqueued_.front()).isCommitted(); enqueued_.pop_front())
+    schedule(enqueued_.front());
+  while (startNext(lock, false)) {
+  }
+  progress_.notify_all();
+  wakeWorker(isUrgent);
+}
+
+void Scheduler::schedule(const Ref<MTL::CommandBuffer>& handle) {
+  CommandBuffer& commands = stateOf(handle);
+  scheduled_.push_back(handle);
+  ++incomplete_;
+  commands.status = MTL::CommandBufferStatusScheduled;
+  commands.scheduledHandlersHaveRun = commands.scheduledHandlers.empty();
+  if (commands.scheduledHandlersHaveRun) return;
+  postHandlers([this, handle, &commands] {
+    callAll(std::exchange(commands.scheduledHandlers, {}), commands);
+    const Lock lock(mutex_);
+    commands.scheduledHandlersHaveRun = true;
+  });
+}
+
+bool Scheduler::startNext(Lock& lock, bool mayWait) {
+  if (isStarting_ || fullyStarted_ == scheduled_.size()) return false;
+  CommandBuffer& commands = stateOf(scheduled_[fullyStarted_]);
+  if (commands.stepsStarted == commands.steps.size()) {
+    commands.hostTime.end = engine::secondsNow();
+    ++fullyStarted_;
+    return true;
+  }
+  // A command buffer that has failed runs nothing more, but still signals, so that nothing waits for it in vain.
+  Step& step = commands.steps[commands.stepsStarted];
+  if (step.kind == Step::Kind::Wait && !step.isAwaited && !commands.error) {
+    await(lock, step);
+    return true;
+  }
+  if (step.isAwaited && !step.isReached) return false;
+  if (!step.batch.commands.empty() && !commands.error) {
+    if (step.batch.isIndirect && !mayWait) return false;
+    isStarting_ = true;
+    unlocked(lock, commands, [&] { step.work = stream_->start(step.batch, device_.shouldTime()); });
+    isStarting_ = false;
+  }
+  ++commands.stepsStarted;
+  progress_.notify_all();
+  return true;
+}
+
+void Scheduler::await(Lock& lock, Step& step) {
+  step.isAwaited = true;
+  const Ref<MTL::Event> event = step.event;
+  const uint64_t value = step.value;
+  lock.unlock();
+  stateOf(event).whenReached(value, [self = shared_from_this(), &step] {
+    const Lock signallers(self->mutex_);
+    step.isReached = true;
+    self->progress_.notify_all();
+    self->wakeWorker(true);
+  });
+  lock.lock();
+}
+
+bool Scheduler::finishNext(Lock& lock) {
+  if (isFinishing_ || scheduled_.empty()) return false;
+  CommandBuffer& commands = stateOf(scheduled_.front());
+  const bool hasStep = commands.stepsFinished < commands.stepsStarted;
+  if (!hasStep && fullyStarted_ == 0) return false;
+  isFinishing_ = true;
+  if (hasStep) {
+    finish(lock, commands, commands.steps[commands.stepsFinished++]);
+  } else {
+    Ref<MTL::CommandBuffer> handle = std::move(scheduled_.front());
+    scheduled_.pop_front();
+    --fullyStarted_;
+    complete(lock, std::move(handle));
+  }
+  isFinishing_ = false;
+  progress_.notify_all();
+  return true;
+}
+
+void Scheduler::finish(Lock& lock, CommandBuffer& commands, Step& step) {
+  const bool hasFailed = bool(commands.error);
+  unlocked(lock, commands, [&] {
+    if (step.kind == Step::Kind::Signal) stateOf(step.event).signal(step.value, false);
+    const std::unique_ptr<engine::Work> work = std::move(step.work);
+    if (!work || hasFailed) return;
+    const engine::Interval interval = work->finish();
+    commands.deviceTime = {commands.deviceTime.start == 0 ? interval.start : commands.deviceTime.start, interval.end};
+  });
+}
+
+void Scheduler::complete(Lock& lock, Ref<MTL::CommandBuffer> handle) {
+  CommandBuffer& commands = stateOf(handle);
+  if (commands.deviceTime.start == 0) commands.deviceTime.start = commands.deviceTime.end = engine::secondsNow();
+  if (commands.log || commands.error) unlocked(lock, commands, [&] { commands.printLogAndError(); });
+  commands.status = commands.error ? MTL::CommandBufferStatusError : MTL::CommandBufferStatusCompleted;
+  // A wait also covers the handlers of earlier command buffers.
+  if (!commands.completedHandlers.empty() || handlerTasks_ > 0)
+    return postHandlers([this, handle = std::move(handle), &commands] { conclude(commands); });
+  lock.unlock();
+  conclude(commands);
+  // This may be the last reference to the queue, whose end takes the lock.
+  handle = nullptr;
+  lock.lock();
+}
+
+void Scheduler::conclude(CommandBuffer& commands) {
+  if (!commands.wasCutShortByExit) callAll(commands.completedHandlers, commands);
+  commands.dropResources();
+  const Lock lock(mutex_);
+  commands.completedHandlersHaveRun = true;
+  --incomplete_;
+}
+
+void Scheduler::postHandlers(std::function<void()> task) {
+  ++handlerTasks_;
+  // The task holds a command buffer, and so this scheduler.
+  handlers_.post([this, task = std::move(task)] {
+    task();
+    const Lock lock(mutex_);
+    --handlerTasks_;
+    progress_.notify_all();
+  });
+}
+
+} // namespace metalloid::runtime

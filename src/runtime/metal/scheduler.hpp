@@ -1,0 +1,66 @@
+// Takes a queue's command buffers through an engine's stream, in order.
+//
+// Each step is first started and later finished. Any thread may do the next piece of either: the one that commits
+// starts what it can, one that waits finishes, and a worker does the rest. So a commit and a wait wake no thread.
+#pragma once
+
+#include "foundation/serial_queue.hpp"
+#include "metal/command_buffer.hpp"
+
+#include <deque>
+
+namespace metalloid::runtime {
+
+class Scheduler : public std::enable_shared_from_this<Scheduler> {
+public:
+  // `capacity` is the number of command buffers that may be committed and not yet complete.
+  static std::shared_ptr<Scheduler> create(State<MTL::Device>& device, size_t capacity);
+  Scheduler(State<MTL::Device>& device, size_t capacity);
+
+  // Ends the worker. No command buffer is left by then, since each keeps its queue alive.
+  void stop();
+
+  void waitForRoom();
+  void enqueue(CommandBuffer& commands);
+  void commit(CommandBuffer& commands);
+  void waitUntilScheduled(const CommandBuffer& commands);
+  void waitUntilCompleted(const CommandBuffer& commands);
+
+private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  void work();
+  void wakeWorker(bool isUrgent);
+  template <class Condition> void helpUntil(Lock& lock, Condition isMet);
+
+  void reservePlace(CommandBuffer& commands);
+  void schedule(const Ref<MTL::CommandBuffer>& handle);
+
+  // Each of these returns whether it did anything, and may let go of the lock meanwhile.
+  bool startNext(Lock& lock, bool mayWait);
+  bool finishNext(Lock& lock);
+
+  void await(Lock& lock, Step& step);
+  void finish(Lock& lock, CommandBuffer& commands, Step& step);
+  void complete(Lock& lock, Ref<MTL::CommandBuffer> handle);
+  void conclude(CommandBuffer& commands);
+  void postHandlers(std::function<void()> task);
+
+  State<MTL::Device>& device_;
+  const size_t capacity_;
+  const std::unique_ptr<engine::Stream> stream_;
+  const SerialQueue handlers_;
+
+  std::mutex mutex_;
+  std::condition_variable progress_, workArrived_;
+  std::deque<Ref<MTL::CommandBuffer>> enqueued_; // the first of them is not committed yet
+  std::deque<Ref<MTL::CommandBuffer>> scheduled_;
+  size_t fullyStarted_ = 0; // at the front of scheduled_
+  size_t incomplete_ = 0;   // scheduled, and their handlers have not all run
+  size_t handlerTasks_ = 0;
+  bool isStarting_ = false, isFinishing_ = false;
+  bool workerSleeps_ = false, isStopped_ = false;
+  uint64_t commits_ = 0;
+};
+
+} // namespace metalloid::runtime
