@@ -6,6 +6,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/TypeLoc.h>
 
 namespace metalloid::frontend {
 namespace {
@@ -23,7 +24,9 @@ std::string_view spaceName(LangAS space) {
 
 class Checker : public DynamicRecursiveASTVisitor {
 public:
-  explicit Checker(ASTContext& context) : context_(context) { ShouldWalkTypesOfTypeLocs = false; }
+  Checker(ASTContext& context, const ThreadSigils& sigils) : context_(context), sigils_(sigils) {
+    ShouldWalkTypesOfTypeLocs = false;
+  }
 
   Annotated found;
 
@@ -39,6 +42,14 @@ public:
     return true;
   }
 
+  bool VisitDeclaratorDecl(DeclaratorDecl* declaration) override {
+    if (declaration->isImplicit() || !declaration->getTypeSourceInfo()) return true;
+    const TypeLoc written = declaration->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+    if (const auto pointer = written.getAs<PointerTypeLoc>()) requireSpace("pointer", pointer);
+    if (const auto reference = written.getAs<ReferenceTypeLoc>()) requireSpace("reference", reference);
+    return true;
+  }
+
   bool VisitFunctionDecl(FunctionDecl* function) override {
     if (function->doesThisDeclarationHaveABody() && findAttribute(*function, kernelAttribute) &&
         function->getTemplateSpecializationKind() != TSK_ImplicitInstantiation)
@@ -48,15 +59,13 @@ public:
   }
 
   bool VisitVarDecl(VarDecl* variable) override {
-    if (!variable->hasGlobalStorage()) return true;
     const LangAS space = variable->getType().getAddressSpace();
+    if (!variable->hasGlobalStorage() || (space == LangAS::opencl_local && variable->isStaticLocal())) return true;
     if (findAttribute(*variable, functionConstantAttribute)) {
       found.functionConstants.push_back(variable);
       if (variable->hasInit()) refuse(variable->getLocation(), "a function constant cannot have an initializer");
       if (space != LangAS::opencl_constant)
         refuse(variable->getLocation(), "a function constant must be in the constant address space");
-    } else if (space == LangAS::opencl_local && variable->isStaticLocal()) {
-      if (variable->hasInit()) refuse(variable->getLocation(), "a threadgroup variable cannot have an initializer");
     } else if (space != LangAS::opencl_constant &&
                (space != LangAS::Default || !variable->getType().isConstant(context_))) {
       refuse(variable->getLocation(), variable->isStaticLocal() && space != LangAS::Default
@@ -109,6 +118,16 @@ private:
         context_.getSourceManager().getExpansionLoc(declaration->getLocation()));
   }
 
+  void requireSpace(std::string_view what, auto written) {
+    const QualType target = written.getPointeeLoc().getType();
+    // Any other way to name a type may have had a `thread` of its own.
+    const auto* alias = dyn_cast<TypedefType>(target);
+    const bool isPlain = isa<BuiltinType, TagType>(target) || (alias && isStandard(alias->getDecl()));
+    if (isPlain && !target.hasAddressSpace() && !sigils_.contains(written.getSigilLoc()))
+      diagnose(context_.getDiagnostics(), written.getSigilLoc(),
+               "a {} needs an address space: device, constant, threadgroup or thread", what);
+  }
+
   bool servesAllSpaces(const FunctionDecl* function) const {
     return function && (function->isImplicit() || function->isDefaulted() || isStandard(function));
   }
@@ -125,14 +144,15 @@ private:
   }
 
   ASTContext& context_;
+  const ThreadSigils& sigils_;
   llvm::DenseSet<const Decl*> seen_;
   llvm::DenseSet<const CastExpr*> allowed_;
 };
 
 } // namespace
 
-Annotated checkProgram(ASTContext& context, ArrayRef<Decl*> declarations) {
-  Checker checker(context);
+Annotated checkProgram(ASTContext& context, ArrayRef<Decl*> declarations, const ThreadSigils& sigils) {
+  Checker checker(context, sigils);
   for (Decl* declaration : declarations) checker.TraverseDecl(declaration);
   return std::move(checker.found);
 }

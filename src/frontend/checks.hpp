@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frontend/rewrite.hpp"
+
 #include <clang/AST/Decl.h>
 
 #include <vector>
@@ -15,6 +17,7 @@ struct Annotated {
 
 // Reports what C++ allows in the user's declarations and Metal does not, above all a pointer or a reference that
 // changes its address space.
-Annotated checkProgram(clang::ASTContext& context, llvm::ArrayRef<clang::Decl*> declarations);
+Annotated checkProgram(clang::ASTContext& context, llvm::ArrayRef<clang::Decl*> declarations,
+                       const ThreadSigils& sigils);
 
 } // namespace metalloid::frontend

@@ -38,9 +38,9 @@ struct Program {
 };
 
 Program analyze(Session& session, const Emitter& emitter) {
-  session.parse(clang::TU_Complete);
+  const ThreadSigils sigils = session.parse(clang::TU_Complete);
   // Checking can load more of the standard library, which adds to the emitter's list.
-  const Annotated annotated = checkProgram(session.clang().getASTContext(), emitter.declarations().vec());
+  const Annotated annotated = checkProgram(session.clang().getASTContext(), emitter.declarations().vec(), sigils);
   Program program{readKernels(annotated.kernels), annotated.functionConstants,
                   readFunctionConstants(annotated.functionConstants)};
   session.requireNoErrors();

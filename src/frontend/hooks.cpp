@@ -10,8 +10,11 @@
 #include <llvm/ADT/ScopeExit.h>
 
 namespace clang::CodeGen {
+class CodeGenFunction;
+class CodeGenModule;
 class CodeGenTypes;
-}
+class ConstantEmitter;
+} // namespace clang::CodeGen
 
 // Declares Clang's function as real::NAME, and opens the definition of the one that takes its place. A method's
 // object is its first parameter.
@@ -26,6 +29,13 @@ namespace metalloid::frontend {
 namespace hooks {
 
 using namespace clang;
+
+// The layout of the code generator's class of this name, whose header is not installed.
+struct ConstantAddress {
+  llvm::Value* pointer;
+  llvm::Type* type;
+  CharUnits alignment;
+};
 
 namespace {
 
@@ -65,6 +75,8 @@ UnaryOperatorKind unaryKind(tok::TokenKind token) {
 }
 
 bool isDirect(const InitializationKind& kind) { return kind.getKind() == InitializationKind::IK_Direct; }
+
+bool isThreadgroup(const VarDecl& variable) { return variable.getType().getAddressSpace() == LangAS::opencl_local; }
 
 bool holdsBoolVectors(QualType type) { return type->getBaseElementTypeUnsafe()->isExtVectorBoolType(); }
 
@@ -110,6 +122,36 @@ HOOK("_ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPNS_4ExprEL
   unifyArms(sema, left, right);
   if (!left.isUsable() || !right.isUsable()) return {};
   return real::checkConditional(sema, condition, left, right, valueKind, objectKind, where);
+}
+
+// A threadgroup variable is static to Clang, but its initializer is run by each thread that reaches it.
+
+HOOK("_ZN5clang7CodeGen15ConstantEmitter21tryEmitForInitializerERKNS_7VarDeclE",
+     llvm::Constant*, constantValue, CodeGen::ConstantEmitter& emitter, const VarDecl& variable) {
+  return isThreadgroup(variable) ? nullptr : real::constantValue(emitter, variable);
+}
+
+void initializeAlways(CodeGen::CodeGenFunction& function, const VarDecl& variable, llvm::GlobalVariable* memory, bool runs)
+    asm("_ZN5clang7CodeGen15CodeGenFunction24EmitCXXGlobalVarDeclInitERKNS_7VarDeclEPN4llvm14GlobalVariableEb");
+
+HOOK("_ZN5clang7CodeGen15CodeGenFunction18EmitCXXGuardedInitERKNS_7VarDeclEPN4llvm14GlobalVariableEb",
+     void, initializeOnce, CodeGen::CodeGenFunction& function, const VarDecl& variable, llvm::GlobalVariable* memory,
+     bool runs) {
+  (isThreadgroup(variable) ? initializeAlways : real::initializeOnce)(function, variable, memory, runs);
+}
+
+// A string is in the constant space, as in OpenCL.
+
+HOOK("_ZN5clang4Sema18ActOnStringLiteralEN4llvm8ArrayRefINS_5TokenEEEPNS_5ScopeE",
+     ExprResult, parsedString, Sema& sema, ArrayRef<Token> tokens, Scope* scope) {
+  BORROW_LANGUAGE(sema.getLangOpts(), OpenCL, true);
+  return real::parsedString(sema, tokens, scope);
+}
+
+HOOK("_ZN5clang7CodeGen13CodeGenModule34GetAddrOfConstantStringFromLiteralEPKNS_13StringLiteralEN4llvm9StringRefE",
+     ConstantAddress, addressOfString, CodeGen::CodeGenModule& module, const StringLiteral* text, StringRef name) {
+  BORROW_LANGUAGE(*generatedLanguage, OpenCL, text->getType().hasAddressSpace());
+  return real::addressOfString(module, text, name);
 }
 
 // Operators on vectors.

@@ -72,7 +72,7 @@ void attachInitializers(Module& module) {
   }
 }
 
-// Clang leaves strings, and the initial values of local arrays, in the unqualified space.
+// Clang leaves the initial values of local arrays, and constants without a space, in the unqualified space.
 void moveToConstantSpace(Module& module) {
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     if (variable.getAddressSpace() != ir::ThreadSpace || variable.getName().starts_with("llvm.")) continue;

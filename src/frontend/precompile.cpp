@@ -14,6 +14,9 @@ int main(int argc, char** argv) try {
     addToBundle(bundle, {std::string(headerFolder) + name, std::string(std::istreambuf_iterator<char>(file), {})});
     if (name.starts_with("metal_")) addToBundle(bundle, {std::string(loadedFolder) + name, ""});
   }
+  // What these declare, if anything, is in core/.
+  for (const char* name : {"graphics", "packed_vector", "raytracing", "tensor", "texture"})
+    addToBundle(bundle, {std::string(loadedFolder) + "metal_" + name, ""});
   for (bool precise : {false, true}) addToBundle(bundle, {precompiledPath(precise), precompile(bundle, precise)});
   std::ofstream output(argv[1], std::ios::binary);
   return (output << bundle).flush() ? 0 : 1;

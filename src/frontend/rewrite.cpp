@@ -98,6 +98,17 @@ bool isWithinLimits(ArrayRef<Token> tokens, DiagnosticsEngine& diagnostics) {
   return true;
 }
 
+ThreadSigils threadSigilsIn(ArrayRef<Token> tokens) {
+  ThreadSigils sigils;
+  bool afterThread = false;
+  for (const Token& token : tokens) {
+    if (token.is(tok::identifier) && token.getIdentifierInfo()->isStr("thread")) afterThread = true;
+    if (token.isOneOf(tok::semi, tok::l_brace, tok::r_brace)) afterThread = false;
+    if (afterThread && token.isOneOf(tok::star, tok::amp, tok::ampamp)) sigils.insert(token.getLocation());
+  }
+  return sigils;
+}
+
 class Rewriter {
 public:
   Rewriter(Preprocessor& preprocessor, ArrayRef<Token> input) : preprocessor_(preprocessor), rest_(input) {
@@ -291,14 +302,15 @@ void limitExpansion(Preprocessor& preprocessor) {
       });
 }
 
-void rewriteToCpp(Preprocessor& preprocessor) {
+ThreadSigils rewriteToCpp(Preprocessor& preprocessor) {
   const Tokens input = readAll(preprocessor);
   preprocessor.setTokenWatcher(nullptr);
-  if (!isWithinLimits(input, preprocessor.getDiagnostics())) return;
+  if (!isWithinLimits(input, preprocessor.getDiagnostics())) return {};
   Tokens output = Rewriter(preprocessor, input).run();
   // The parser looks a few tokens ahead, even at the end.
   output.insert(output.end(), 8, input.back());
   enter(preprocessor, output, /*expandMacros=*/false);
+  return threadSigilsIn(input);
 }
 
 } // namespace metalloid::frontend

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/DenseSet.h>
+
 namespace clang {
 class Preprocessor;
 }
@@ -9,8 +12,11 @@ namespace metalloid::frontend {
 // Makes the preprocessor throw an Error once macros have expanded to more tokens than the limit.
 void limitExpansion(clang::Preprocessor& preprocessor);
 
+// The word `thread` leaves no trace in a type. These are the places of each * and & that it may apply to.
+using ThreadSigils = llvm::DenseSet<clang::SourceLocation>;
+
 // Reads all the tokens of the main file, and hands them back with Metal's words replaced by Clang's. Locations are
 // kept, so that messages point at the user's text.
-void rewriteToCpp(clang::Preprocessor& preprocessor);
+ThreadSigils rewriteToCpp(clang::Preprocessor& preprocessor);
 
 } // namespace metalloid::frontend

@@ -2,7 +2,6 @@
 
 #include "frontend/bundle.hpp"
 #include "frontend/limits.hpp"
-#include "frontend/rewrite.hpp"
 #include "support/error.hpp"
 
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -30,8 +29,8 @@ constexpr const char* fixedArguments[] = {
     "-debug-info-kind=line-tables-only", "-gsimple-template-names=simple", "-dwarf-version=5",
     // The messages. The warnings that are off are about what the rewriter writes, or what Metal allows.
     "-ferror-limit", "20", "-fno-diagnostics-show-line-numbers", "-Wno-duplicate-decl-specifier", "-Wno-gcc-compat",
-    "-Wno-undefined-internal", "-Wno-c++20-extensions", "-Wno-unknown-warning-option", "-Wno-vla-cxx-extension",
-    "-Werror=vla"};
+    "-Wno-undefined-internal", "-Wno-c++20-extensions", "-Wno-c99-designator", "-Wno-unknown-warning-option",
+    "-Wno-vla-cxx-extension", "-Werror=vla"};
 
 // How Clang's messages spell Metal's words.
 constexpr std::pair<std::string_view, std::string_view> spellings[] = {
@@ -182,7 +181,7 @@ void Session::open(const MakeConsumer& makeConsumer) {
   limitExpansion(preprocessor);
 }
 
-void Session::parse(TranslationUnitKind kind) {
+ThreadSigils Session::parse(TranslationUnitKind kind) {
   clang_->createSema(kind, nullptr);
   Sema& sema = clang_->getSema();
   ASTConsumer& consumer = sema.getASTConsumer();
@@ -192,7 +191,7 @@ void Session::parse(TranslationUnitKind kind) {
   preprocessor.EnterMainSourceFile();
   if (ExternalASTSource* precompiled = sema.getASTContext().getExternalSource())
     precompiled->StartTranslationUnit(&consumer);
-  rewriteToCpp(preprocessor);
+  ThreadSigils sigils = rewriteToCpp(preprocessor);
   requireNoErrors();
 
   parser.Initialize();
@@ -206,6 +205,7 @@ void Session::parse(TranslationUnitKind kind) {
   }
   requireNoErrors();
   consumer.HandleTranslationUnit(sema.getASTContext());
+  return sigils;
 }
 
 void Session::requireNoErrors() {

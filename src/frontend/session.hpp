@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/compile.hpp"
+#include "frontend/rewrite.hpp"
 #include "ir/container.hpp"
 
 #include <clang/AST/ASTConsumer.h>
@@ -25,7 +26,7 @@ public:
 
   // Opens the source. What is parsed goes to the consumer that `makeConsumer` returns.
   void open(const MakeConsumer& makeConsumer);
-  void parse(clang::TranslationUnitKind kind);
+  ThreadSigils parse(clang::TranslationUnitKind kind);
 
   // Throws an Error with all the diagnostics so far, if an error is among them.
   void requireNoErrors();

@@ -24,13 +24,6 @@ QualType unpackedType(QualType type) {
 
 bool isPacked(const Expr* value) { return !unpackedType(value->getType()).isNull(); }
 
-Expr* unpack(Sema& sema, Expr* value) {
-  const QualType type = unpackedType(value->getType());
-  if (type.isNull()) return value;
-  const ExprResult result = sema.PerformImplicitConversion(value, type, AssignmentAction::Converting);
-  return result.isUsable() ? result.get() : value;
-}
-
 // Clang converts neither of half and bfloat to the other.
 bool areRivals(QualType a, QualType b) {
   return (a->isFloat16Type() && b->isBFloat16Type()) || (a->isBFloat16Type() && b->isFloat16Type());
@@ -44,11 +37,19 @@ ExprResult castTo(Sema& sema, tok::TokenKind cast, Expr* value, QualType type) {
 
 Expr* widen(Sema& sema, Expr* value) { return castTo(sema, tok::kw_static_cast, value, sema.Context.FloatTy).get(); }
 
+// The cast is explicit because an instantiation drops the implicit ones before it builds an expression again.
+Expr* unpack(Sema& sema, Expr* value) {
+  const QualType type = unpackedType(value->getType());
+  if (type.isNull()) return value;
+  const ExprResult result = castTo(sema, tok::kw_static_cast, value, type);
+  return result.isUsable() ? result.get() : value;
+}
+
 // Converts a scalar, or each element of a vector.
 ExprResult convertElements(Sema& sema, ExprResult from, QualType element) {
   if (!from.isUsable()) return ExprError();
   const ExtVectorType* vector = asVector(from.get()->getType());
-  if (!vector) return convertScalar(sema, from.get(), element);
+  if (!vector) return castTo(sema, tok::kw_static_cast, from.get(), element);
   from = sema.DefaultLvalueConversion(from.get());
   if (!from.isUsable() || sema.Context.hasSameUnqualifiedType(vector->getElementType(), element)) return from;
   if (areRivals(vector->getElementType(), element)) from = convertElements(sema, from, sema.Context.FloatTy);
@@ -96,7 +97,11 @@ std::optional<ExprResult> buildBinary(Sema& sema, SourceLocation where, BinaryOp
   if (assigns && isPacked(left)) return {};
   left = unpack(sema, left);
   right = unpack(sema, right);
-  if (kind != BO_Assign && areRivals(left->getType(), right->getType())) right = widen(sema, right);
+  if (kind != BO_Assign && !BinaryOperator::isLogicalOp(kind) && areRivals(left->getType(), right->getType())) {
+    ExprResult a = left, b = right;
+    sema.InvalidOperands(where, a, b);
+    return ExprError();
+  }
   if (!asVector(left->getType()) && !asVector(right->getType())) return {};
 
   const QualType boolean = sema.Context.BoolTy;
@@ -134,7 +139,8 @@ bool needsConstruction(QualType type, bool isDirect, MultiExprArg arguments) {
   if (!asVector(type)) return parts.size() == 1 && areRivals(type, parts[0]->getType());
   if (parts.size() > 1) return true;
   if (!isVectorLike(parts[0])) return list && !parts[0]->getType()->isRecordType();
-  return parts[0]->getType()->getCanonicalTypeUnqualified() != type->getCanonicalTypeUnqualified();
+  const QualType from = isPacked(parts[0]) && !list ? unpackedType(parts[0]->getType()) : parts[0]->getType();
+  return from->getCanonicalTypeUnqualified() != type->getCanonicalTypeUnqualified();
 }
 
 ExprResult construct(Sema& sema, QualType type, MultiExprArg arguments) {
@@ -142,7 +148,7 @@ ExprResult construct(Sema& sema, QualType type, MultiExprArg arguments) {
   const InitListExpr* list = asList(arguments);
   const ArrayRef<Expr*> parts = list ? list->inits() : arguments;
   const ExtVectorType* vector = asVector(type);
-  if (!vector) return convertScalar(sema, parts[0], type);
+  if (!vector) return castTo(sema, tok::kw_static_cast, widen(sema, parts[0]), type);
 
   SmallVector<Expr*, 4> converted;
   unsigned count = 0;
@@ -150,7 +156,8 @@ ExprResult construct(Sema& sema, QualType type, MultiExprArg arguments) {
     part = unpack(sema, part);
     const ExtVectorType* run = asVector(part->getType());
     count += run ? run->getNumElements() : 1;
-    const ExprResult result = convertElements(sema, part, vector->getElementType());
+    const QualType element = vector->getElementType();
+    const ExprResult result = run ? convertElements(sema, part, element) : convertScalar(sema, part, element);
     if (!result.isUsable()) return ExprError();
     // The code generator has a short cut for a bare swizzle, which does not hold for every element type.
     converted.push_back(new (sema.Context) ParenExpr(part->getBeginLoc(), part->getEndLoc(), result.get()));
