@@ -103,7 +103,8 @@ std::string cached(std::string_view kind, std::string_view key, const std::funct
                    const std::function<bool(const std::string&)>& isCurrent) {
   const uint64_t limit = sizeLimit();
   const fs::path folder = cacheFolder();
-  if (limit == 0 || folder.empty()) return make();
+  // Whoever asks to see the passes at work needs them to run.
+  if (limit == 0 || folder.empty() || std::getenv("METALLOID_DUMP_IR")) return make();
 
   const std::string hash = digest({buildIdentity(), kind, key});
   const fs::path file = folder / fmt::format("{}.{}", hash, kind);

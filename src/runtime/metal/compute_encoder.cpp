@@ -166,9 +166,10 @@ private:
     const bool isIndirect = dispatch.indirectAddress != 0;
     dispatch.code = isIndirect ? nullptr : &code;
     batch.isIndirect |= isIndirect;
-    const uint64_t inlined = isIndirect ? 0 : code.variant().inlineBytes;
+
     for (size_t i = 0; i < launch.bindings.size(); ++i)
-      if (launch.bindings[i].bytes && (kernel.uses[i].read || kernel.uses[i].written) && (inlined >> i & 1) == 0)
+      if (launch.bindings[i].bytes && (kernel.uses[i].read || kernel.uses[i].written) &&
+          (isIndirect || !code.variant().isInline(i)))
         batch.scratch[slots_[kernel.arguments[i].index].scratch].isReadInPlace = true;
     batch.commands.emplace_back(dispatch);
   }
