@@ -85,9 +85,9 @@ private:
   const std::string& name(size_t variable) const { return kernel_.variables[variable].name; }
 
   // What every helper is handed besides its two arguments.
-  std::string context(bool declared) const {
+  std::string context(bool declared) {
     std::string list;
-    for (size_t id = Index; id < BuiltinCount; ++id) list += (declared ? ", uint " : ", ") + name(id);
+    for (size_t id = Index; id < BuiltinCount; ++id) list += (declared ? ", uint " : ", ") + variable(id);
     for (const Array& array : kernel_.arrays) list += ", " + (declared ? pointerTo(array) : array.name);
     return list;
   }
