@@ -97,9 +97,13 @@ public:
 
   std::unique_ptr<engine::Code> compile(const engine::Kernel& kernel, const ir::Variant& variant) override {
     const std::string key = kernel.key(variant, fmt::format("sm_{} driver {}", architecture_, driver().version));
-    const std::string image =
-        engine::cached("cubin", key, [&] { return assemble(context_, generatePtx(kernel, variant, architecture_)); });
-    return std::make_unique<Code>(variant, context_, image);
+    const std::string stored = engine::cached("cubin", key, [&] {
+      const Ptx ptx = generatePtx(kernel, variant, architecture_);
+      return std::string(reinterpret_cast<const char*>(&ptx.folding), sizeof(Folding)) + assemble(context_, ptx.text);
+    });
+    Folding folding;
+    stored.copy(reinterpret_cast<char*>(&folding), sizeof folding);
+    return std::make_unique<Code>(variant, folding, context_, stored.substr(sizeof folding));
   }
 
   std::unique_ptr<engine::Stream> newStream() override { return cuda::newStream(context_); }

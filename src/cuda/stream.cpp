@@ -132,10 +132,12 @@ private:
 
   void launch(const engine::Dispatch& dispatch) const {
     const Code& code = static_cast<const Code&>(*dispatch.code);
-    forEachGrid(dispatch.pipeline->kernel(), code.variant(), batch_.launchOf(dispatch), [&](const GridLaunch& grid) {
-      const void* parameter = grid.parameter.data();
-      code.module.launch(stream_.handle_, grid.blocks, grid.threadsPerBlock, grid.dynamicSharedMemory, &parameter);
-    });
+    forEachGrid(dispatch.pipeline->kernel(), code.variant(), code.folding, batch_.launchOf(dispatch),
+                [&](const GridLaunch& grid) {
+                  const void* parameter = grid.parameter.data();
+                  code.module.launch(stream_.handle_, grid.blocks, grid.threadsPerBlock, grid.dynamicSharedMemory,
+                                     &parameter);
+                });
   }
 
   void issue(const engine::Copy& copy) const {
@@ -164,8 +166,8 @@ std::unique_ptr<engine::Work> Stream::start(const engine::Batch& batch, bool tim
 
 } // namespace
 
-Code::Code(const ir::Variant& variant, Context& context, const std::string& image)
-    : engine::Code(variant), module(context, image, entryName) {}
+Code::Code(const ir::Variant& variant, Folding folding, Context& context, const std::string& image)
+    : engine::Code(variant), folding(folding), module(context, image, entryName) {}
 
 std::unique_ptr<engine::Stream> newStream(Context& context) { return std::make_unique<Stream>(context); }
 

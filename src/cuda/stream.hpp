@@ -1,6 +1,7 @@
 #pragma once
 
 #include "coherence/mirror.hpp"
+#include "cuda/codegen/ptx.hpp"
 #include "cuda/module.hpp"
 #include "engine/device.hpp"
 
@@ -22,8 +23,9 @@ private:
 };
 
 struct Code : engine::Code {
-  Code(const ir::Variant& variant, Context& context, const std::string& image);
+  Code(const ir::Variant& variant, Folding folding, Context& context, const std::string& image);
 
+  const Folding folding;
   Module module;
 };
 

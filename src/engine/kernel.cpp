@@ -26,6 +26,10 @@ namespace {
 // Past this many, launches share variants that read the threadgroup's size at run time.
 constexpr size_t maxSpecializedVariants = 8;
 
+// Enough to fill a large GPU with one warp for each threadgroup.
+constexpr unsigned manyGroups = 8192;
+constexpr unsigned manyGroupsInARow = 16;
+
 std::string keyOf(const ir::Library& library, const ir::KernelInfo& info,
                   std::span<const ir::ConstantValue> constants) {
   std::string key = digest({library.digest(), info.name});
@@ -81,6 +85,8 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
   for (size_t axis = 0; axis < 3; ++axis) exact.ragged[axis] = launch.threads[axis] % launch.groupSize[axis] != 0;
   exact.smallBuffers = std::ranges::all_of(
       launch.bindings, [](const ir::Binding& binding) { return binding.length <= ir::Variant::smallBufferLength; });
+  const ir::Extent groups = launch.groups();
+  exact.manyGroups = groups[0] >= manyGroupsInARow && double(groups[0]) * groups[1] * groups[2] >= manyGroups;
   if (canInlineBytes) exact.inlineBytes = inlinableBytes(prepared_, launch.bindings);
 
   {
@@ -99,8 +105,8 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
 
 std::string Kernel::key(const ir::Variant& variant, std::string_view target) const {
   return digest({key_, target,
-                 fmt::format("{} {} {} {} {}", variant.groupSize, variant.ragged, variant.disjoint,
-                             variant.smallBuffers, variant.inlineBytes)});
+                 fmt::format("{} {} {} {} {} {}", variant.groupSize, variant.ragged, variant.disjoint,
+                             variant.smallBuffers, variant.manyGroups, variant.inlineBytes)});
 }
 
 } // namespace metalloid::engine

@@ -130,6 +130,16 @@ Use* addressUse(Instruction& instruction) {
   return accessedType(instruction) ? &instruction.getOperandUse(isa<StoreInst>(instruction) ? 1 : 0) : nullptr;
 }
 
+bool watchesMemory(const Instruction& instruction) {
+  return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty();
+}
+
+unsigned weightOf(const Instruction& instruction) {
+  const Op op = opOf(&instruction);
+  if (op == Op::Math || op == Op::MatrixMultiply) return 20;
+  return !isa<PHINode, BranchInst, CastInst>(instruction);
+}
+
 SmallVector<const Value*, 2> objectsOf(const Value* pointer) {
   SmallVector<const Value*, 2> objects;
   getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);

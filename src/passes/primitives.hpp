@@ -65,6 +65,12 @@ llvm::Value* predicateOf(const llvm::BasicBlock& block);
 llvm::Type* accessedType(const llvm::Instruction& instruction);
 llvm::Use* addressUse(llvm::Instruction& instruction);
 
+// Whether it gives a value that another SIMD-group may be about to change, so that a loop around it may be a wait.
+bool watchesMemory(const llvm::Instruction& instruction);
+
+// About how many machine instructions it becomes in one thread.
+unsigned weightOf(const llvm::Instruction& instruction);
+
 // What a pointer may point into, through any number of offsets, casts and choices.
 llvm::SmallVector<const llvm::Value*, 2> objectsOf(const llvm::Value* pointer);
 bool pointsToThreadMemory(const llvm::Value* pointer);

@@ -74,7 +74,7 @@ bool isWorthUnrolling(const Loop& loop, unsigned trips, unsigned budget, ScalarE
   bool wanted = false;
   for (BasicBlock* block : loop.blocks())
     for (Instruction& instruction : *block) {
-      size += opOf(&instruction) == Op::Math ? 20 : !isa<PHINode, BranchInst, CastInst>(instruction);
+      size += weightOf(instruction);
       wanted = wanted || indexesThreadArray(instruction, loop, evolution);
     }
   return size * (trips - 1) <= uint64_t(budget) * (wanted ? wantedUnrollFactor : 1);

@@ -5,10 +5,13 @@
 #include "cpu/codegen/threadgroup_loop.hpp"
 #include "cpu/codegen/widen.hpp"
 #include "passes/bind_dispatch.hpp"
+#include "passes/defer_atomics.hpp"
 #include "passes/expand_simd.hpp"
 #include "passes/inline_calls.hpp"
 #include "passes/linearize.hpp"
+#include "passes/merge_simdgroups.hpp"
 #include "passes/pipeline.hpp"
+#include "passes/primitives.hpp"
 #include "passes/simplify.hpp"
 #include "passes/split_inductions.hpp"
 #include "passes/tidy.hpp"
@@ -23,6 +26,7 @@ namespace {
 
 // One instruction becomes two to eight once it is 32 lanes wide.
 constexpr unsigned unrollBudget = 128;
+constexpr unsigned maxMergedInstructions = 1600;
 constexpr unsigned maxCheapBlock = 16;
 
 // The widener relies on an active lane wherever it accesses memory or loops over lanes.
@@ -30,6 +34,12 @@ bool isCheap(const BasicBlock& block) {
   return block.size() <= maxCheapBlock && none_of(block, [](const Instruction& instruction) {
            return instruction.mayReadOrWriteMemory() || instruction.isIntDivRem();
          });
+}
+
+// It spares the switches between SIMD-groups, which matter only where there is little between barriers.
+bool isWorthMerging(Function& function, unsigned simdgroups) {
+  return simdgroups > 1 && function.getInstructionCount() * simdgroups <= maxMergedInstructions &&
+         !callsOf(function, Op::ThreadgroupBarrier).empty() && canMergeSimdgroups(function);
 }
 
 void scalarize(Function& function) { runLlvmPasses(function, "expand-reductions,scalarizer,instsimplify,early-cse"); }
@@ -52,6 +62,14 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
 
   METALLOID_PASS(bindDispatch, function, kernel, variant);
   METALLOID_PASS(simplify, function, unrollBudget);
+  markDeferrableAtomics(function);
+  ir::Variant played = variant;
+  const unsigned simdgroups = divideCeil(variant.mostThreads(), ir::simdWidth);
+  if (variant.manyGroups && variant.hasGroupSize() && isWorthMerging(function, simdgroups)) {
+    METALLOID_PASS(mergeSimdgroups, function, simdgroups);
+    METALLOID_PASS(simplify, function, unrollBudget);
+    played.groupSize = {ir::simdWidth, 1, 1};
+  }
   METALLOID_PASS(inlineMath, function);
   METALLOID_PASS(expandBFloat, function);
   METALLOID_PASS(scalarize, function);
@@ -66,8 +84,9 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(widen, function, target);
   // What is dead now would otherwise be kept across barriers.
   METALLOID_PASS(dropDeadCode, function);
-  Function& entry = buildThreadgroupLoop(function, kernel, variant);
+  Function& entry = buildThreadgroupLoop(function, kernel, played);
   dumpIr("buildThreadgroupLoop", *loaded.module);
+  METALLOID_PASS(deferAtomics, entry);
   // From here it is the code of one thread of the host, and any optimisation is right.
   METALLOID_PASS(optimizeVectors, entry, *machine);
   return emitCode(*loaded.module, *machine, /*assembly=*/false);

@@ -258,9 +258,6 @@ private:
 void yieldInSpinLoops(Function& function) {
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
-  const auto watchesMemory = [](const Instruction& instruction) {
-    return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty();
-  };
   for (Loop* loop : loops.getLoopsInPreorder()) {
     if (none_of(loop->blocks(), [&](const BasicBlock* block) { return any_of(*block, watchesMemory); })) continue;
     SmallVector<BasicBlock*> latches;

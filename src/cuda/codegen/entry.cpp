@@ -5,9 +5,11 @@
 #include "passes/inline_calls.hpp"
 #include "passes/parameters.hpp"
 #include "passes/primitives.hpp"
+#include "passes/threadgroup_memory.hpp"
 
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
 using namespace metalloid::passes;
@@ -42,9 +44,57 @@ Value* dynamicSharedMemory(Module& module) {
   });
 }
 
+Value* warpIndex(Builder& builder) {
+  return builder.CreateLShr(builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {}), Log2_32(ir::simdWidth));
+}
+
+// Repeats the call for each of this warp's threadgroups, and returns their position on x.
+Value* loopOverGroups(CallInst& call, Value* groups, Folding folding) {
+  BasicBlock* before = call.getParent();
+  BasicBlock* loop = before->splitBasicBlock(&call, "group");
+  BasicBlock* after = loop->splitBasicBlock(call.getNextNode());
+  for (BasicBlock* block : {before, loop}) block->getTerminator()->eraseFromParent();
+
+  Builder builder(before);
+  const auto inWarps = [&](Intrinsic::ID blocks) {
+    return builder.CreateNUWMul(builder.CreateIntrinsic(blocks, {}), builder.getInt32(folding.warpsPerBlock));
+  };
+  Value* first = builder.CreateNUWAdd(inWarps(Intrinsic::nvvm_read_ptx_sreg_ctaid_x), warpIndex(builder));
+  Value* step = inWarps(Intrinsic::nvvm_read_ptx_sreg_nctaid_x);
+  builder.CreateCondBr(builder.CreateICmpULT(first, groups), loop, after);
+
+  builder.SetInsertPoint(&call);
+  PHINode* group = builder.CreatePHI(builder.getInt32Ty(), 2, "group");
+  builder.SetInsertPoint(loop);
+  // The next threadgroup reuses this one's memory.
+  builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {builder.getInt32(~0U)});
+  group->addIncoming(first, before);
+  group->addIncoming(builder.CreateAdd(group, step), loop);
+  Value* hasMore =
+      folding.groupsPerWarp == 1 ? builder.getFalse() : builder.CreateICmpULT(step, builder.CreateSub(groups, group));
+  builder.CreateCondBr(hasMore, loop, after);
+  return group;
+}
+
+void giveEachWarpItsMemory(Function& entry, Folding folding) {
+  Builder builder(&entry.getEntryBlock().front());
+  for (auto [variable, offset] : layOutThreadgroupMemory(*entry.getParent()).offsets) {
+    const uint64_t size =
+        alignTo(entry.getDataLayout().getTypeAllocSize(variable->getValueType()), *variable->getAlign());
+    Type* one = ArrayType::get(builder.getInt8Ty(), size);
+    Type* type = ArrayType::get(one, folding.warpsPerBlock);
+    auto* all = new GlobalVariable(*entry.getParent(), type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
+                                   "threadgroups", nullptr, GlobalValue::NotThreadLocal, ir::ThreadgroupSpace);
+    all->setAlignment(variable->getAlign());
+    convertUsersOfConstantsToInstructions({variable});
+    variable->replaceAllUsesWith(builder.CreateInBoundsGEP(one, all, warpIndex(builder)));
+    variable->eraseFromParent();
+  }
+}
+
 } // namespace
 
-Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir::Variant& variant) {
+Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir::Variant& variant, Folding folding) {
   Module& module = *kernel.getParent();
   Function& body = leaveConstantSpace(kernel);
   for (GlobalVariable& global : module.globals())
@@ -53,8 +103,9 @@ Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir:
       // It lets neighbouring accesses merge.
       global.setAlignment(std::max(global.getAlign().valueOrOne(), Align(16)));
     }
-  Function& entry = declareEntry(module, inlineOffset(prepared, variant, prepared.arguments.size()),
-                                 alignTo(variant.mostThreads(), ir::simdWidth));
+  Function& entry =
+      declareEntry(module, inlineOffset(prepared, variant, prepared.arguments.size()),
+                   folding ? folding.warpsPerBlock * ir::simdWidth : alignTo(variant.mostThreads(), ir::simdWidth));
   Builder builder(BasicBlock::Create(module.getContext(), "entry", &entry));
   const auto address = [&](Builder& at, size_t offset) {
     return at.CreateInBoundsPtrAdd(entry.getArg(0), at.getInt64(offset));
@@ -75,17 +126,22 @@ Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir:
   }
   CallInst* call = builder.CreateCall(&body, arguments);
   builder.CreateRetVoid();
+  Value* foldedGroup = nullptr;
+  if (folding) {
+    builder.SetInsertPoint(call);
+    foldedGroup = loopOverGroups(*call, load(builder, builder.getInt32Ty(), offsetof(Geometry, groups)), folding);
+  }
   inlineCall(*call);
   body.eraseFromParent();
 
-  replaceCalls(entry, Op::Simdgroup, [](Builder& at, CallInst&) {
-    return at.CreateLShr(at.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {}), Log2_32(ir::simdWidth));
-  });
-  replaceCalls(entry, Op::Threadgroup, [&](Builder& at, CallInst& op) {
+  if (folding) giveEachWarpItsMemory(entry, folding);
+  replaceCalls(entry, Op::Simdgroup, [](Builder& at, CallInst&) { return warpIndex(at); });
+  replaceCalls(entry, Op::Threadgroup, [&](Builder& at, CallInst& op) -> Value* {
     constexpr Intrinsic::ID blockIndex[] = {Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
                                             Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
                                             Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
     const unsigned axis = constantOperand(op, 0);
+    if (axis == 0 && foldedGroup) return foldedGroup;
     return at.CreateNUWAdd(at.CreateIntrinsic(blockIndex[axis], {}),
                            load(at, op.getType(), offsetof(Geometry, firstGroup) + 4 * axis));
   });

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ir/launch.hpp"
-#include "passes/prepare.hpp"
+#include "cuda/codegen/ptx.hpp"
 
 namespace llvm {
 class Function;
@@ -9,8 +8,9 @@ class Function;
 
 namespace metalloid::cuda {
 
-// Makes the PTX entry, whose one parameter is the ParameterBlock, out of the kernel, which is deleted. A block runs a
-// threadgroup, as whole warps in one dimension.
-llvm::Function& buildEntry(llvm::Function& kernel, const passes::PreparedKernel& prepared, const ir::Variant& variant);
+// Makes the PTX entry, whose one parameter is the ParameterBlock, out of the kernel, which is deleted. A block is whole
+// warps in one dimension.
+llvm::Function& buildEntry(llvm::Function& kernel, const passes::PreparedKernel& prepared, const ir::Variant& variant,
+                           Folding folding);
 
 } // namespace metalloid::cuda

@@ -6,12 +6,27 @@
 
 namespace metalloid::cuda {
 
-void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, const ir::Launch& launch,
+namespace {
+
+// A warp takes several threadgroups only while that leaves this many warps, a few for each that a large card holds.
+constexpr uint64_t plentyOfWarps = 32768;
+
+uint32_t foldedBlocks(const ir::Extent& groups, Folding folding) {
+  const uint64_t rows = uint64_t(groups[1]) * groups[2];
+  const uint64_t spare = std::min(rows, plentyOfWarps) * groups[0] / plentyOfWarps;
+  return (groups[0] - 1) / (folding.warpsPerBlock * std::clamp<uint64_t>(spare, 1, folding.groupsPerWarp)) + 1;
+}
+
+} // namespace
+
+void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, Folding folding, const ir::Launch& launch,
                  const std::function<void(const GridLaunch&)>& issue) {
-  constexpr std::array<uint64_t, 3> limit{0x7FFFFFFF, 0xFFFF, 0xFFFF};
+  // The warps of a folded kernel step along x by themselves.
+  const std::array<uint64_t, 3> limit{folding ? 0xFFFFFFFF : 0x7FFFFFFF, 0xFFFF, 0xFFFF};
   const passes::PreparedKernel& prepared = kernel.prepared();
   passes::ParameterBlock block;
-  const uint32_t threads = launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2];
+  const uint32_t threads =
+      folding ? folding.warpsPerBlock * ir::simdWidth : launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2];
   GridLaunch grid{.threadsPerBlock = (threads + ir::simdWidth - 1) / ir::simdWidth * ir::simdWidth,
                   .dynamicSharedMemory = passes::packParameters(prepared, variant, launch, block),
                   .parameter = {reinterpret_cast<const std::byte*>(&block),
@@ -23,6 +38,7 @@ void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, const
         block.geometry.firstGroup = {uint32_t(x), uint32_t(y), uint32_t(z)};
         for (size_t axis = 0; axis < 3; ++axis)
           grid.blocks[axis] = std::min<uint64_t>(limit[axis], groups[axis] - block.geometry.firstGroup[axis]);
+        if (folding) grid.blocks[0] = foldedBlocks(groups, folding);
         issue(grid);
       }
 }

@@ -1,11 +1,13 @@
 #include "cuda/codegen/ptx.hpp"
 
 #include "cuda/codegen/entry.hpp"
+#include "cuda/codegen/folding.hpp"
 #include "cuda/codegen/guard.hpp"
 #include "cuda/codegen/lower_ops.hpp"
 #include "cuda/codegen/order_lanes.hpp"
 #include "cuda/codegen/regions.hpp"
 #include "passes/bind_dispatch.hpp"
+#include "passes/defer_atomics.hpp"
 #include "passes/expand_simd.hpp"
 #include "passes/inline_calls.hpp"
 #include "passes/linearize.hpp"
@@ -65,25 +67,28 @@ void pinLockstep(Function& function) {
 
 } // namespace
 
-std::string generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsigned architecture) {
+Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsigned architecture) {
   const auto machine = createMachine(architecture);
   const LoadedKernel loaded(kernel.prepared(), *machine);
   Function& function = *loaded.function;
 
   METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
   METALLOID_PASS(simplify, function, unrollBudget);
+  const Folding folding = foldIfWorthwhile(function, kernel.prepared(), variant);
+  if (folding) METALLOID_PASS(simplify, function, unrollBudget);
   pinLockstep(function);
   METALLOID_PASS(lowerWarpOps, function, architecture);
   METALLOID_PASS(inlineMath, function, useApproximateMath);
-  Function& entry = buildEntry(function, kernel.prepared(), variant);
+  Function& entry = buildEntry(function, kernel.prepared(), variant, folding);
   dumpIr("buildEntry", *loaded.module);
+  METALLOID_PASS(deferAtomics, entry);
   // Every collective op is now reached by the whole warp, so the optimiser may do as it likes between them.
   optimize(*loaded.module, *machine);
   dumpIr("optimize", *loaded.module);
   METALLOID_PASS(lowerInstructions, entry);
   std::string ptx = emitCode(*loaded.module, *machine, /*assembly=*/true);
   if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx;
-  return ptx;
+  return {std::move(ptx), folding};
 }
 
 } // namespace metalloid::cuda
