@@ -48,6 +48,10 @@ template <class T, int Cols, int Rows> struct matrix {
   }
   friend METAL_FUNC __column operator*(const matrix& a, vec<T, Cols> v) { return a.__times(v, __indices<Cols>()); }
   friend METAL_FUNC vec<T, Cols> operator*(__column v, const matrix& a) { return a.__after(v, __indices<Cols>()); }
+  template <class V, enable_if_t<is_same_v<__bare<V>, __column> && Cols == Rows, int> = 0>
+  friend METAL_FUNC V& operator*=(V& v, const matrix& a) {
+    return v = v * a;
+  }
   template <int K> friend METAL_FUNC matrix<T, K, Rows> operator*(const matrix& a, const matrix<T, K, Cols>& b) {
     return matrix<T, K, Rows>::__each([&](int c) { return a * b.columns[c]; });
   }

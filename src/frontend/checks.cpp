@@ -91,6 +91,8 @@ public:
   }
 
   bool VisitConditionalOperator(ConditionalOperator* choice) override {
+    if (choice->getCond()->getType()->isVectorType())
+      refuse(choice->getQuestionLoc(), "the condition of '?:' must be a scalar; use select() for vectors");
     if (choice->getType()->isPointerType()) return true;
     allowConversion(choice->getTrueExpr());
     allowConversion(choice->getFalseExpr());

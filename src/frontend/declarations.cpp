@@ -67,6 +67,9 @@ bool staysUninitialized(Sema& sema, Decl* declaration) {
     return false;
   }
   const QualType type = variable->getType();
+  // Clang wants an initializer on every declaration of a constant member, and not only on the one that defines it.
+  if (type.getAddressSpace() == LangAS::opencl_constant && variable->isStaticDataMember())
+    return variable->getAnyInitializer() || !variable->isThisDeclarationADefinition();
   // An incomplete type is left to Clang, which reports it.
   return type.getAddressSpace() == LangAS::opencl_local && !type->isUndeducedType() && !type->isDependentType() &&
          sema.isCompleteType(variable->getLocation(), type);

@@ -126,6 +126,16 @@ HOOK("_ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPNS_4ExprEL
 
 // A threadgroup variable is static to Clang, but its initializer is run by each thread that reaches it.
 
+HOOK("_ZN5clang4Sema20AddInitializerToDeclEPNS_4DeclEPNS_4ExprEb",
+     void, addInitializer, Sema& sema, Decl* declaration, Expr* value, bool isDirect) {
+  auto* variable = dyn_cast_or_null<VarDecl>(declaration);
+  if (!variable || !isThreadgroup(*variable)) return real::addInitializer(sema, declaration, value, isDirect);
+  // Clang refuses one while the variable is in that space.
+  variable->setType(sema.Context.removeAddrSpaceQualType(variable->getType()));
+  real::addInitializer(sema, declaration, value, isDirect);
+  variable->setType(sema.Context.getAddrSpaceQualType(variable->getType(), LangAS::opencl_local));
+}
+
 HOOK("_ZN5clang7CodeGen15ConstantEmitter21tryEmitForInitializerERKNS_7VarDeclE",
      llvm::Constant*, constantValue, CodeGen::ConstantEmitter& emitter, const VarDecl& variable) {
   return isThreadgroup(variable) ? nullptr : real::constantValue(emitter, variable);
@@ -231,6 +241,12 @@ HOOK("_ZN5clang4Sema25PerformCopyInitializationERKNS_17InitializedEntityENS_14So
   if (Expr* argument = value.get(); value.isUsable() && needsConstruction(entity.getType(), false, argument))
     return construct(sema, entity.getType(), argument);
   return real::copyInitialize(sema, entity, where, value, inList, allowExplicit);
+}
+
+// Overload resolution passes a list in braces only to a class or an aggregate.
+HOOK("_ZNK5clang4Type15isAggregateTypeEv",
+     bool, isAggregate, const Type& type) {
+  return type.isExtVectorType() || real::isAggregate(type);
 }
 
 // Clang would spread `true` as -1.

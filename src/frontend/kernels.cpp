@@ -13,8 +13,8 @@ namespace metalloid::frontend {
 namespace {
 
 using namespace clang;
+using ir::lastArgumentIndex;
 
-constexpr uint32_t lastArgumentIndex = 30;
 constexpr uint32_t lastConstantIndex = 65535;
 constexpr uint32_t unassigned = UINT32_MAX;
 

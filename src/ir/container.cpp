@@ -148,6 +148,11 @@ Container readContainer(std::string_view bytes) {
     fail("the library is damaged: its checksum does not match its contents");
   Container container{.checksum = fmt::format("{:016x}{:016x}", checksum.high64, checksum.low64)};
   Reader{body}(container.units);
+  for (const Unit& unit : container.units)
+    for (const KernelInfo& kernel : unit.kernels)
+      for (const Argument& argument : kernel.arguments)
+        if (argument.kind > ArgumentKind::Threadgroup || argument.index > lastArgumentIndex)
+          fail("the library is damaged: a record of the kernel '{}' is out of range", kernel.name);
   return container;
 }
 

@@ -12,6 +12,8 @@ using DataType = uint32_t;
 
 enum class ArgumentKind : uint8_t { DeviceBuffer, ConstantBuffer, Threadgroup };
 
+constexpr uint32_t lastArgumentIndex = 30;
+
 // A kernel parameter that the host binds.
 struct Argument {
   std::string name;
