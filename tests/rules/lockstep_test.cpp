@@ -41,6 +41,27 @@ TEST_F(Lockstep, ThenArmRunsBeforeElseArm) {
                     [](const Thread& me) { return me.lanes[me.lane | 1] + (me.lane % 2 == 0); }));
 }
 
+TEST_F(Lockstep, ThenArmRunsFirstHoweverTheConditionIsWritten) {
+  for (const std::string even : {"!(lane & 1)", "lane % 2 == 0", "lane % 2 != 1", "lane % 2 < 1", "lane % 2 <= 0",
+                                 "!(lane & 1 && x > 0)", "lane % 2 == 0 || x < 0"})
+    EXPECT_TRUE(gives("tile[t] = x; if (" + even + ") x = tile[t + 1]; else tile[t] = 0; out[i] = x;",
+                      [](const Thread& me) { return me.lanes[me.lane | 1]; }))
+        << even;
+}
+
+TEST_F(Lockstep, CasesRunInSourceOrder) {
+  EXPECT_TRUE(gives(R"(
+    tile[t] = 0;
+    switch (lane % 4) {
+    case 2: tile[t] = x; break;
+    default: tile[t] = tile[t - 1] + 1; break;
+    case 0: tile[t] = tile[t + 3] + 1; break;
+    case 1: tile[t] = tile[t - 1] + 1;
+    }
+    out[i] = tile[t];)",
+                    [](const Thread& me) { return me.lanes[me.lane / 4 * 4 + 2] + (me.lane + 2) % 4; }));
+}
+
 TEST_F(Lockstep, LanesMeetAfterABranch) {
   EXPECT_TRUE(gives("int y = 1; if (x & 1) y = simd_sum(1); out[i] = simd_sum(y);", [](const Thread& me) {
     const int odd = me.sum([](int x) { return x & 1; });
