@@ -25,33 +25,27 @@ namespace {
 constexpr unsigned unrollRounds = 4;
 // A loop that indexes a thread's array may grow this many times more than others.
 constexpr unsigned wantedUnrollFactor = 16;
-constexpr const char* pinnedTag = "metalloid.pinned";
 
-void setVolatile(Instruction& access, bool isVolatile) {
-  if (auto* load = dyn_cast<LoadInst>(&access))
-    load->setVolatile(isVolatile);
-  else
-    cast<StoreInst>(access).setVolatile(isVolatile);
+void setOrdering(Instruction& access, AtomicOrdering ordering, SyncScope::ID scope) {
+  if (auto* load = dyn_cast<LoadInst>(&access)) load->setAtomic(ordering, scope);
+  else cast<StoreInst>(access).setAtomic(ordering, scope);
 }
 
-// LLVM neither merges nor reorders volatile accesses, as it would for one thread that is alone with its memory.
+// LLVM neither merges nor moves an ordered access, as it would for a thread that is alone with its memory. Volatile
+// would not do, since such loads are sunk out of the arms of a branch. No kernel uses this scope itself.
 void pinSharedAccesses(Function& function) {
   for (Instruction& access : instructions(function)) {
     const Value* pointer = getLoadStorePointerOperand(&access);
-    if (!pointer || access.isVolatile() || access.hasMetadata(LLVMContext::MD_invariant_load) ||
-        pointsToThreadMemory(pointer))
-      continue;
-    setVolatile(access, true);
-    access.setMetadata(pinnedTag, MDNode::get(function.getContext(), {}));
+    if (pointer && !access.isAtomic() && !access.hasMetadata(LLVMContext::MD_invariant_load) &&
+        !pointsToThreadMemory(pointer))
+      setOrdering(access, AtomicOrdering::Monotonic, SyncScope::SingleThread);
   }
 }
 
 void unpinSharedAccesses(Function& function) {
-  for (Instruction& access : instructions(function)) {
-    if (!access.getMetadata(pinnedTag)) continue;
-    setVolatile(access, false);
-    access.setMetadata(pinnedTag, nullptr);
-  }
+  for (Instruction& access : instructions(function))
+    if (isa<LoadInst, StoreInst>(access) && getAtomicSyncScopeID(&access) == SyncScope::SingleThread)
+      setOrdering(access, AtomicOrdering::NotAtomic, SyncScope::System);
 }
 
 bool indexesThreadArray(Instruction& instruction, const Loop& loop, ScalarEvolution& evolution) {
