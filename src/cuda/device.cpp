@@ -117,7 +117,7 @@ private:
   Transfers transfers_{context_};
 };
 
-std::vector<engine::Device*> findDevices() {
+std::vector<engine::Device*> findDevices(coherence::Abilities wanted) {
   loadDriver();
   int count = 0;
   driver().cuDeviceGetCount(&count);
@@ -126,15 +126,16 @@ std::vector<engine::Device*> findDevices() {
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     int device = 0;
     driver().cuDeviceGet(&device, ordinal);
-    if (architectureOf(device) >= oldestArchitecture) devices.push_back(new Device(ordinal, device, wantedAbilities()));
+    if (architectureOf(device) >= oldestArchitecture) devices.push_back(new Device(ordinal, device, wanted));
   }
   if (devices.empty()) fail("no NVIDIA card with compute capability {}.0 or later", oldestArchitecture / 10);
   return devices;
 }
 
 Discovery search() {
+  const coherence::Abilities wanted = wantedAbilities();
   try {
-    return {.devices = findDevices()};
+    return {.devices = findDevices(wanted)};
   } catch (const Error& error) {
     return {.whyNone = error.what()};
   }

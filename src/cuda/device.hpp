@@ -9,7 +9,7 @@ struct Discovery {
   std::string whyNone;
 };
 
-// The first call loads the driver.
+// The first call loads the driver. Throws an Error if METALLOID_COHERENCE names no mode.
 const Discovery& discover();
 
 } // namespace metalloid::cuda

@@ -64,7 +64,8 @@ NS::Array* MTL::CopyAllDevices() {
 NS::Array* Metalloid::copyAllDevices() {
   return shielded([] {
     std::vector<Ref<NS::Object>> devices;
-    for (MTL::Device* gpu : gpuDevices()) devices.emplace_back(retained(gpu));
+    if (!missingGPUReason())
+      for (MTL::Device* gpu : gpuDevices()) devices.emplace_back(retained(gpu));
     devices.emplace_back(retained(cpuDevice()));
     return owned(make<NS::Array>(std::move(devices)));
   });
@@ -79,7 +80,15 @@ const char* Metalloid::version() { return METALLOID_VERSION; }
 MTL::LanguageVersion Metalloid::newestLanguageVersion() { return runtime::newestLanguageVersion; }
 
 const char* Metalloid::missingGPUReason() {
-  return shielded([] { return gpuDevices().empty() ? cuda::discover().whyNone.c_str() : nullptr; });
+  static const Ref<NS::String> reason = [] {
+    NS::Error* error = nullptr;
+    reporting(&error, NS::POSIXErrorDomain, ENODEV, [] {
+      if (gpuDevices().empty()) throw Error(cuda::discover().whyNone);
+      return true;
+    });
+    return retained(error->localizedDescription());
+  }();
+  return reason->utf8String();
 }
 
 const char* Metalloid::identifier(const MTL::Device* device) {

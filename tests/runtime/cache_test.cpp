@@ -1,0 +1,114 @@
+#include "helpers.hpp"
+
+#include <sys/stat.h>
+
+#include <map>
+
+namespace metalloid::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Cache : Rig {
+  uint32_t resultOf(const std::string& expression, const std::string& before = "",
+                    MTL::CompileOptions* options = nullptr) {
+    MTL::Buffer* out = buffer(Words{0});
+    run(pipeline(library(before + "\nkernel void k(device uint* out) { out[0] = " + expression + "; }", options)),
+        {out}, size(1), size(1));
+    return read<uint32_t>(out)[0];
+  }
+
+  // An entry that is made again is a new file.
+  std::map<fs::path, ino_t> entries() const {
+    std::map<fs::path, ino_t> found;
+    for (const auto& entry : fs::directory_iterator(home.path / "metalloid"))
+      if (struct stat status{}; stat(entry.path().c_str(), &status) == 0) found[entry.path()] = status.st_ino;
+    return found;
+  }
+
+  TemporaryFolder home, sources;
+  Setting setting{"XDG_CACHE_HOME", home.path};
+};
+
+TEST_F(Cache, NothingIsCompiledTwice) {
+  EXPECT_EQ(resultOf("5"), 5U);
+  const auto first = entries();
+  EXPECT_EQ(first.size(), 3U) << "the library, the prepared kernel and the machine code";
+  EXPECT_EQ(resultOf("5"), 5U);
+  EXPECT_EQ(entries(), first);
+}
+
+TEST_F(Cache, OptionsArePartOfTheKey) {
+  for (const int value : {1, 2}) {
+    MTL::CompileOptions* options = safeMath();
+    options->setPreprocessorMacros(NS::Dictionary::dictionary(NS::Number::number(value), string("VALUE")));
+    EXPECT_EQ(resultOf("VALUE", "", options), uint32_t(value));
+  }
+  MTL::CompileOptions* older = safeMath();
+  older->setLanguageVersion(MTL::LanguageVersion3_0);
+  EXPECT_EQ(resultOf("__METAL_VERSION__"), 320U);
+  EXPECT_EQ(resultOf("__METAL_VERSION__", "", older), 300U);
+}
+
+TEST_F(Cache, IncludedFilesAreWatched) {
+  const std::string include = "#include \"" + sources.save("outer.h", "#include \"inner.h\"").string() + "\"";
+  for (const uint32_t value : {1, 2}) {
+    sources.save("inner.h", "#define VALUE " + std::to_string(value));
+    EXPECT_EQ(resultOf("VALUE", include), value);
+  }
+  const auto before = entries();
+  EXPECT_EQ(resultOf("VALUE", include), 2U);
+  EXPECT_EQ(entries(), before);
+  fs::remove(sources.path / "inner.h");
+  EXPECT_THROW(resultOf("VALUE", include), std::runtime_error);
+}
+
+TEST_F(Cache, AFileThatAppearsIsNoticed) {
+  const std::string probe = "#if __has_include(\"" + (sources.path / "late.h").string() +
+                            "\")\n#define VALUE 2\n#else\n#define VALUE 1\n#endif";
+  EXPECT_EQ(resultOf("VALUE", probe), 1U);
+  sources.save("late.h", "");
+  EXPECT_EQ(resultOf("VALUE", probe), 2U);
+}
+
+TEST_F(Cache, DamageCostsOnlyTime) {
+  EXPECT_EQ(resultOf("6"), 6U);
+  const std::function<void(const fs::path&)> harms[] = {
+      [](const fs::path& path) { fs::resize_file(path, 0); },
+      [](const fs::path& path) { fs::resize_file(path, fs::file_size(path) / 2); },
+      [](const fs::path& path) { std::fstream(path).seekp(long(fs::file_size(path) / 2)) << "damage"; },
+      [](const fs::path& path) { fs::remove(path), fs::create_directory(path); },
+  };
+  for (const auto& harm : harms) {
+    for (const auto& [path, inode] : entries()) harm(path);
+    EXPECT_EQ(resultOf("6"), 6U);
+    EXPECT_EQ(entries().size(), 3U);
+  }
+}
+
+TEST_F(Cache, AFolderThatCannotBeMadeCostsOnlyTime) {
+  const Setting blocked("XDG_CACHE_HOME", home.save("file", ""));
+  EXPECT_EQ(resultOf("7"), 7U);
+}
+
+TEST_F(Cache, TheLeastRecentlyUsedEntriesGoAtTheLimit) {
+  const Setting limit("METALLOID_CACHE_MB", "1");
+  fs::create_directory(home.path / "metalloid");
+  const fs::path old = home.save("metalloid/old", std::string(900 * kibibyte, 'x'));
+  fs::last_write_time(old, fs::last_write_time(old) - std::chrono::hours(1));
+  // An entry of a 64th of the limit always sets off a trim.
+  std::string table;
+  for (const uint32_t value : randomValues<uint32_t>(5000, 0, UINT32_MAX)) table += std::to_string(value) + "u,";
+  resultOf("table[out[0]]", "constant uint table[] = {" + table + "};");
+  EXPECT_FALSE(fs::exists(old));
+  EXPECT_EQ(entries().size(), 3U);
+}
+
+TEST_F(Cache, ALimitOfZeroTurnsItOff) {
+  const Setting limit("METALLOID_CACHE_MB", "0");
+  EXPECT_EQ(resultOf("8"), 8U);
+  EXPECT_TRUE(fs::is_empty(home.path));
+}
+
+} // namespace
+} // namespace metalloid::test

@@ -1,0 +1,1 @@
+kernel void answer(device int* out) { *out = 42; }

@@ -1,0 +1,164 @@
+// The CUDA device over the fake driver, each case in a process of its own.
+#include "fake_driver.hpp"
+#include "helpers.hpp"
+
+#include <dlfcn.h>
+
+namespace metalloid::test {
+namespace {
+
+std::string fakeDriverPath() {
+  return NS::Bundle::mainBundle()->bundlePath()->utf8String() + std::string("/../lib/libfake_cuda.so");
+}
+
+template <class T> T* fakeSymbol(const char* name) {
+  return reinterpret_cast<T*>(dlsym(dlopen(fakeDriverPath().c_str(), RTLD_NOW), name));
+}
+
+FakeGpu& fake() { return *fakeSymbol<FakeGpu>("fakeGpu"); }
+
+struct Driver : testing::Test {
+  NS::SharedPtr<NS::AutoreleasePool> pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+  Setting library{"METALLOID_LIBCUDA", fakeDriverPath()}, device{"METALLOID_DEVICE", ""},
+      mode{"METALLOID_COHERENCE", ""};
+};
+
+void checkOnlyTheCpuWorks(const std::string& reason) {
+  ASSERT_NE(Metalloid::missingGPUReason(), nullptr);
+  EXPECT_TRUE(contains(Metalloid::missingGPUReason(), {reason}));
+  EXPECT_EQ(MTL::CopyAllDevices()->autorelease()->count(), 1U);
+  NS::Error* error = nullptr;
+  EXPECT_EQ(Metalloid::newDevice("cuda", &error), nullptr);
+  EXPECT_TRUE(contains(message(error), {"there is no device 'cuda'", reason}));
+  LoneRig rig;
+  EXPECT_STREQ(Metalloid::identifier(rig.device), "cpu");
+  MTL::Buffer* data = rig.buffer(Words{1});
+  rig.run(rig.pipeline(addOne), {data}, size(1), size(1));
+  EXPECT_EQ(read<uint32_t>(data), Words{2});
+
+  const Setting insisting("METALLOID_DEVICE", "cuda");
+  EXPECT_EQ(MTL::CreateSystemDefaultDevice(), nullptr);
+  EXPECT_EQ(MTL::CopyAllDevices()->autorelease()->count(), 0U);
+}
+
+TEST_F(Driver, MissingOrBrokenLeavesTheCpuWorking) {
+  const char* const cases[][3] = {
+      {"METALLOID_LIBCUDA", "/no/such/libcuda.so", "no NVIDIA driver"},
+      {"METALLOID_LIBCUDA", "libm.so.6", "the NVIDIA driver is damaged: it has no cuDriverGetVersion"},
+      {"FAKE_CUDA_VERSION", "11080", "too old: it has CUDA 11.8, and 12.0 is needed"},
+      {"FAKE_CUDA_INIT", "100", "no NVIDIA card"},
+      {"FAKE_CUDA_INIT", "803", "the NVIDIA driver does not start (error 803)"},
+      {"FAKE_CUDA_DEVICES", "0", "no NVIDIA card"},
+      {"FAKE_CUDA_CAPABILITY", "6", "compute capability 7.0 or later"},
+  };
+  for (const auto& [variable, value, reason] : cases)
+    EXPECT_IN_NEW_PROCESS(setenv(variable, value, 1); checkOnlyTheCpuWorks(reason));
+}
+
+void checkEachGpuIsADevice() {
+  NS::Array* all = MTL::CopyAllDevices()->autorelease();
+  ASSERT_EQ(all->count(), 3U);
+  auto* second = all->object<MTL::Device>(1);
+  EXPECT_STREQ(Metalloid::identifier(second), "cuda:1");
+  EXPECT_EQ(Metalloid::newDevice("cuda:1", nullptr), second);
+  EXPECT_EQ(Metalloid::peakBandwidth(second), 1024e9);
+  EXPECT_FALSE(second->hasUnifiedMemory());
+  NS::Error* error = nullptr;
+  EXPECT_EQ(Metalloid::newDevice("cuda:2", &error), nullptr);
+  EXPECT_EQ(message(error), "there is no device 'cuda:2': the last GPU is cuda:1");
+  EXPECT_EQ(Metalloid::newDevice("gpu", &error), nullptr);
+  EXPECT_EQ(message(error), "there is no device 'gpu': the names are cpu, cuda and cuda:N");
+
+  // The program's own context stays current.
+  fakeSymbol<int(void*)>("cuCtxSetCurrent")(&error);
+  LoneRig rig;
+  EXPECT_EQ(rig.device, all->object(0));
+  EXPECT_NE(rig.device->registryID(), second->registryID());
+  MTL::CommandBuffer* commands =
+      fill(rig.queue, second->newBuffer(4, MTL::ResourceStorageModeShared)->autorelease(), {0, 4}, 1);
+  EXPECT_THROW(Rig::finish(commands), std::runtime_error);
+  EXPECT_EQ(message(commands->error()), "fillBuffer: the destination buffer belongs to another device");
+  void* current = nullptr;
+  fakeSymbol<int(void**)>("cuCtxGetCurrent")(&current);
+  EXPECT_EQ(current, static_cast<void*>(&error));
+}
+
+TEST_F(Driver, MakesEachGpuADevice) {
+  EXPECT_IN_NEW_PROCESS(setenv("FAKE_CUDA_DEVICES", "2", 1); checkEachGpuIsADevice());
+}
+
+void checkMode(const char* want, const char* advice) {
+  const LoneRig rig;
+  EXPECT_STREQ(Metalloid::name(Metalloid::coherence(rig.device)), want);
+  EXPECT_STREQ(Metalloid::coherenceAdvice(rig.device), advice);
+}
+
+void checkUnknownMode() {
+  NS::Error* error = nullptr;
+  EXPECT_EQ(Metalloid::newDevice("", &error), nullptr);
+  EXPECT_EQ(message(error), "METALLOID_COHERENCE is 'lazy', and must be on-demand, write-tracking or eager");
+}
+
+TEST_F(Driver, TakesItsCoherenceModeFromTheEnvironment) {
+  EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", "eager", 1); checkMode("eager", "unset METALLOID_COHERENCE"));
+  EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", "lazy", 1); checkUnknownMode());
+}
+
+void checkCodeIsAssembledOnce() {
+  const TemporaryFolder cache;
+  const Setting setting("XDG_CACHE_HOME", cache.path);
+  LoneRig rig;
+  for (int round = 0; round < 2; ++round) rig.run(rig.pipeline(addOne), {rig.buffer(Words{1})}, size(1), size(1));
+  EXPECT_EQ(fake().launches, 2);
+  EXPECT_EQ(fake().assemblies, 1);
+}
+
+TEST_F(Driver, AssemblesAKernelOnce) { EXPECT_IN_NEW_PROCESS(checkCodeIsAssembledOnce()); }
+
+void checkTraffic() {
+  LoneRig rig;
+  {
+    const auto scope = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+    MTL::Buffer* from = rig.device->newBuffer(40 * mebibyte, MTL::ResourceStorageModeShared)->autorelease();
+    MTL::Buffer* to = rig.device->newBuffer(40 * mebibyte, MTL::ResourceStorageModeShared)->autorelease();
+    Rig::finish(copy(rig.queue, from, to));
+    EXPECT_EQ(fake().bytesToDevice + fake().bytesToHost, 0U) << "the host has not asked to see either";
+    for (const uint8_t value : {uint8_t(1), uint8_t(2), uint8_t(3)}) {
+      std::memset(from->contents(), value, from->length());
+      Rig::finish(copy(rig.queue, from, to));
+      EXPECT_TRUE(read<uint8_t>(to) == Bytes(to->length(), value));
+    }
+    EXPECT_GE(fake().bytesPinned, from->length());
+  }
+  EXPECT_EQ(fake().bytesPinned, 0U);
+  EXPECT_EQ(fake().bytesAllocated, 0U);
+}
+
+TEST_F(Driver, PinsWhatMovesOftenAndGivesAllBack) { EXPECT_IN_NEW_PROCESS(checkTraffic()); }
+
+void checkLoss() {
+  LoneRig rig;
+  MTL::Buffer* data = rig.buffer(Bytes(mebibyte, 5));
+  EXPECT_EQ(read<uint8_t>(data), Bytes(mebibyte, 5));
+  MTL::SharedEvent* event = rig.device->newSharedEvent()->autorelease();
+  fake().faultsAtNextLaunch = true;
+  for (const auto code : {MTL::CommandBufferErrorPageFault, MTL::CommandBufferErrorDeviceRemoved}) {
+    MTL::CommandBuffer* commands = fill(rig.queue, data, {0, mebibyte}, 6);
+    if (code == MTL::CommandBufferErrorPageFault) encodeDispatch(commands, rig.pipeline(addOne), data);
+    commands->encodeSignalEvent(event, code);
+    EXPECT_THROW(Rig::finish(commands), std::runtime_error);
+    EXPECT_EQ(commands->error()->code(), NS::Integer(code));
+    EXPECT_TRUE(contains(message(commands->error()), {"the device is lost", "CUDA_ERROR_ILLEGAL_ADDRESS"}));
+    EXPECT_EQ(event->signaledValue(), code);
+    EXPECT_EQ(read<uint8_t>(data), Bytes(mebibyte, 5));
+  }
+  EXPECT_EQ(rig.device->newBuffer(4, MTL::ResourceStorageModeShared), nullptr);
+}
+
+TEST_F(Driver, LosesTheDeviceAfterAFaultAndKeepsTheHostsBytes) {
+  for (const char* name : {"on-demand", "write-tracking", "eager"})
+    EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", name, 1); checkLoss());
+}
+
+} // namespace
+} // namespace metalloid::test

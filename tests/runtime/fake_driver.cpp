@@ -1,0 +1,273 @@
+// A stand-in for libcuda. It copies and fills, but of kernels it runs only the runtime's own patching one. Queued work
+// is put off until something waits for it, so that a missing wait gives a wrong result.
+#include "fake_driver.hpp"
+
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+
+#pragma GCC visibility push(default)
+extern "C" {
+FakeGpu fakeGpu;
+}
+#pragma GCC visibility pop
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int success = 0, invalidValue = 1, outOfMemory = 2, invalidContext = 201, notReady = 600,
+              illegalAddress = 700;
+
+struct Stream {
+  std::deque<std::function<void()>> queued;
+
+  void runOne() {
+    queued.front()();
+    queued.pop_front();
+  }
+  void runAll() {
+    while (!queued.empty()) runOne();
+  }
+};
+
+struct Event {
+  Stream* pendingOn = nullptr;
+  Clock::time_point time;
+};
+
+// Sizes by address.
+class Regions {
+public:
+  void add(const void* begin, size_t size) { sizes_[static_cast<const char*>(begin)] = size; }
+
+  size_t remove(const void* begin) {
+    const auto node = sizes_.extract(static_cast<const char*>(begin));
+    return node ? node.mapped() : 0;
+  }
+
+  bool hold(const void* begin, size_t size) const {
+    auto after = sizes_.upper_bound(static_cast<const char*>(begin));
+    return after != sizes_.begin() && (--after, static_cast<const char*>(begin) + size <= after->first + after->second);
+  }
+
+private:
+  std::map<const char*, size_t> sizes_;
+};
+
+std::mutex mutex;
+Regions &deviceMemory = *new Regions, &pinnedMemory = *new Regions;
+int stickyError = success;
+thread_local void* currentContext = nullptr;
+char contexts[8], patchKernel, otherKernel;
+
+int setting(const char* name, int otherwise) {
+  const char* value = std::getenv(name);
+  return value ? std::stoi(value) : otherwise;
+}
+
+template <class Body> int inContext(Body body) {
+  const std::lock_guard lock(mutex);
+  if (!currentContext) return invalidContext;
+  if (stickyError != success) return stickyError;
+  const int result = body();
+  return stickyError != success ? stickyError : result;
+}
+
+template <class T, class Value> int give(T* result, Value value) {
+  *result = value;
+  return success;
+}
+
+int enqueue(Stream* stream, bool isValid, std::function<void()> work) {
+  if (!isValid) return invalidValue;
+  stream->queued.push_back(std::move(work));
+  return success;
+}
+
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+int cuDriverGetVersion(int* version) { return give(version, setting("FAKE_CUDA_VERSION", 12040)); }
+int cuInit(unsigned) { return setting("FAKE_CUDA_INIT", success); }
+int cuDeviceGetCount(int* count) { return give(count, setting("FAKE_CUDA_DEVICES", 1)); }
+int cuDeviceGet(int* device, int ordinal) { return give(device, ordinal); }
+int cuDeviceTotalMem_v2(size_t* size, int) { return give(size, FakeGpu::memorySize); }
+int cuDevicePrimaryCtxRetain(void** context, int device) { return give(context, &contexts[device]); }
+int cuCtxGetCurrent(void** context) { return give(context, currentContext); }
+int cuCtxSetCurrent(void* context) { return give(&currentContext, context); }
+
+int cuGetErrorName(int result, const char** name) {
+  return result == illegalAddress ? give(name, "CUDA_ERROR_ILLEGAL_ADDRESS") : invalidValue;
+}
+
+int cuDeviceGetName(char* name, int size, int) {
+  std::strncpy(name, "Fake GPU", size);
+  return success;
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int device) {
+  const std::map<int, int> known{{33, device}, {36, 1000000}, {37, 4096}, {75, setting("FAKE_CUDA_CAPABILITY", 9)}};
+  return give(value, known.contains(attribute) ? known.at(attribute) : 0);
+}
+
+int cuMemAlloc_v2(void** address, size_t size) {
+  return inContext([&] {
+    if (fakeGpu.bytesAllocated + size > FakeGpu::memorySize) return outOfMemory;
+    fakeGpu.bytesAllocated += size;
+    if (posix_memalign(address, 512, size) != 0) return outOfMemory;
+    deviceMemory.add(std::memset(*address, 0xAB, std::min<size_t>(size, 16 << 20)), size);
+    return success;
+  });
+}
+
+int cuMemFree_v2(void* address) {
+  return inContext([&] {
+    fakeGpu.bytesAllocated -= deviceMemory.remove(address);
+    std::free(address);
+    return success;
+  });
+}
+
+int cuMemHostAlloc(void** address, size_t size, unsigned) {
+  return inContext([&] {
+    pinnedMemory.add(*address = std::malloc(size), size);
+    return success;
+  });
+}
+
+int cuMemHostRegister_v2(void* address, size_t size, unsigned) {
+  return inContext([&] {
+    pinnedMemory.add(address, size);
+    fakeGpu.bytesPinned += size;
+    return success;
+  });
+}
+
+int cuMemHostUnregister(void* address) {
+  return inContext([&] {
+    fakeGpu.bytesPinned -= pinnedMemory.remove(address);
+    return success;
+  });
+}
+
+int cuMemcpyHtoDAsync_v2(void* to, const char* from, size_t size, Stream* stream) {
+  return inContext([&] {
+    fakeGpu.bytesToDevice += size;
+    const bool isValid = deviceMemory.hold(to, size);
+    if (pinnedMemory.hold(from, size)) return enqueue(stream, isValid, [=] { std::memcpy(to, from, size); });
+    return enqueue(stream, isValid, [=, copy = std::string(from, size)] { std::memcpy(to, copy.data(), size); });
+  });
+}
+
+int cuMemcpyDtoHAsync_v2(void* to, const void* from, size_t size, Stream* stream) {
+  return inContext([&] {
+    fakeGpu.bytesToHost += size;
+    return enqueue(stream, deviceMemory.hold(from, size), [=] { std::memcpy(to, from, size); });
+  });
+}
+
+int cuMemcpyDtoDAsync_v2(void* to, const void* from, size_t size, Stream* stream) {
+  return inContext([&] {
+    const bool isValid = deviceMemory.hold(to, size) && deviceMemory.hold(from, size);
+    return enqueue(stream, isValid, [=] { std::memcpy(to, from, size); });
+  });
+}
+
+int cuMemsetD8Async(void* to, unsigned char value, size_t size, Stream* stream) {
+  return inContext([&] { return enqueue(stream, deviceMemory.hold(to, size), [=] { std::memset(to, value, size); }); });
+}
+
+int cuStreamCreateWithPriority(Stream** stream, unsigned, int) {
+  return inContext([&] { return give(stream, new Stream); });
+}
+
+int cuStreamDestroy_v2(Stream* stream) {
+  delete stream;
+  return success;
+}
+
+int cuStreamSynchronize(Stream* stream) {
+  return inContext([&] { return stream->runAll(), success; });
+}
+
+int cuEventCreate(Event** event, unsigned) {
+  return inContext([&] { return give(event, new Event); });
+}
+
+int cuEventDestroy_v2(Event* event) {
+  delete event;
+  return success;
+}
+
+int cuEventRecord(Event* event, Stream* stream) {
+  return inContext([&] {
+    event->pendingOn = stream;
+    return enqueue(stream, true, [=] { *event = {nullptr, Clock::now()}; });
+  });
+}
+
+int cuEventQuery(Event* event) {
+  return inContext([&] { return event->pendingOn ? (event->pendingOn->runOne(), notReady) : success; });
+}
+
+int cuEventElapsedTime(float* milliseconds, Event* first, Event* last) {
+  return inContext([&] {
+    if (first->pendingOn || last->pendingOn) return notReady;
+    return give(milliseconds, std::chrono::duration<float, std::milli>(last->time - first->time).count());
+  });
+}
+
+int cuLinkCreate_v2(unsigned, const int*, void**, std::string** link) { return give(link, new std::string); }
+
+int cuLinkAddData_v2(std::string* link, int, const char* ptx, size_t, const char*, unsigned, const int*, void**) {
+  return give(link, ptx);
+}
+
+int cuLinkComplete(std::string* link, void** image, size_t* size) {
+  ++fakeGpu.assemblies;
+  *size = link->size();
+  return give(image, link->data());
+}
+
+int cuLinkDestroy(std::string* link) {
+  delete link;
+  return success;
+}
+
+int cuModuleLoadData(void** module, const char* image) {
+  return inContext([&] { return give(module, std::strstr(image, "metalloid_patch") ? &patchKernel : &otherKernel); });
+}
+
+int cuModuleUnload(void*) { return success; }
+int cuModuleGetFunction(void** function, void* module, const char*) { return give(function, module); }
+int cuFuncSetAttribute(void*, int, int) { return success; }
+
+int cuLaunchKernel(void* function, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned, unsigned,
+                   Stream* stream, void** parameters, void**) {
+  return inContext([&] {
+    if (function != &patchKernel) {
+      ++fakeGpu.launches;
+      if (!fakeGpu.faultsAtNextLaunch) return success;
+      return enqueue(stream, true, [] { stickyError = illegalAddress; });
+    }
+    char *to = *static_cast<char**>(parameters[0]), *now = *static_cast<char**>(parameters[1]),
+         *before = *static_cast<char**>(parameters[2]);
+    const size_t size = std::min(*static_cast<size_t*>(parameters[3]), size_t(blocks) * threads);
+    fakeGpu.bytesToDevice += size;
+    const bool isValid = deviceMemory.hold(to, size) && pinnedMemory.hold(now, size) && pinnedMemory.hold(before, size);
+    return enqueue(stream, isValid, [=] {
+      for (size_t i = 0; i < size; ++i)
+        if (now[i] != before[i]) to[i] = now[i];
+    });
+  });
+}
+}
+#pragma GCC visibility pop

@@ -1,0 +1,19 @@
+// What tests can ask of the fake NVIDIA driver, beyond the driver's own calls.
+//
+// Its environment: FAKE_CUDA_VERSION, FAKE_CUDA_INIT (what cuInit returns), FAKE_CUDA_DEVICES and FAKE_CUDA_CAPABILITY.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+struct FakeGpu {
+  std::atomic<uint64_t> bytesToDevice = 0;
+  std::atomic<uint64_t> bytesToHost = 0;
+  std::atomic<uint64_t> bytesAllocated = 0;
+  std::atomic<uint64_t> bytesPinned = 0;
+  std::atomic<int> assemblies = 0;
+  std::atomic<int> launches = 0;
+  std::atomic<bool> faultsAtNextLaunch = false;
+
+  static constexpr uint64_t memorySize = uint64_t(1) << 30;
+};

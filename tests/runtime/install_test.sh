@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Usage: install_test.sh BUILD
+# Installs, moves the install, and builds and runs a program against it through CMake and through pkg-config.
+set -euxo pipefail
+consumer=$(cd "$(dirname "$0")/consumer" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+prefix=$scratch/moved
+
+cmake --install "$1" --prefix "$scratch/installed" >/dev/null
+mv "$scratch/installed" "$prefix"
+cd "$scratch"
+export METALLOID_DEVICE=cpu XDG_CACHE_HOME=$scratch/cache
+
+# Nothing but the public API is exported, and no LLVM is needed.
+foreign=$(nm -DC --defined-only "$prefix/lib/libmetalloid.so" | cut -d' ' -f3- |
+  sed -E '/^(NS::|MTL::|Metalloid::|dispatch_|metalloid_|CACurrentMediaTime)/d')
+[[ -z $foreign ]]
+[[ $(ldd "$prefix/lib/libmetalloid.so") != *LLVM* ]]
+
+cmake -S "$consumer" -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build build
+build/embedded
+
+# This one finds default.metallib beside it.
+read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs metalloid)
+"${CXX:-c++}" -std=c++17 -Wall -Wextra -Werror "$consumer/main.cc" "${flags[@]}" -Wl,-rpath,"$prefix/lib" -o beside
+"$prefix/bin/xcrun" metal "$consumer/answer.metal" -o default.metallib
+(cd / && "$scratch/beside")

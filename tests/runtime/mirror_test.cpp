@@ -1,0 +1,157 @@
+// The coherence logic by itself, over a device that is an array, with each set of abilities that a system may grant.
+#include "coherence/mirror.hpp"
+#include "helpers.hpp"
+
+namespace metalloid::test {
+namespace {
+
+using coherence::Abilities;
+
+constexpr uint64_t length = 8 * mebibyte + 100, page = 4 * kibibyte, block = 64 * kibibyte;
+constexpr Range whole{0, length};
+
+struct Card {
+  std::vector<std::byte> memory = std::vector<std::byte>(length);
+  std::atomic<uint64_t> sent = 0, fetched = 0;
+};
+
+class ArrayLink : public coherence::Link {
+public:
+  explicit ArrayLink(Card& card) : card_(card) {}
+
+  void offerForPinning(std::byte* /*host*/) override {}
+
+  void send(std::span<const Range> ranges, const std::byte* host) override {
+    for (const Range range : ranges) {
+      std::memcpy(&card_.memory[range.begin], host + range.begin, range.size());
+      card_.sent += range.size();
+    }
+  }
+
+  void fetch(Range range, std::byte* host) override {
+    inspect(range, [&](Range, const std::byte* bytes) { std::memcpy(host + range.begin, bytes, range.size()); });
+  }
+
+  void inspect(Range range, const std::function<void(Range, const std::byte*)>& visit) override {
+    card_.fetched += range.size();
+    visit(range, &card_.memory[range.begin]);
+  }
+
+  void patch(Range range, const std::byte* now, const std::byte* before) override {
+    for (uint64_t i = 0; i < range.size(); ++i)
+      if (now[i] != before[i]) card_.memory[range.begin + i] = now[i];
+    card_.sent += range.size();
+  }
+
+private:
+  Card& card_;
+};
+
+struct Mirror : testing::TestWithParam<Abilities> {
+  void SetUp() override {
+    const Abilities granted = coherence::permitted(abilities);
+    if (granted.seesWrites != abilities.seesWrites || granted.hidesPages != abilities.hidesPages)
+      GTEST_SKIP() << "this process is not permitted that use of userfaultfd";
+    host = reinterpret_cast<volatile uint8_t*>(mirror.view());
+  }
+
+  uint8_t& device(uint64_t offset) { return reinterpret_cast<uint8_t&>(card.memory[offset]); }
+
+  void fillHost(int value) { std::memset(mirror.view(), value, length); }
+
+  void runKernelThatFills(int value) {
+    mirror.acquire(whole, true);
+    std::memset(card.memory.data(), value, length);
+    mirror.release(whole);
+  }
+
+  const Abilities abilities = GetParam();
+  Card card;
+  coherence::Mirror mirror{std::make_unique<ArrayLink>(card), length, abilities, true};
+  volatile uint8_t* host = nullptr;
+};
+
+TEST_P(Mirror, SendsWhatTheHostFilledOnce) {
+  fillHost(1);
+  for (int round = 0; round < 20; ++round) mirror.acquire(whole, false);
+  EXPECT_TRUE(card.memory == std::vector(length, std::byte(1)));
+  EXPECT_EQ(card.fetched, 0U);
+  EXPECT_EQ(card.sent, abilities.seesWrites || abilities.hidesPages ? length : 20 * length);
+}
+
+TEST_P(Mirror, SendsLittleForAFewWrites) {
+  fillHost(1);
+  for (uint8_t round = 2; round < 30; ++round) {
+    mirror.acquire(whole, false);
+    card.sent = 0;
+    for (const uint64_t offset : {uint64_t(5), 3 * mebibyte, 5 * mebibyte}) host[offset] = round;
+    mirror.acquire(whole, false);
+    EXPECT_EQ(device(5) + device(3 * mebibyte) + device(5 * mebibyte), 3 * round);
+    EXPECT_EQ(card.sent, abilities.seesWrites ? 3 * page : abilities.hidesPages ? 3 * block : length);
+  }
+}
+
+TEST_P(Mirror, FetchesOnlyWhatTheHostReads) {
+  for (int round = 1; round <= 5; ++round) runKernelThatFills(round);
+  EXPECT_EQ(host[length - 1] + host[mebibyte], 10);
+  EXPECT_EQ(card.fetched, abilities.hidesPages ? block + 100 : 5 * length);
+}
+
+TEST_P(Mirror, DoesNotSendBackWhatTheHostOnlyRead) {
+  runKernelThatFills(7);
+  EXPECT_EQ(std::memcmp(mirror.view(), card.memory.data(), length), 0);
+  card.sent = 0;
+  runKernelThatFills(8);
+  EXPECT_EQ(card.sent, abilities.hidesPages && !abilities.seesWrites ? length : 0);
+}
+
+TEST_P(Mirror, MergesWritesToOnePageAroundTwoKernels) {
+  runKernelThatFills(1);
+  mirror.acquire(whole, true);
+  device(0) = 2;
+  host[1] = 3;
+  device(2) = 4;
+  mirror.acquire(whole, true);
+  EXPECT_EQ(device(0) * 100 + device(1) * 10 + device(2), 234);
+  host[3] = 5;
+  mirror.release(whole);
+  EXPECT_EQ(host[0] * 10 + host[2], 24);
+  device(1) = 1; // the value that it had at first
+  mirror.release(whole);
+  mirror.acquire(whole, false);
+  const uint8_t want[] = {2, 1, 4, 5, 1};
+  for (size_t i = 0; i < std::size(want); ++i) {
+    EXPECT_EQ(host[i], want[i]) << i;
+    EXPECT_EQ(device(i), want[i]) << i;
+  }
+}
+
+TEST_P(Mirror, KeepsAWriteToAPageThatTheSystemUnmapped) {
+  if (!abilities.seesWrites && !abilities.hidesPages) GTEST_SKIP() << "dropping a private page is meant to zero it";
+  fillHost(1);
+  mirror.acquire(whole, false);
+  fillHost(2);
+  madvise(mirror.view(), length, MADV_DONTNEED);
+  EXPECT_EQ(host[page], 2);
+  mirror.acquire(whole, false);
+  EXPECT_TRUE(card.memory == std::vector(length, std::byte(2)));
+}
+
+TEST_P(Mirror, MakesItsViewWhileAKernelRuns) {
+  coherence::Mirror late(std::make_unique<ArrayLink>(card), length, abilities, true);
+  late.acquire(whole, true);
+  device(0) = 1;
+  late.view()[1] = std::byte(2);
+  device(2) = 3;
+  late.release(whole);
+  EXPECT_EQ(std::memcmp(late.view(), "\1\2\3", 4), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Modes, Mirror, testing::Values(Abilities{true, true}, Abilities{false, true}, Abilities{true, false}, Abilities{}),
+    [](const auto& each) {
+      return std::string(each.param.hidesPages ? "Hiding" : "NoHiding") + (each.param.seesWrites ? "Seeing" : "Blind");
+    });
+
+} // namespace
+} // namespace metalloid::test
