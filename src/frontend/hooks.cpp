@@ -8,6 +8,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/OperatorPrecedence.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/IR/DerivedTypes.h>
 
 namespace clang::CodeGen {
 class CodeGenFunction;
@@ -307,6 +308,12 @@ HOOK("_ZN5clang7CodeGen12CodeGenTypes23convertTypeForLoadStoreENS_8QualTypeEPN4l
      llvm::Type*, accessType, CodeGen::CodeGenTypes& types, QualType type, llvm::Type* value) {
   BORROW_LANGUAGE(*generatedLanguage, HLSL, holdsBoolVectors(type));
   return real::accessType(types, type, value);
+}
+
+// Clang would pad three bools to four, and then convert them as three.
+HOOK("_ZNK5clang7CodeGen7ABIInfo26getOptimalVectorMemoryTypeEPN4llvm15FixedVectorTypeERKNS_11LangOptionsE",
+     llvm::FixedVectorType*, paddedType, const void* abi, llvm::FixedVectorType* type, const LangOptions& language) {
+  return type->getScalarSizeInBits() <= 8 ? type : real::paddedType(abi, type, language);
 }
 
 // clang-format on
