@@ -18,6 +18,7 @@ public:
   unsigned position(const llvm::BasicBlock* block) const { return positions_.at(block); }
   llvm::Loop* loopOf(const llvm::BasicBlock* block) const { return loops_.getLoopFor(block); }
   const llvm::DominatorTree& dominators() const { return tree_; }
+  llvm::DominatorTree& dominators() { return tree_; }
   llvm::LoopInfo& loops() { return loops_; }
   bool isBackEdge(const llvm::BasicBlock* from, const llvm::BasicBlock* to) const {
     return position(to) <= position(from);
