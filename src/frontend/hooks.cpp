@@ -4,13 +4,15 @@
 #include "frontend/declarations.hpp"
 #include "frontend/emit.hpp"
 #include "frontend/vectors.hpp"
+#include "ir/references.hpp"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/OperatorPrecedence.h>
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/IR/DerivedTypes.h>
+#include <llvm/IR/Module.h>
 
 namespace clang::CodeGen {
+class ABIInfo;
 class CodeGenFunction;
 class CodeGenModule;
 class CodeGenTypes;
@@ -149,6 +151,17 @@ HOOK("_ZN5clang7CodeGen15CodeGenFunction18EmitCXXGuardedInitERKNS_7VarDeclEPN4ll
      void, initializeOnce, CodeGen::CodeGenFunction& function, const VarDecl& variable, llvm::GlobalVariable* memory,
      bool runs) {
   (isThreadgroup(variable) ? initializeAlways : real::initializeOnce)(function, variable, memory, runs);
+}
+
+// Each computed constant names its own function, so that only those that a kernel reaches are evaluated.
+HOOK("_ZN5clang7CodeGen13CodeGenModule28EmitCXXGlobalVarDeclInitFuncEPKNS_7VarDeclEPN4llvm14GlobalVariableEb",
+     void, emitInitializer, CodeGen::CodeGenModule& module, const VarDecl* variable, llvm::GlobalVariable* memory,
+     bool runs) {
+  llvm::Module& functions = *memory->getParent();
+  const auto last = functions.empty() ? functions.end() : std::prev(functions.end());
+  real::emitInitializer(module, variable, memory, runs);
+  const auto made = last == functions.end() ? functions.begin() : std::next(last);
+  if (runs && made != functions.end()) memory->addAttribute(ir::attribute::initializer, made->getName());
 }
 
 // A string is in the constant space, as in OpenCL.
@@ -310,10 +323,11 @@ HOOK("_ZN5clang7CodeGen12CodeGenTypes23convertTypeForLoadStoreENS_8QualTypeEPN4l
   return real::accessType(types, type, value);
 }
 
-// Clang would pad three bools to four, and then convert them as three.
+// Clang moves three components as four, but then forgets the fourth when it widens bools to bytes.
 HOOK("_ZNK5clang7CodeGen7ABIInfo26getOptimalVectorMemoryTypeEPN4llvm15FixedVectorTypeERKNS_11LangOptionsE",
-     llvm::FixedVectorType*, paddedType, const void* abi, llvm::FixedVectorType* type, const LangOptions& language) {
-  return type->getScalarSizeInBits() <= 8 ? type : real::paddedType(abi, type, language);
+     llvm::FixedVectorType*, movedType, const CodeGen::ABIInfo& abi, llvm::FixedVectorType* type,
+     const LangOptions& options) {
+  return type->getScalarSizeInBits() <= 8 ? type : real::movedType(abi, type, options);
 }
 
 // clang-format on

@@ -34,6 +34,8 @@ void dropTarget(Module& module) {
     for (User* user : function.users())
       if (auto* call = dyn_cast<CallInst>(user)) call->setNotConvergent();
   }
+  for (const char* name : {"llvm.global_ctors", "llvm.used", "llvm.compiler.used"})
+    if (GlobalVariable* list = module.getNamedGlobal(name)) list->eraseFromParent();
   for (GlobalVariable& variable : module.globals()) variable.setComdat(nullptr);
   module.getComdatSymbolTable().clear();
   for (const char* name : {"llvm.ident", "nvvm.annotations"})
@@ -51,31 +53,10 @@ void foldLogging(Module& module, bool enabled) {
   question->eraseFromParent();
 }
 
-// Clang lists the functions that compute variables. Each variable is made to name its own instead, so that only those
-// that a kernel reaches are evaluated.
-void attachInitializers(Module& module) {
-  GlobalVariable* list = module.getNamedGlobal("llvm.global_ctors");
-  if (!list) return;
-  list->eraseFromParent();
-  unsigned turn = 0;
-  for (Function& function : module) {
-    if (!function.getName().starts_with("__cxx_global_var_init")) continue;
-    // Those that it only reads have had their turn.
-    for (GlobalValue* global : ir::referencesOf(function)) {
-      auto* variable = dyn_cast<GlobalVariable>(global);
-      if (!variable || variable->isConstant() || variable->isDeclaration() ||
-          variable->hasAttribute(ir::attribute::initializer))
-        continue;
-      variable->addAttribute(ir::attribute::initializer, function.getName());
-      variable->addAttribute(ir::attribute::initializerTurn, std::to_string(turn++));
-    }
-  }
-}
-
 // Clang leaves the initial values of local arrays, and constants without a space, in the unqualified space.
 void moveToConstantSpace(Module& module) {
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
-    if (variable.getAddressSpace() != ir::ThreadSpace || variable.getName().starts_with("llvm.")) continue;
+    if (variable.getAddressSpace() != ir::ThreadSpace) continue;
     auto* moved = new GlobalVariable(module, variable.getValueType(), variable.isConstant(), variable.getLinkage(),
                                      variable.hasInitializer() ? variable.getInitializer() : nullptr, "", &variable,
                                      GlobalValue::NotThreadLocal, ir::ConstantSpace);
@@ -180,7 +161,6 @@ private:
 void normalize(Module& module, const Options& options) {
   dropTarget(module);
   foldLogging(module, options.logging);
-  attachInitializers(module);
   moveToConstantSpace(module);
   for (Function& function : module) normalizeInstructions(function);
   std::string faults;

@@ -34,8 +34,9 @@ constexpr const char* fixedArguments[] = {
 
 // How Clang's messages spell Metal's words.
 constexpr std::pair<std::string_view, std::string_view> spellings[] = {
-    {"const __constant", "constant"}, {"__constant", "constant"}, {"__global", "device"},
-    {"__local", "threadgroup"},       {"_Float16", "half"},       {"__bf16", "bfloat"}};
+    {"__restrict __", "__"}, {"const __constant", "constant"}, {"__constant", "constant"},
+    {"__global", "device"},  {"__local", "threadgroup"},       {"_Float16", "half"},
+    {"__bf16", "bfloat"}};
 
 std::vector<std::string> argumentsFor(const Options& options) {
   std::vector<std::string> arguments(std::begin(fixedArguments), std::end(fixedArguments));

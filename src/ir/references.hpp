@@ -18,9 +18,8 @@ constexpr std::string_view isConstantDefined = "__metalloid_is_constant_defined"
 namespace attribute {
 // On a declared variable: it is the function constant with this position in Unit::constants.
 constexpr std::string_view functionConstant = "metalloid.function_constant";
-// On a variable: the name of the function that computes its value, and that function's turn among its like.
+// On a variable: the name of the function that computes its value.
 constexpr std::string_view initializer = "metalloid.initializer";
-constexpr std::string_view initializerTurn = "metalloid.initializer_turn";
 // On an entry's parameter: the name of the variable without whose truth the argument does not exist.
 constexpr std::string_view gate = "metalloid.gate";
 } // namespace attribute

@@ -93,12 +93,6 @@ private:
   DenseSet<GlobalValue*> shared_; // what one unit takes from another
 };
 
-size_t numberIn(const GlobalVariable& variable, StringRef attribute) {
-  size_t number = 0;
-  variable.getAttribute(attribute).getValueAsString().getAsInteger(10, number);
-  return number;
-}
-
 // The last value that the host set. One set by name goes before one set by index.
 const ir::ConstantValue* valueFor(const ir::FunctionConstant& constant, std::span<const ir::ConstantValue> values) {
   const ir::ConstantValue* found = nullptr;
@@ -116,8 +110,8 @@ void defineFunctionConstants(Module& module, const ir::Unit& unit, std::span<con
   SmallPtrSet<const Value*, 8> undefined;
   for (GlobalVariable& variable : module.globals()) {
     if (!variable.hasAttribute(ir::attribute::functionConstant)) continue;
-    const ir::ConstantValue* value =
-        valueFor(unit.constants.at(numberIn(variable, ir::attribute::functionConstant)), values);
+    const size_t position = std::stoul(variable.getAttribute(ir::attribute::functionConstant).getValueAsString().str());
+    const ir::ConstantValue* value = valueFor(unit.constants.at(position), values);
     if (!value) undefined.insert(&variable);
     std::string bytes = value ? value->bytes : "";
     bytes.resize(module.getDataLayout().getTypeAllocSize(variable.getValueType()));
@@ -134,19 +128,6 @@ void defineFunctionConstants(Module& module, const ir::Unit& unit, std::span<con
     call->eraseFromParent();
   }
   question->eraseFromParent();
-}
-
-void evaluateDerivedConstants(Module& module) {
-  std::map<size_t, std::pair<GlobalVariable*, Function*>> turns;
-  for (GlobalVariable& variable : module.globals())
-    if (variable.hasAttribute(ir::attribute::initializer))
-      turns[numberIn(variable, ir::attribute::initializerTurn)] = {
-          &variable, module.getFunction(variable.getAttribute(ir::attribute::initializer).getValueAsString())};
-  for (const auto& [variable, initializer] : make_second_range(turns)) {
-    variable->setInitializer(evaluateInitializer(*variable, *initializer));
-    variable->setConstant(true);
-    variable->setAttributes({});
-  }
 }
 
 // Gives the entry a null for each argument that is gated off, and leaves it the rest.
@@ -191,7 +172,7 @@ SpecializedKernel specialize(const ir::Library& library, const ir::KernelInfo& k
   auto modules = std::move(extraction).finish();
   for (auto& [unit, module] : modules) {
     defineFunctionConstants(*module, library.units()[unit], constants);
-    evaluateDerivedConstants(*module);
+    for (GlobalVariable& variable : module->globals()) evaluateInitializer(variable);
   }
 
   SpecializedKernel result{std::move(modules.extract(kernel.unit).mapped())};

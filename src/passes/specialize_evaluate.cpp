@@ -3,6 +3,7 @@
 
 #include "ir/intrinsics.hpp"
 #include "ir/math.hpp"
+#include "ir/references.hpp"
 #include "support/error.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -97,7 +98,8 @@ private:
 
   Byte byteAt(Address address) {
     if (!objects_.contains(address.object)) {
-      if (!address.object->isConstant() || !address.object->hasInitializer()) refuse("reads what has no value yet");
+      if (!address.object->hasInitializer()) refuse("reads a constant of another source file");
+      evaluateInitializer(*address.object);
       store({address.object, 0}, address.object->getInitializer());
     }
     const auto& bytes = objects_[address.object];
@@ -222,8 +224,13 @@ private:
 
 } // namespace
 
-Constant* evaluateInitializer(GlobalVariable& variable, Function& initializer) {
-  return Interpreter(variable).run(initializer);
+void evaluateInitializer(GlobalVariable& variable) {
+  if (!variable.hasAttribute(ir::attribute::initializer)) return;
+  Function* function =
+      variable.getParent()->getFunction(variable.getAttribute(ir::attribute::initializer).getValueAsString());
+  variable.setAttributes({});
+  variable.setInitializer(Interpreter(variable).run(*function));
+  variable.setConstant(true);
 }
 
 } // namespace metalloid::passes
