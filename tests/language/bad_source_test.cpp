@@ -1,0 +1,91 @@
+// No source may crash or hang the program that compiles it.
+#include "rig.hpp"
+
+#include <cstdlib>
+#include <sstream>
+
+namespace metalloid::test {
+namespace {
+
+using BadSource = Rig;
+
+std::string repeated(const std::string& text, size_t count) {
+  std::string all;
+  for (size_t i = 0; i < count; ++i) all += text;
+  return all;
+}
+
+std::string kernelWith(const std::string& body) { return "kernel void k(device int* a) { " + body + " }"; }
+
+TEST_F(BadSource, PastALimitIsRefusedByName) {
+  EXPECT_TRUE(contains(compileError(std::string((64 << 20) + 1, ' ')), {"larger than the limit of 64 MiB"}));
+  EXPECT_TRUE(contains(compileError(kernelWith(repeated("{(", 600))), {":1:", "nested deeper than the limit of 1024"}));
+  EXPECT_TRUE(contains(compileError(kernelWith("*a = " + repeated("- ", 40000) + "1;")), {"longer than the limit"}));
+  EXPECT_TRUE(contains(compileError("#define D(x) x; x\n" + repeated("D(", 40) + repeated(")", 40)),
+                       {"expands to more than the limit"}));
+  EXPECT_TRUE(
+      contains(compileError("template <int N> struct S : S<N + 1> {}; S<0> constant s = {};"), {"depth of 1024"}));
+  EXPECT_TRUE(contains(compileError("#include \"/dev/zero\""), {"/dev/zero", "not supported"}));
+}
+
+TEST_F(BadSource, WithinTheLimitsCompiles) {
+  EXPECT_NE(library(kernelWith("*a = " + repeated("(", 1000) + "*a" + repeated(")", 1000) + ";")), nullptr);
+  EXPECT_NE(library(kernelWith("*a = " + repeated("- ", 32000) + "*a;")), nullptr);
+  EXPECT_NE(library(kernelWith(repeated("if (*a) ++*a; else ", 2000) + ";")), nullptr);
+}
+
+TEST_F(BadSource, ThatOverflowsTheStackIsAnErrorAndTheNextOneCompiles) {
+  // Commas end an expression for the limit, but not for the parser.
+  EXPECT_TRUE(contains(compileError("template <class, class> struct S; " + repeated("S<int, ", 400000)), {"error"}));
+  EXPECT_NE(library(kernelWith("*a = 1;")), nullptr);
+}
+
+const std::string seed = R"(
+  constant bool on [[ function_constant ( 0 ) ]] ; constant int twice = on ? 2 : 0 ;
+  struct S { packed_float3 p ; bool2 b ; S ( ) thread = default ; float f ( ) const device { return p . x ; } } ;
+  template < class T , int N > [[ kernel , max_total_threads_per_threadgroup ( N ) ]] void f ( device T * a [[ buffer ( 0 ) ]] ,
+      device S * s [[ function_constant ( on ) ]] , constant float2x2 & m , uint2 i [[ thread_position_in_grid ]] ) {
+    threadgroup vec < T , 4 > tile [ N ] = { } ; half h = 1.5h ; bfloat g = bfloat ( h ) + 2.0bf ;
+    float4 v ( m * float2 ( i ) , s -> f ( ) , twice ) ; thread float4 & r = v ;
+    s -> p . zy += v . xy ; s -> b = v . xy > 0 && ! s -> b ; r ++ ;
+    tile [ i . x ] = static_cast < vec < T , 4 > > ( on ? v : float4 { s -> p , g } ) ;
+    for ( int j = 0 ; j < N ; ++ j ) a [ j ] = max ( tile [ j ] . w , as_type < T > ( i . y ) ) ;
+  }
+  template [[ host_name ( "k" ) ]] kernel decltype ( f < int , 8 > ) f < int , 8 > ;)";
+
+std::string mutated(std::vector<std::string> words, std::mt19937& random) {
+  const std::vector<std::string> pool = words;
+  for (unsigned edits = 1 + random() % 2; edits > 0 && !words.empty(); --edits) {
+    const auto place = words.begin() + random() % words.size();
+    const std::string& other = pool[random() % pool.size()];
+    switch (random() % 16 / 3) {
+    case 0: words.erase(place); break;
+    case 1: words.insert(place, other); break;
+    case 2:
+    case 3: *place = other; break;
+    case 4: place->at(random() % place->size()) = char(1 + random() % 127); break;
+    default: words.erase(place, words.end());
+    }
+  }
+  std::string text = prelude;
+  for (const std::string& word : words) text += word + " ";
+  return text;
+}
+
+// FUZZ_COUNT sets how many sources are tried.
+TEST_F(BadSource, MutatedGivesALibraryOrADiagnostic) {
+  ASSERT_NE(library(prelude + seed), nullptr);
+  std::istringstream stream(seed);
+  const std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+  const char* wanted = std::getenv("FUZZ_COUNT");
+  for (unsigned long round = 0; round < (wanted ? std::stoul(wanted) : 300); ++round) {
+    std::mt19937 random(round);
+    const std::string source = mutated(words, random);
+    NS::Error* error = nullptr;
+    if (NS::TransferPtr(device->newLibrary(string(source), nullptr, &error))) continue;
+    EXPECT_TRUE(contains(message(error), {"program_source:", "error: "})) << source;
+  }
+}
+
+} // namespace
+} // namespace metalloid::test

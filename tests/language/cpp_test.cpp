@@ -1,0 +1,68 @@
+// The parts of C++ that real kernels lean on.
+#include "checking_rig.hpp"
+
+namespace metalloid::test {
+namespace {
+
+using Cpp = CheckingRig;
+
+TEST_F(Cpp, TemplatesLambdasAndUnions) {
+  EXPECT_TRUE(holds(R"(
+    template <class T> constexpr constant T twelve = T(12);
+    template <int N> struct alignas(4 * N) Run { int x[N]; };
+    template <class... T> auto sum(T... x) { if constexpr (sizeof...(x) == 0) return 0.5f; else return (x + ...); }
+    union Word { uint whole; struct { ushort low, high; }; half2 halves; };
+    struct Base { int x; int twice() const thread { return 2 * x; } };
+    struct Derived : Base { int y; };)",
+                    R"(
+    SAME(twelve<half>, 12.0h);
+    CHECK(alignof(Run<4>) == 16 && sum() == 0.5f && sum(n[1], 2, 3) == 6);
+    Word word = {0x3C000000u + n[7]};
+    CHECK(word.low == 7 && word.halves.y == 1);
+    auto scaled = [&](auto x) { return x * n[2]; };
+    SAME(scaled(float2(1, 2)), float2(2, 4));
+    device Derived* stored = (device Derived*)memory;
+    *stored = Derived{{n[4]}, 1};
+    Base base = *stored;
+    SAME(base.twice() + stored->x, 12);
+    float filled[3] = {[0 ... 2] = 1.5f};
+    SAME(filled[n[2]], 1.5f);)"));
+}
+
+TEST_F(Cpp, LoopPragmasKeepTheResult) {
+  EXPECT_TRUE(holds(R"msl(
+    #define UNROLLED _Pragma("clang loop unroll(full)")
+    template <int N> int total(const device int* n) {
+      int sum = 0;
+      #pragma unroll (N / 2)
+      for (int i = 0; i < N; ++i) sum += n[i];
+      UNROLLED for (int i = 0; i < N; ++i) sum += n[i];
+      #pragma unroll
+      for (int i = 0; i < n[N]; ++i) sum += n[i];
+      return sum;
+    })msl",
+                    "SAME(total<6>(n), 45);"));
+}
+
+TEST_F(Cpp, ProgramsMayAddToTheStandardNamespace) {
+  EXPECT_TRUE(holds(R"(
+    namespace metal {
+    template <class...> using void_t = void;
+    template <class T> struct is_empty : bool_constant<__is_empty(T)> {};
+    METAL_FUNC bfloat sqrt(bfloat x) { return bfloat(__metal_sqrt(float(x), __METAL_MAYBE_FAST_MATH__)); }
+    }
+    float dot(float a, float b) { return a + b; })",
+                    R"(
+    CHECK(is_empty<true_type>::value && is_same_v<decltype(sqrt(4.0bf)), bfloat>);
+    SAME(dot(2.0f, 3.0f), 5.0f);)"));
+}
+
+TEST_F(Cpp, MacrosOfTheProgramDoNotReachTheStandardLibrary) {
+  library("#define T 1\n#define x }\n" + prelude + "kernel void k(device float4* a) { *a = clamp(*a, 0, T); }");
+  EXPECT_TRUE(holds("#include <simd/simd.h>\n#include <TargetConditionals.h>\n", R"(
+    SAME(matrix_float2x2(n[2]) * vector_float2(1, 2), simd::float2(2, 4));
+    CHECK(TARGET_OS_OSX && !TARGET_OS_IOS);)"));
+}
+
+} // namespace
+} // namespace metalloid::test

@@ -1,0 +1,114 @@
+// What Metal does not allow, and what Metalloid does not support: each is an error at the user's line.
+#include "rig.hpp"
+
+namespace metalloid::test {
+namespace {
+
+struct Refusal {
+  const char* name;
+  const char* text;
+  const char* message;
+};
+
+class Refused : public Rig, public testing::WithParamInterface<Refusal> {
+protected:
+  void expectErrorOnLine(int line, const std::string& source) {
+    const std::string messages = compileError(prelude + source);
+    const size_t error = messages.find("error: "), start = messages.rfind('\n', error) + 1;
+    EXPECT_TRUE(contains(messages.substr(start, messages.find('\n', error) - start),
+                         {"program_source:" + std::to_string(line) + ":", GetParam().message}))
+        << messages;
+  }
+};
+
+using RefusedStatement = Refused;
+using RefusedDeclaration = Refused;
+
+TEST_P(RefusedStatement, NamesItsLineAndItsCause) {
+  expectErrorOnLine(6, R"(struct S { int x; int own() const { return x; } int far() const device { return x; } };
+    void take(thread float& x); template <class T> void any(thread T* p) {}
+    kernel void k(device float* out, constant float* table, device S* stored) { float4 v = 0; S s; threadgroup float tile[4];
+    )" + std::string(GetParam().text) +
+                           "\n}");
+}
+
+TEST_P(RefusedDeclaration, NamesItsLineAndItsCause) { expectErrorOnLine(3, GetParam().text); }
+
+const Refusal statements[] = {
+    {"DeviceAsThread", "thread float* p = out;", "device address space cannot be used as one in the thread"},
+    {"ThreadAsDevice", "float x; device float* p = &x;", "cannot initialize"},
+    {"ConstantAsDevice", "const device float* p = table;", "cannot initialize"},
+    {"CastBetweenSpaces", "out = (device float*)tile;", "threadgroup address space cannot be used"},
+    {"ReferenceCastBetweenSpaces", "reinterpret_cast<thread int&>(*out) = 0;", "device address space cannot be used"},
+    {"ReferenceArgument", "take(tile[0]);", "threadgroup address space cannot be used"},
+    {"ThreadMethodOnDeviceObject", "stored->own();", "device address space cannot be used"},
+    {"DeviceMethodOnThreadObject", "const S t = s; t.far();", "'const device S'"},
+    {"PointerWithoutSpace", "float4* p = &v;", "a pointer needs an address space"},
+    {"ReferenceWithoutSpace", "const S& r = s;", "a reference needs an address space"},
+    {"WriteToConstant", "*table = 1;", "read-only"},
+    {"DeviceLocal", "device int x;", "cannot be in the device address space"},
+    {"StaticLocal", "static int calls;", "must be in the constant address space"},
+    {"ComputedStaticLocal", "static const float x = *out;", "needs a constant initializer"},
+    {"ImplicitVectorConversion", "int4 w = v;", "cannot initialize"},
+    {"MixedVectors", "v = v + half4(1);", "cannot convert between vector values"},
+    {"TooFewComponents", "v = float4(v.xy, 1);", "has 4 components, but 3 are given"},
+    {"CastToAnotherLength", "half4 h = (half4)v.xy;", "has 4 components, but 2 are given"},
+    {"RepeatedTarget", "v.xx = 1;", "duplicate components"},
+    {"ComponentPastTheEnd", "v.xy.z = 1;", "exceeds type"},
+    {"PackedComponentPastTheEnd", "packed_float3 p; p.w = 1;", "exceeds type"},
+    {"VectorCondition", "if (v > 0) return;", "bool"},
+    {"VectorChoice", "v = v > 0 ? v : -v;", "must be a scalar"},
+    {"IncrementOfAValue", "(v + 1)++;", "not assignable"},
+    {"HalfTimesBfloat", "*out = 1.0h * 1.0bf;", "'half' and 'bfloat'"},
+    {"AsTypeOfAnotherSize", "as_type<half>(*out);", "as_type"},
+    {"Double", "double x;", "'double' is not supported"},
+    {"Goto", "goto end; end:;", "'goto' is not supported"},
+    {"Assembly", "asm(\"trap;\");", "'asm' is not supported"},
+    {"VariableLengthArray", "float a[int(*out)];", "variable length array"},
+    {"UnknownMathMode", "#pragma METAL fp math_mode(quick)", "expected math_mode"},
+    {"Sampler", "constexpr sampler linear;", "unsupported"},
+    {"RayTracing", "raytracing::ray r;", "ray tracing features are unsupported"},
+};
+
+const Refusal declarations[] = {
+    {"MutableGlobal", "int counter;", "must be in the constant address space"},
+    {"ThreadgroupGlobal", "threadgroup int counter;", "must be in the constant address space"},
+    {"ConstantWithoutValue", "constant int x;", "must be initialized"},
+    {"KernelResult", "kernel int k() { return 0; }", "must return void"},
+    {"PlainArgument", "kernel void k(float x) {}", "must be a pointer or a reference"},
+    {"ThreadArgument", "kernel void k(thread float* x) {}", "must be in the device, constant or threadgroup"},
+    {"FloatPosition", "kernel void k(float i [[thread_position_in_grid]]) {}", "must be a uint or a ushort"},
+    {"VectorIndex", "kernel void k(uint2 i [[thread_index_in_simdgroup]]) {}", "must be a uint or a ushort"},
+    {"IndexTooLarge", "kernel void k(device int* a [[buffer(31)]]) {}", "from 0 to 30"},
+    {"IndexTwice", "kernel void k(device int* a [[buffer(1)]], constant int& b [[buffer(1)]]) {}", "has the index 1"},
+    {"IndexOfOtherKind", "kernel void k(threadgroup int* a [[buffer(0)]]) {}", "does not suit"},
+    {"IndexMissing", "kernel void k(device int* a [[buffer]]) {}", "takes one argument"},
+    {"NameTwice", "kernel void k() {} kernel void k(device int*) {}", "already named 'k'"},
+    {"NameNotText", "[[host_name(3)]] kernel void k() {}", "needs a string literal"},
+    {"ConstantIndexTwice", "constant int a [[function_constant(0)]], b [[function_constant(0)]];",
+     "already has the index"},
+    {"ConstantWithValue", "constant int a [[function_constant(0)]] = 1;", "cannot have an initializer"},
+    {"ConstantArray", "constant int a[2] [[function_constant(0)]];", "must be a scalar or a vector"},
+    {"GateNotAName", "kernel void k(device int* a [[function_constant(1)]]) {}", "needs the name"},
+    {"Virtual", "struct S { virtual void f(); };", "'virtual' is not supported"},
+    {"TextureArgument", "kernel void k(texture2d<float, access::read> t) {}", "textures are unsupported"},
+    {"TextureAttribute", "kernel void k(texture2d<float> t [[texture(0)]]) {}", "unsupported"},
+    {"VertexFunction", "vertex float4 v() { return 0; }", "vertex functions are unsupported"},
+    {"FragmentAttribute", "[[fragment]] void f() {}", "unsupported"},
+    {"Tensor", "kernel void k(tensor<device half, dextents<int, 2>> t) {}", "tensors are unsupported"},
+};
+
+std::string nameOf(const testing::TestParamInfo<Refusal>& each) { return each.param.name; }
+INSTANTIATE_TEST_SUITE_P(, RefusedStatement, testing::ValuesIn(statements), nameOf);
+INSTANTIATE_TEST_SUITE_P(, RefusedDeclaration, testing::ValuesIn(declarations), nameOf);
+
+using Messages = Rig;
+
+TEST_F(Messages, ShowTheUsersTextAndMetalsWords) {
+  EXPECT_TRUE(contains(compileError("kernel void k(device half* a) {\n  constant int* b = a;\n}"),
+                       {"program_source:2:17: error:", "'constant int *'", "'device half *'",
+                        "\n  constant int* b = a;\n                ^"}));
+}
+
+} // namespace
+} // namespace metalloid::test

@@ -1,0 +1,83 @@
+// The .air and .metallib formats.
+#include "folder_rig.hpp"
+
+#include <cstring>
+#include <llvm/Support/xxhash.h>
+
+namespace metalloid::test {
+namespace {
+
+// These were built once, by the first release of their format version, and are never built again.
+#pragma clang diagnostic ignored "-Wc23-extensions"
+constexpr unsigned char airBytes[] = {
+#embed "kept/version1.air"
+};
+constexpr unsigned char libraryBytes[] = {
+#embed "kept/version1.metallib"
+};
+const std::string keptAir(std::begin(airBytes), std::end(airBytes));
+const std::string keptLibrary(std::begin(libraryBytes), std::end(libraryBytes));
+
+constexpr size_t versionAt = 8, checksumAt = 24, bodyAt = 40;
+
+class Formats : public FolderRig {
+protected:
+  // Why the bytes do not open; empty if they do.
+  std::string refusalOf(const std::string& bytes) {
+    save("tried.metallib", bytes);
+    NS::Error* error = nullptr;
+    const bool opens = open("tried.metallib", &error) != nullptr;
+    EXPECT_EQ(opens, error == nullptr);
+    return message(error);
+  }
+};
+
+TEST_F(Formats, FilesOfTheFirstVersionStillRunAndLink) {
+  save("kept.air", keptAir);
+  save("kept.metallib", keptLibrary);
+  EXPECT_TRUE(same(apply(open("kept.metallib"), "alone"), {30, 16, 41}));
+  EXPECT_TRUE(same(apply(open("kept.metallib"), "linked"), {11, 12, 15}));
+  save("new.metal", "float shifted(float x) { return -x; }");
+  outputOf("metal kept.air new.metal");
+  EXPECT_TRUE(same(apply(open("default.metallib"), "linked"), {-1, -2, -5}));
+}
+
+TEST_F(Formats, WhatDoesNotOpenSaysWhy) {
+  EXPECT_TRUE(contains(refusalOf(""), {"empty"}));
+  EXPECT_TRUE(contains(refusalOf("kernel void k() {}"), {"not a Metalloid library"}));
+  for (const char* start : {"MTLB", "\xDE\xC0\x17\x0B", "\xCA\xFE\xBA\xBE"})
+    EXPECT_TRUE(contains(refusalOf(start + std::string(100, '\0')), {"Apple's compiler"}));
+  for (size_t length : {size_t(3), bodyAt - 1, bodyAt, keptLibrary.size() - 1})
+    EXPECT_TRUE(contains(refusalOf(keptLibrary.substr(0, length)), {"truncated"}));
+  std::string newer = keptLibrary;
+  newer[versionAt] = 99;
+  EXPECT_TRUE(contains(refusalOf(newer), {"version 99", "newer"}));
+  EXPECT_TRUE(contains(refusalOf(keptLibrary + "x"), {"damaged"}));
+}
+
+TEST_F(Formats, AnyChangedBitOfTheBodyIsNoticed) {
+  for (size_t bit : randomValues<size_t>(200, 8 * checksumAt, 8 * keptLibrary.size() - 1)) {
+    std::string bytes = keptLibrary;
+    bytes[bit / 8] = char(bytes[bit / 8] ^ 1 << bit % 8);
+    EXPECT_TRUE(contains(refusalOf(bytes), {"checksum"})) << bit;
+  }
+}
+
+TEST_F(Formats, DamagedRecordsWithAFittingChecksumAreRefusedOrHarmless) {
+  const size_t codeAt = keptAir.find("BC\xC0\xDE");
+  int refused = 0;
+  for (unsigned round = 0; round < 1000; ++round) {
+    std::mt19937 random(round);
+    std::string bytes = keptAir;
+    bytes[bodyAt + random() % (codeAt - bodyAt)] = char(random() % 2 ? random() : random() % 4);
+    const auto sum = llvm::xxh3_128bits({reinterpret_cast<const uint8_t*>(&bytes[bodyAt]), bytes.size() - bodyAt});
+    std::memcpy(&bytes[checksumAt], &sum, sizeof sum);
+    const std::string refusal = refusalOf(bytes);
+    refused += !refusal.empty();
+    EXPECT_TRUE(refusal.empty() || contains(refusal, {"damaged: a record"})) << refusal;
+  }
+  EXPECT_GT(refused, 100);
+}
+
+} // namespace
+} // namespace metalloid::test

@@ -1,0 +1,1 @@
+float shifted(float x) { return x + OFFSET; }
