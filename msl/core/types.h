@@ -1,6 +1,7 @@
 // The scalar and vector types, which exist without an include. The compiler gives vectors Metal's rules.
 #pragma once
 
+#define NULL __null
 #define METAL_FUNC inline __attribute__((__always_inline__))
 
 typedef _Float16 half;

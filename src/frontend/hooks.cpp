@@ -122,6 +122,7 @@ HOOK("_ZN5clang4Sema22ActOnUninitializedDeclEPNS_4DeclE",
 HOOK("_ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPNS_4ExprELb1EEES5_S5_RNS_13ExprValueKindERNS_14ExprObjectKindENS_14SourceLocationE",
      QualType, checkConditional, Sema& sema, ExprResult& condition, ExprResult& left, ExprResult& right,
      ExprValueKind& valueKind, ExprObjectKind& objectKind, SourceLocation where) {
+  unpackArms(sema, left, right);
   unifyArms(sema, left, right);
   if (!left.isUsable() || !right.isUsable()) return {};
   return real::checkConditional(sema, condition, left, right, valueKind, objectKind, where);

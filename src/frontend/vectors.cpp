@@ -59,6 +59,16 @@ ExprResult convertElements(Sema& sema, ExprResult from, QualType element) {
                                 value->getBeginLoc(), value->getEndLoc());
 }
 
+// A scalar beside a vector takes the type of its elements. Clang does that but for these two kinds.
+bool matchScalar(Sema& sema, Expr*& scalar, const Expr* beside) {
+  const ExtVectorType* vector = asVector(beside->getType());
+  const QualType type = scalar->getType();
+  if (vector &&
+      (type->isUnscopedEnumerationType() || (type->isRealFloatingType() && vector->getElementType()->isIntegerType())))
+    scalar = castTo(sema, tok::kw_static_cast, scalar, vector->getElementType()).get();
+  return scalar != nullptr;
+}
+
 // Whether the user could have overloaded an operator for this operand.
 bool isOverloadable(const Expr* operand) { return operand->getType()->isRecordType() && !isPacked(operand); }
 
@@ -104,6 +114,10 @@ std::optional<ExprResult> buildBinary(Sema& sema, SourceLocation where, BinaryOp
   }
   if (!asVector(left->getType()) && !asVector(right->getType())) return {};
 
+  if (!BinaryOperator::isLogicalOp(kind) &&
+      !(matchScalar(sema, right, left) && (assigns || matchScalar(sema, left, right))))
+    return ExprError();
+
   const QualType boolean = sema.Context.BoolTy;
   if (BinaryOperator::isComparisonOp(kind))
     return convertElements(sema, clangsBinary(sema, where, kind, left, right), boolean);
@@ -129,6 +143,11 @@ std::optional<ExprResult> buildUnary(Sema& sema, SourceLocation where, UnaryOper
   if (!added.isUsable()) return ExprError();
   return UnaryOperator::Create(sema.Context, operand, kind, operand->getType().getUnqualifiedType(), VK_PRValue,
                                OK_Ordinary, where, /*CanOverflow=*/false, sema.CurFPFeatureOverrides());
+}
+
+void unpackArms(Sema& sema, ExprResult& left, ExprResult& right) {
+  if (sema.Context.hasSameUnqualifiedType(left.get()->getType(), right.get()->getType())) return;
+  for (ExprResult* arm : {&left, &right}) *arm = unpack(sema, arm->get());
 }
 
 bool needsConstruction(QualType type, bool isDirect, MultiExprArg arguments) {

@@ -13,6 +13,9 @@ std::optional<clang::ExprResult> buildBinary(clang::Sema& sema, clang::SourceLoc
 std::optional<clang::ExprResult> buildUnary(clang::Sema& sema, clang::SourceLocation where,
                                             clang::UnaryOperatorKind kind, clang::Expr*& operand);
 
+// For the arms of a conditional, unless both are packed alike.
+void unpackArms(clang::Sema& sema, clang::ExprResult& left, clang::ExprResult& right);
+
 // Whether an initialisation or a cast is one for `construct`: a vector from parts or from another kind of vector, or
 // one 16-bit float from the other.
 bool needsConstruction(clang::QualType type, bool isDirect, clang::MultiExprArg arguments);

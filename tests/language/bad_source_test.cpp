@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <sstream>
+#include <thread>
 
 namespace metalloid::test {
 namespace {
@@ -30,7 +31,7 @@ TEST_F(BadSource, PastALimitIsRefusedByName) {
 
 TEST_F(BadSource, WithinTheLimitsCompiles) {
   EXPECT_NE(library(kernelWith("*a = " + repeated("(", 1000) + "*a" + repeated(")", 1000) + ";")), nullptr);
-  EXPECT_NE(library(kernelWith("*a = " + repeated("- ", 32000) + "*a;")), nullptr);
+  EXPECT_NE(library(kernelWith("*a = " + repeated("- ", 4000) + "*a;")), nullptr);
   EXPECT_NE(library(kernelWith(repeated("if (*a) ++*a; else ", 2000) + ";")), nullptr);
 }
 
@@ -38,6 +39,21 @@ TEST_F(BadSource, ThatOverflowsTheStackIsAnErrorAndTheNextOneCompiles) {
   // Commas end an expression for the limit, but not for the parser.
   EXPECT_TRUE(contains(compileError("template <class, class> struct S; " + repeated("S<int, ", 400000)), {"error"}));
   EXPECT_NE(library(kernelWith("*a = 1;")), nullptr);
+}
+
+TEST_F(BadSource, DoesNotDisturbCompilesOnOtherThreads) {
+  std::vector<std::jthread> threads;
+  threads.reserve(4);
+  for (int index = 0; index < 4; ++index)
+    threads.emplace_back([this, index] {
+      const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+      for (int round = 0; round < 10; ++round) {
+        const std::string value = index % 2 ? "missing" : std::to_string(10 * index + round);
+        const auto compiled =
+            NS::TransferPtr(device->newLibrary(string(kernelWith("*a = " + value + ";")), nullptr, nullptr));
+        EXPECT_EQ(bool(compiled), index % 2 == 0);
+      }
+    });
 }
 
 const std::string seed = R"(

@@ -70,6 +70,24 @@ TEST_F(Uniforms, ActAsTheirValues) {
     SAME(sum, 12);)"));
 }
 
+using Pixels = CheckingRig;
+
+TEST_F(Pixels, StoreTheirFormats) {
+  EXPECT_TRUE(holds(R"(
+    const float4 x = float4(1, -0.5, 0.2, 2) * n[1];
+    *(device rgba8unorm<float4>*)memory = x;
+    SAME(*(device uchar4*)memory, uchar4(255, 0, 51, 255));
+    SAME(as_type<short2>(rg16snorm<float2>(x.xy)), short2(32767, -16384));
+    SAME(half(as_type<r8snorm<half>>(char(-127 * n[1]))), -1.0h);
+    SAME(as_type<uchar4>(srgba8unorm<half4>(half4(x))), uchar4(255, 0, 124, 255));
+    SAME(as_type<uint>(rgb10a2<float4>(x)), 0xCCD003FFu);
+    SAME(as_type<uint>(rg11b10f<float3>(x.xyw)), 0x800003C0u);
+    SAME(float3(rg11b10f<float3>(float3(1.01, 96, 1.02) * x.x)), float3(1.015625, 96, 1.03125));
+    SAME(as_type<uint>(rgb9e5<float3>(x.xyw)), 0x8C000080u);
+    CHECK(all(rgb9e5<float3>(float3(511.9, 7, 0.4) * x.x) == float3(512, 8, 0)));
+    CHECK(sizeof(rgba16snorm<float4>) == 8 && alignof(rgba16snorm<float4>) == 2);)"));
+}
+
 using Traits = CheckingRig;
 
 TEST_F(Traits, SeeThroughVectorsAndAddressSpaces) {

@@ -63,6 +63,8 @@ TEST_F(Vectors, OperatorsWorkByComponent) {
     SAME(v % 2 | v << 4, int3(17, 32, 49));
     SAME(uchar2(200, 1) + uchar2(v.xy) * 100, uchar2(44, 201));
     SAME(half2(v.xy) * 0.5, half2(0.5, 1));
+    enum { Two = 2 };
+    SAME(Two * v, v * 2.5f);
     SAME(v++, int3(1, 2, 3));
     SAME(--v, int3(1, 2, 3));
     SAME(n[0] ? v : 7, int3(7));)"));
@@ -125,6 +127,7 @@ TEST_F(Vectors, PackedOnesActAsPlainOnes) {
   EXPECT_TRUE(holds("constant packed_float3 fixed[] = {{1, 2, 3}, float3(4)};", R"(
     packed_float3 p = fixed[n[0]], q = 2;
     SAME(p * q - 1, float3(1, 3, 5));
+    SAME(n[1] ? p : float3(0), float3(1, 2, 3));
     SAME(-p, float3(-1, -2, -3));
     SAME(p > q, bool3(false, false, true));
     SAME(dot(p, fixed[n[1]]), 24.0f);
