@@ -1,0 +1,12 @@
+#include "host_peers.hpp"
+
+namespace metalloid::bench {
+
+std::optional<double> cudaEmptyLaunches(int, int, int) { return std::nullopt; }
+
+std::optional<double> cudaRoundTrip(int, size_t, const std::function<void(float*)>&,
+                                    const std::function<void(const float*)>&) {
+  return std::nullopt;
+}
+
+} // namespace metalloid::bench
