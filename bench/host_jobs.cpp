@@ -78,9 +78,9 @@ Row emptyDispatches(const Bench& bench, int dispatches, int repeats) {
   const Kernel kernel(bench, "nothing");
   Row row{fmt::format("{} and a wait", dispatches)};
   row.timings.push_back(timeRounds("metalloid", repeats, [&] { return kernel.run({}, 1, dispatches); }));
-  if (bench.onGPU() && bench.wants("cuda")) {
+  if (bench.onGPU() && bench.wants("nvcc")) {
     if (const auto seconds = cudaEmptyLaunches(ordinalOf(bench), dispatches, repeats))
-      row.timings.push_back({"cuda", *seconds, true});
+      row.timings.push_back({"nvcc", *seconds, true});
   } else if (!bench.onGPU() && bench.wants("pocl") && openclDevices().contains("pocl")) {
     row.timings.push_back(poclLaunches(dispatches, repeats));
   }
@@ -150,9 +150,9 @@ Row roundTrip(const Bench& bench) {
     read(floatsOf(shared[1]));
     return completed && std::exchange(correct, true);
   }));
-  if (bench.wants("cuda"))
+  if (bench.wants("nvcc"))
     if (const auto seconds = cudaRoundTrip(ordinalOf(bench), count, write, read))
-      row.timings.push_back({"cuda", *seconds, correct});
+      row.timings.push_back({"nvcc", *seconds, correct});
   return row;
 }
 

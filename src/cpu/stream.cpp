@@ -1,7 +1,8 @@
 #include "cpu/stream.hpp"
 
 #include "cpu/fault_guard.hpp"
-#include "cpu/spread.hpp"
+#include "support/spread.hpp"
+#include "support/thread.hpp"
 
 #include <cstring>
 
@@ -17,7 +18,7 @@ void* threadScratch(size_t size) {
   struct alignas(64) Line {
     std::byte bytes[64];
   };
-  thread_local std::vector<Line> lines;
+  auto& lines = ofThisThread<std::vector<Line>>();
   if (lines.size() * sizeof(Line) < size) lines = std::vector<Line>(roundUp(size, sizeof(Line)) / sizeof(Line));
   return lines.data();
 }
@@ -47,7 +48,8 @@ public:
   engine::Interval finish() override {
     catchFaults();
     const double start = engine::secondsNow();
-    for (const engine::Command& command : batch_.commands) std::visit([&](const auto& each) { run(each); }, command);
+    for (const engine::Command& command : batch_.commands)
+      std::visit([this](const auto& each) { this->run(each); }, command);
     return {start, engine::secondsNow()};
   }
 
@@ -67,25 +69,27 @@ private:
     uint64_t count = 0;
     if (__builtin_mul_overflow(uint64_t(groups[0]) * groups[1], groups[2], &count))
       fail("the grid of kernel '{}' has more than 2^64 threadgroups", kernel.name);
-    const auto fault = spread(count, 1, [&](Range part) {
+    spread(count, 1, [&](Range part) {
       void* scratch = threadScratch(program.scratchSize());
-      return guarded([&] { program.run(launch, part.begin, part.size(), scratch); });
+      if (const auto fault = guarded([&] { program.run(launch, part.begin, part.size(), scratch); }))
+        report(*fault, fmt::format("kernel '{}'", kernel.name), unboundArguments(kernel, launch));
     });
-    if (fault) report(*fault, fmt::format("kernel '{}'", kernel.name), unboundArguments(kernel, launch));
+  }
+
+  template <class Move> static void blit(const char* call, uint64_t size, Move move) {
+    spread(size, bytesInAPart, [&](Range part) {
+      if (const auto fault = guarded([&] { move(part.begin, part.size()); })) report(*fault, call);
+    });
   }
 
   static void run(const engine::Copy& copy) {
-    const auto fault = spread(copy.size, bytesInAPart, [&](Range part) {
-      return guarded([&] { std::memcpy(pointer(copy.to + part.begin), pointer(copy.from + part.begin), part.size()); });
-    });
-    if (fault) report(*fault, "copyFromBuffer");
+    blit("copyFromBuffer", copy.size,
+         [&](uint64_t at, uint64_t size) { std::memcpy(pointer(copy.to + at), pointer(copy.from + at), size); });
   }
 
   static void run(const engine::Fill& fill) {
-    const auto fault = spread(fill.size, bytesInAPart, [&](Range part) {
-      return guarded([&] { std::memset(pointer(fill.to + part.begin), fill.value, part.size()); });
-    });
-    if (fault) report(*fault, "fillBuffer");
+    blit("fillBuffer", fill.size,
+         [&](uint64_t at, uint64_t size) { std::memset(pointer(fill.to + at), fill.value, size); });
   }
 
   const engine::Batch& batch_;

@@ -2,7 +2,6 @@
 
 #include <csignal>
 #include <memory>
-#include <pthread.h>
 #include <thread>
 
 namespace metalloid {

@@ -91,6 +91,19 @@ TEST_P(Mirror, SendsLittleForAFewWrites) {
   }
 }
 
+TEST_P(Mirror, StopsSendingSoonAfterTheHostStopsRewriting) {
+  for (int round = 1; round <= 4; ++round) {
+    fillHost(round);
+    mirror.acquire(whole, false);
+  }
+  host[page] = 9;
+  mirror.acquire(whole, false);
+  EXPECT_EQ(device(0) * 10 + device(page), 49);
+  card.sent = 0;
+  mirror.acquire(whole, false);
+  EXPECT_EQ(card.sent, abilities.seesWrites || abilities.hidesPages ? 0 : length);
+}
+
 TEST_P(Mirror, FetchesOnlyWhatTheHostReads) {
   for (int round = 1; round <= 5; ++round) runKernelThatFills(round);
   EXPECT_EQ(host[length - 1] + host[mebibyte], 10);

@@ -19,7 +19,7 @@ public:
   virtual void send(std::span<const Range> ranges, const std::byte* host) = 0;
   virtual void fetch(Range range, std::byte* host) = 0;
 
-  // Shows the device's bytes, a piece at a time.
+  // Shows the device's bytes, a piece at a time. This alone may be called on several threads at once.
   virtual void inspect(Range range, const std::function<void(Range piece, const std::byte* bytes)>& visit) = 0;
 
   // Stores the bytes of `now` that differ from `before`, and leaves every other byte alone. Both start at the range.

@@ -1,9 +1,11 @@
 #include "coherence/mirror.hpp"
 
 #include "coherence/merge.hpp"
+#include "support/spread.hpp"
 
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace metalloid::coherence {
 namespace {
@@ -81,6 +83,7 @@ void Mirror::adopt(std::unique_ptr<HostPages> pages, bool isStale) {
   isVisible_.reset(size_, !isHidden);
   isStale_.reset(size_, isStale);
   hasTwin_.reset(size_, false);
+  wasRewritten_.resize(size_ / pieceSize + 1);
   pages_ = std::move(pages);
   if (!isHidden) refresh({0, size_});
   view_ = pages_->view();
@@ -197,12 +200,23 @@ void Mirror::refresh(Range range) {
 
 std::byte* Mirror::twin() { return (twin_ ? *twin_ : twin_.emplace(size_)).data(); }
 
+// A fault on a protected page costs ten times as much as sending it. So where the host keeps rewriting a whole piece,
+// only its first page is protected, which shows when the host has stopped.
+void Mirror::protectWritten(Range run) {
+  for (uint64_t at = roundDown(run.begin, pieceSize); at < run.end; at += pieceSize) {
+    const Range piece = run.within({at, at + pieceSize});
+    const bool isWhole = piece.size() == pieceSize;
+    const bool isHabit = std::exchange(wasRewritten_[at / pieceSize], isWhole) && isWhole;
+    pages_->protect(isHabit ? Range{at, at + 1} : piece);
+  }
+}
+
 // In each of these, a page is protected before it is read, so that a write that the copy misses is seen next time.
 
 bool Mirror::sendWritten(Range range, bool isHidden) {
   const std::vector<Range> written = pages_->written(range);
   if (!isHidden)
-    for (const Range run : written) pages_->protect(run);
+    for (const Range run : written) protectWritten(run);
   link_->send(written, pages_->backDoor());
   return !written.empty();
 }
@@ -213,7 +227,7 @@ void Mirror::sendAndKeepTwin(Range range) {
   const std::vector<Range> written = pages_->written(range);
   if (pages_->abilities().seesWrites)
     for (const Range run : written) {
-      pages_->protect(run);
+      protectWritten(run);
       copyRange(twin(), pages_->backDoor(), run);
     }
   link_->send(written, twin());
@@ -224,7 +238,7 @@ bool Mirror::sendDifferences(Range range, bool protect) {
   const std::byte* host = pages_->backDoor();
   std::vector<Range> changed;
   for (const Range run : pages_->written(range)) {
-    if (protect) pages_->protect(run);
+    if (protect) protectWritten(run);
     for (uint64_t at = run.begin; at < run.end; at += comparedAtOnce)
       if (const Range page = run.within({at, at + comparedAtOnce}); std::memcmp(host + at, twin() + at, page.size()))
         append(changed, page);
@@ -247,9 +261,12 @@ bool Mirror::sendDifferences(Range range, bool protect) {
 }
 
 void Mirror::mergeFromDevice(Range range) {
-  link_->inspect(range, [this](Range piece, const std::byte* device) {
-    mergeChanges(std::span(device, piece.size()), twin() + piece.begin, pages_->backDoor() + piece.begin);
-  });
+  std::byte *host = pages_->backDoor(), *agreed = twin();
+  const auto merge = [&](Range piece, const std::byte* device) {
+    mergeChanges(std::span(device, piece.size()), agreed + piece.begin, host + piece.begin);
+  };
+  spread(range.size(), 4 * pieceSize,
+         [&](Range part) { link_->inspect({range.begin + part.begin, range.begin + part.end}, merge); });
 }
 
 } // namespace metalloid::coherence

@@ -58,6 +58,7 @@ private:
   void refresh(Range range);
 
   std::byte* twin();
+  void protectWritten(Range run);
   bool sendWritten(Range range, bool isHidden);
   void sendAndKeepTwin(Range range);
   bool sendDifferences(Range range, bool protect);
@@ -80,6 +81,7 @@ private:
   // apart. It is so for every visible block that a kernel may be writing.
   Flags hasTwin_;
   std::optional<Mapping> twin_;
+  std::vector<uint8_t> wasRewritten_; // for each piece: the host's last write to it covered all of it
 
   unsigned faults_ = 0;                      // since blocks were last hidden
   unsigned quietScans_ = 0;                  // in a row that found nothing written

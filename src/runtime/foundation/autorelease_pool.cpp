@@ -1,6 +1,6 @@
 #include "foundation/object.hpp"
 
-#include <pthread.h>
+#include "support/thread.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -11,19 +11,7 @@ namespace {
 // One thread's pools, and the objects in them.
 class PoolStack {
 public:
-  // Unlike a thread_local object, it is not destroyed by exit(), after which static objects may still use it.
-  static PoolStack& ofThisThread() {
-    static const pthread_key_t key = [] {
-      pthread_key_t made{};
-      pthread_key_create(&made, [](void* stack) {
-        static_cast<PoolStack*>(stack)->releaseDownTo(0);
-        delete std::exchange(current_, nullptr);
-      });
-      return made;
-    }();
-    if (!current_) pthread_setspecific(key, current_ = new PoolStack);
-    return *current_;
-  }
+  ~PoolStack() { releaseDownTo(0); }
 
   void add(NS::Object* object) { objects_.push_back(object); }
   void open(const Object* pool) { pools_.push_back({pool, objects_.size()}); }
@@ -52,7 +40,6 @@ private:
     }
   }
 
-  static inline thread_local PoolStack* current_ = nullptr;
   std::vector<NS::Object*> objects_;
   std::vector<Pool> pools_;
 };
@@ -60,7 +47,7 @@ private:
 } // namespace
 
 template <> struct State<NS::AutoreleasePool> : Object {
-  ~State() override { PoolStack::ofThisThread().drain(this); }
+  ~State() override { ofThisThread<PoolStack>().drain(this); }
 };
 
 } // namespace metalloid::runtime
@@ -68,14 +55,14 @@ template <> struct State<NS::AutoreleasePool> : Object {
 using namespace metalloid::runtime;
 
 NS::Object* NS::Object::autorelease() {
-  with(this, [this](auto&) { PoolStack::ofThisThread().add(this); });
+  with(this, [this](auto&) { metalloid::ofThisThread<PoolStack>().add(this); });
   return this;
 }
 
 METALLOID_ALLOC(NS::AutoreleasePool)
 
 NS::AutoreleasePool* NS::AutoreleasePool::init() {
-  with(this, [](auto& self) { PoolStack::ofThisThread().open(&self); });
+  with(this, [](auto& self) { metalloid::ofThisThread<PoolStack>().open(&self); });
   return this;
 }
 
