@@ -48,4 +48,24 @@ METALLOID_API const char* coherenceAdvice(const MTL::Device* device);
 METALLOID_API bool precompile(const MTL::ComputePipelineState* pipeline, MTL::Size threadsPerThreadgroup,
                               NS::Error** error);
 
+// The checker finds races and bad accesses in kernels. `Strict` makes its warnings errors.
+enum class CheckMode { Off, On, Strict };
+
+// The mode starts as METALLOID_CHECK says, and applies to each dispatch as it is encoded, with any pipeline. Unless it
+// is `Off`, the default device is the CPU, and a dispatch on a GPU is an error.
+METALLOID_API CheckMode checkMode();
+METALLOID_API void setCheckMode(CheckMode mode);
+
+// Whether each new report goes to standard error, as it does at first.
+METALLOID_API void setPrintsCheckReports(bool prints);
+
+struct CheckReports {
+  NS::UInteger errors, warnings;
+  NS::String* text; // autoreleased
+  NS::String* json; // autoreleased: an array with an object for each report
+};
+
+// What the checker has found since the last call.
+METALLOID_API CheckReports takeCheckReports();
+
 } // namespace Metalloid
