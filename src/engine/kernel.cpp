@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, name, kind, index, isReference, isR
 namespace metalloid::passes {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentUse, read, written)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PreparedKernel, name, arguments, uses, followsPointers, logs, threadgroupMemory,
-                                   maxThreadsPerThreadgroup, bitcode)
+                                   maxThreadsPerThreadgroup, bitcode, events)
 } // namespace metalloid::passes
 
 namespace metalloid::engine {
@@ -31,8 +31,8 @@ constexpr unsigned manyGroups = 8192;
 constexpr unsigned manyGroupsInARow = 16;
 
 std::string keyOf(const ir::Library& library, const ir::KernelInfo& info,
-                  std::span<const ir::ConstantValue> constants) {
-  std::string key = digest({library.digest(), info.name});
+                  std::span<const ir::ConstantValue> constants, bool isInstrumented) {
+  std::string key = digest({library.digest(), info.name, isInstrumented ? "instrumented" : ""});
   for (const ir::ConstantValue& value : constants)
     key = digest({key, value.name, fmt::format("{} {}", value.index, value.type), value.bytes});
   return key;
@@ -70,11 +70,11 @@ uint64_t inlinableBytes(const passes::PreparedKernel& kernel, std::span<const ir
 
 } // namespace
 
-Kernel::Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants)
-    : key_(keyOf(library, info, constants)) {
+Kernel::Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants, passes::Instrument instrument)
+    : key_(keyOf(library, info, constants, instrument != nullptr)) {
   const std::string stored = cached("kernel", key_, [&] {
     std::string bytes;
-    nlohmann::json::to_msgpack(passes::prepare(library, info, constants), bytes);
+    nlohmann::json::to_msgpack(passes::prepare(library, info, constants, instrument), bytes);
     return bytes;
   });
   nlohmann::json::from_msgpack(stored).get_to(prepared_);

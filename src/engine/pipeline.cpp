@@ -5,8 +5,8 @@
 namespace metalloid::engine {
 
 Pipeline::Pipeline(Device& device, const ir::Library& library, const ir::KernelInfo& info,
-                   std::span<const ir::ConstantValue> constants)
-    : device_(device), canInlineBytes_(device.facts().canInlineBytes), kernel_(library, info, constants) {}
+                   std::span<const ir::ConstantValue> constants, passes::Instrument instrument)
+    : device_(device), canInlineBytes_(device.facts().canInlineBytes), kernel_(library, info, constants, instrument) {}
 
 const Code& Pipeline::codeFor(const ir::Launch& launch) {
   const ir::Variant variant = kernel_.variantFor(launch, canInlineBytes_);

@@ -25,7 +25,7 @@ private:
 class Pipeline {
 public:
   Pipeline(Device& device, const ir::Library& library, const ir::KernelInfo& info,
-           std::span<const ir::ConstantValue> constants);
+           std::span<const ir::ConstantValue> constants, passes::Instrument instrument = nullptr);
 
   const Kernel& kernel() const { return kernel_; }
   const passes::PreparedKernel& prepared() const { return kernel_.prepared(); }

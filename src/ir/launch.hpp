@@ -25,6 +25,7 @@ struct Launch {
   Extent groupSize{};
   std::span<const Binding> bindings; // one for each of the kernel's arguments, in their order
   uint64_t logAddress = 0;
+  uint64_t observerAddress = 0; // of the Observer that an instrumented kernel calls
 
   Extent groups() const {
     Extent count{};

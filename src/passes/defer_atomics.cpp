@@ -26,7 +26,7 @@ struct Place {
 bool markDeferrableAtomics(Function& kernel) {
   DenseMap<const Value*, SmallVector<Instruction*>> accessesOf;
   for (Instruction& instruction : instructions(kernel)) {
-    if (isa<FenceInst>(instruction)) return false;
+    if (isa<FenceInst>(instruction) || opOf(&instruction) == Op::Observe) return false;
     if (Use* address = addressUse(instruction))
       for (const Value* object : objectsOf(*address)) accessesOf[object].push_back(&instruction);
   }

@@ -11,6 +11,7 @@ using namespace llvm;
 namespace metalloid::passes {
 
 bool canMergeSimdgroups(Function& function) {
+  if (!callsOf(function, Op::Observe).empty()) return false;
   const Structure structure(function);
   const BasicBlock* end = structure.blocks().back();
   if (!isa<ReturnInst>(end->getTerminator())) return false;

@@ -15,7 +15,7 @@ size_t inlineOffset(const PreparedKernel& kernel, const ir::Variant& variant, si
 
 uint32_t packParameters(const PreparedKernel& kernel, const ir::Variant& variant, const ir::Launch& launch,
                         ParameterBlock& block) {
-  block.geometry = {launch.threads, launch.groupSize, launch.groups(), {}, launch.logAddress};
+  block.geometry = {launch.threads, launch.groupSize, launch.groups(), {}, launch.logAddress, launch.observerAddress};
   auto* bytes = reinterpret_cast<std::byte*>(&block);
   uint32_t threadgroupMemory = 0;
   for (size_t index = 0; index < kernel.arguments.size(); ++index) {

@@ -76,11 +76,11 @@ void findUses(Function& function, PreparedKernel& kernel) {
 } // namespace
 
 PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
-                       std::span<const ir::ConstantValue> constants) {
+                       std::span<const ir::ConstantValue> constants, Instrument instrument) {
   const auto context = createContext();
   SpecializedKernel specialized = specialize(library, info, constants, *context);
   Function& function = *specialized.entry;
-  StripDebugInfo(*specialized.module);
+  if (!instrument) StripDebugInfo(*specialized.module);
   dumpIr("specialize", *specialized.module);
 
   METALLOID_PASS(inlineCalls, function, info.name);
@@ -94,6 +94,11 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
 
   PreparedKernel kernel{.name = info.name, .arguments = std::move(specialized.arguments)};
   findUses(function, kernel);
+  if (instrument) {
+    kernel.events = instrument(function, kernel, library);
+    StripDebugInfo(*specialized.module);
+    dumpIr("instrument", *specialized.module);
+  }
   const uint64_t memory = layOutThreadgroupMemory(*specialized.module).size;
   if (memory > ir::maxThreadgroupMemory)
     fail("kernel '{}' declares {} bytes of threadgroup memory, and the limit is {}", info.name, memory,

@@ -3,6 +3,10 @@
 
 #include "ir/library.hpp"
 
+namespace llvm {
+class Function;
+}
+
 namespace metalloid::passes {
 
 struct ArgumentUse {
@@ -19,10 +23,15 @@ struct PreparedKernel {
   uint32_t threadgroupMemory = 0; // bytes that it declares itself, a multiple of 16
   uint32_t maxThreadsPerThreadgroup = 0;
   std::string bitcode; // one function, with everything inlined
+  std::string events;  // what the Instrument returned
 };
+
+// Makes a kernel call an ir::Observer, and returns a description of the events. The function has its source lines, its
+// calls inlined and its variables in registers, and is otherwise as it was written.
+using Instrument = std::string (*)(llvm::Function& function, const PreparedKernel& kernel, const ir::Library& library);
 
 // Throws an Error for what only shows in a whole kernel, such as recursion or a function that nothing defines.
 PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& kernel,
-                       std::span<const ir::ConstantValue> constants);
+                       std::span<const ir::ConstantValue> constants, Instrument instrument = nullptr);
 
 } // namespace metalloid::passes

@@ -27,6 +27,7 @@ constexpr Spelling spellings[] = {
     {Op::LaneFence, "__metalloid_lane_fence"},
     {Op::Yield, "__metalloid_yield"},
     {Op::Never, "__metalloid_never"},
+    {Op::Observe, "__metalloid_observe"},
     {Op::Builtin, ir::intrinsic::builtin},
     {Op::ThreadgroupBarrier, ir::intrinsic::threadgroupBarrier},
     {Op::SimdgroupBarrier, ir::intrinsic::simdgroupBarrier},
@@ -60,7 +61,7 @@ Op opOf(const Value* value) {
 
 bool isCollective(Op op) {
   return is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Ballot, Op::Shuffle, Op::Reduce,
-                       Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::Any, Op::LaneFence},
+                       Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::Any, Op::LaneFence, Op::Observe},
                       op);
 }
 
@@ -70,7 +71,7 @@ void describeOp(Function& declaration) {
   declaration.setDoesNotThrow();
   declaration.setWillReturn();
   if (isCollective(op)) declaration.setConvergent();
-  if (op == Op::ThreadgroupBarrier || op == Op::SimdgroupBarrier || op == Op::LaneFence || op == Op::Yield) return;
+  if (is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::LaneFence, Op::Yield, Op::Observe}, op)) return;
   if (isCollective(op) || op == Op::Predicate || op == Op::Never)
     return declaration.setOnlyAccessesInaccessibleMemory();
   declaration.setDoesNotAccessMemory();
@@ -85,8 +86,8 @@ CallInst* createOp(IRBuilderBase& builder, Op op, Type* result, ArrayRef<Value*>
   Function* declaration = module.getFunction(spelling->name);
   if (!declaration) {
     const auto types = to_vector(map_range(operands, [](Value* operand) { return operand->getType(); }));
-    declaration = Function::Create(FunctionType::get(result, types, false), Function::ExternalLinkage,
-                                   StringRef(spelling->name), module);
+    FunctionType* type = op == Op::Observe ? FunctionType::get(result, true) : FunctionType::get(result, types, false);
+    declaration = Function::Create(type, Function::ExternalLinkage, StringRef(spelling->name), module);
     describeOp(*declaration);
   }
   return builder.CreateCall(declaration, operands);

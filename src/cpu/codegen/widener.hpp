@@ -64,6 +64,7 @@ Parts widenAccess(Widener& widener, llvm::Instruction& access);
 Parts widenAtomic(Widener& widener, llvm::Instruction& atomic);
 // The result is a single scalar if the op's is uniform.
 Parts widenCollective(Widener& widener, llvm::CallInst& call);
+Parts widenObserve(Widener& widener, llvm::CallInst& call);
 
 // The address that each lane accesses, for use inside forEachActiveLane. It takes the temporaries of slot 0.
 std::function<llvm::Value*(llvm::Value* lane)> laneAddresses(Widener& widener, llvm::Value* pointer);
