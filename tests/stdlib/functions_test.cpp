@@ -53,6 +53,20 @@ TEST_F(Functions, Common) {
            "equal(smoothstep(0.0f, 4 * one, float3(-1, 1, 5)), float3(0, 0.15625, 1))"});
 }
 
+TEST_F(Functions, Products24) {
+  require({"equal(mul24(int2(-4000 * one, 7), int2(3000, 6)), int2(-12000000, 42))",
+           "equal(mad24(0xFFFFFFu, 256 * uint(one), lane), 0xFFFFFF00 + lane)"});
+}
+
+TEST_F(Functions, RefuseWhatHasNoOverload) {
+  const auto errorOf = [&](const std::string& call) {
+    return compileError(prelude + "kernel void k(device float* x, device long* n) { " + call + "; }");
+  };
+  EXPECT_TRUE(contains(errorOf("max(0, *x)"), {":3:", "'max' is ambiguous"}));
+  EXPECT_TRUE(contains(errorOf("simd_sum(*n)"), {":3:", "no matching function for call to 'simd_sum'"}));
+  EXPECT_TRUE(contains(errorOf("simd_xor(*x)"), {":3:", "no matching function for call to 'simd_xor'"}));
+}
+
 TEST_F(Functions, Relational) {
   for (const std::string type : {"float", "half", "bfloat"})
     require({"equal(isnan(odd), bool4(0, 0, 0, 1))", "equal(isinf(odd), bool4(0, 0, 1, 0))",
