@@ -154,7 +154,7 @@ std::vector<Arguments> floatArguments() {
   const char* bits = std::getenv("SWEEP_BITS");
   const uint32_t count = 1U << (bits ? std::stoi(bits) : 17);
   std::vector<Arguments> pairs = pairsOfEdges(std::numeric_limits<float>::max());
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same on every run
   const auto between = [&](double low, double high) { return float(low + (high - low) * 0x1p-32 * double(random())); };
   const auto normal = [](uint32_t pattern) {
     const auto value = std::bit_cast<float>(pattern);

@@ -82,7 +82,7 @@ const struct {
 
 // Every triple of extremes, then random values of every length.
 std::vector<Operands> operandsOf(const Type& type) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): the same on every run
   std::vector<Operands> all;
   const auto add = [&](Wide x, Wide y, Wide z) {
     const auto offset = int(random() % (type.width + 1)), count = int(random() % (type.width - offset + 1));

@@ -52,8 +52,7 @@ public:
         "equal(G(prefix_exclusive_product)(sign_at(place)), FOLD(1, place, r * sign_at(p)))",
         "equal(G(min)(x), FOLD(x, width, select(r, at(p), at(p) < r)))",
         "equal(G(max)(x), FOLD(x, width, select(r, at(p), at(p) > r)))",
-        "equal(G(broadcast_first)(x), FOLD(x, width, p == ctz(G(vote)::vote_t(G(active_threads_mask)())) ? at(p) : "
-        "r))"};
+        "equal(G(broadcast_first)(x), at(ctz(G(vote)::vote_t(G(active_threads_mask)()))))"};
     if (GetParam().isInteger())
       claims.insert(claims.end(),
                     {"equal(G(and)(x), FOLD(x, width, r & at(p)))", "equal(G(or)(x), FOLD(0, width, r | at(p)))",
