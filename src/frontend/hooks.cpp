@@ -230,17 +230,21 @@ HOOK("_ZN5clang4Sema20CreateBuiltinUnaryOpENS_14SourceLocationENS_17UnaryOperato
   return real::builtinUnary(sema, where, kind, operand, afterAmpersand);
 }
 
-// Constructors and casts of vectors. Clang plans an initialisation, then performs it: it is given one to plan that
-// cannot fail, and the performing is ours.
+// Constructors and casts of vectors. Clang plans an initialisation, and then performs it.
 
 HOOK("_ZN5clang22InitializationSequenceC1ERNS_4SemaERKNS_17InitializedEntityERKNS_18InitializationKindEN4llvm15MutableArrayRefIPNS_4ExprEEEbb",
      void, planInitialization, InitializationSequence* plan, Sema& sema, const InitializedEntity& entity,
      const InitializationKind& kind, MultiExprArg arguments, bool inList, bool unavailableIsInvalid) {
-  if (!needsConstruction(entity.getType(), isDirect(kind), arguments))
-    return real::planInitialization(plan, sema, entity, kind, arguments, inList, unavailableIsInvalid);
-  const SourceLocation where = kind.getLocation();
-  real::planInitialization(plan, sema, entity, InitializationKind::CreateValue(where, where, where), {}, inList,
-                           unavailableIsInvalid);
+  const bool isOurs = needsConstruction(entity.getType(), isDirect(kind), arguments);
+  // A cast looks at the plan first, so it gets one that cannot fail. The next hook ignores it.
+  if (isOurs && isDirect(kind))
+    return real::planInitialization(plan, sema, entity, InitializationKind::CreateValue({}, {}, {}), {}, inList,
+                                    unavailableIsInvalid);
+  // A list inside a list is performed out of that hook's reach, so it is replaced here.
+  if (isOurs && inList)
+    if (const ExprResult built = construct(sema, entity.getType(), arguments); built.isUsable())
+      arguments[0] = sema.ActOnParenExpr(arguments[0]->getBeginLoc(), arguments[0]->getEndLoc(), built.get()).get();
+  real::planInitialization(plan, sema, entity, kind, arguments, inList, unavailableIsInvalid);
 }
 
 HOOK("_ZN5clang22InitializationSequence7PerformERNS_4SemaERKNS_17InitializedEntityERKNS_18InitializationKindEN4llvm15MutableArrayRefIPNS_4ExprEEEPNS_8QualTypeE",

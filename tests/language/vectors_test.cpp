@@ -27,6 +27,23 @@ TEST_F(Vectors, AreBuiltFromPartsWhereverAValueIs) {
     SAME(folded, int4(1, 2, 3, 1));)"));
 }
 
+TEST_F(Vectors, AreBuiltFromListsInsideLists) {
+  EXPECT_TRUE(holds(R"(
+    struct Ray { float3 from, to[2]; };
+    constant float3 axes[] = {float3(1), {5, 6, 7}};
+    constant Ray fixed = {{1, 2, 3}, {{float2(4, 5), 6}, {7}}};
+    template <class T> T last(T x) { vec<T, 2> all[2] = {{0, 1}, {2, x}}; float2 plain[] = {{3, 4}}; return all[1].y + plain[0].y; })",
+                    R"(
+    SAME(axes[n[1]], float3(5, 6, 7));
+    SAME(fixed.from + fixed.to[n[0]] + fixed.to[n[1]], float3(12, 7, 9));
+    int i = n[8];
+    Ray own = {{i, 0, 1}, {{axes[1].zy, i}}};
+    SAME(float4(own.from.x, own.to[0].xz, own.to[1].x), float4(8, 7, 8, 0));
+    array<int2, 2> pairs = {int2(1), {i, 2}};
+    SAME(pairs[1], int2(8, 2));
+    SAME(last(i), 12);)"));
+}
+
 TEST_F(Vectors, CastsConvertValues) {
   EXPECT_TRUE(holds(R"(
     float4 f = float4(-1.5, 2.5, 0, 300) * n[1];
