@@ -113,8 +113,9 @@ const Function functions[] = {
         : std::isinf(x) ? 999
                         : -999),
      0},
-    {"ldexp", "ldexp(x, int(as_type<uint>(float(y)) >> 13 & 511) - 256)",
-     IS(std::ldexp(x, int(std::bit_cast<uint32_t>(float(y)) >> 13 & 511) - 256)), 0.5},
+    // The exponent comes from y's bits, which a conversion need not keep in a NaN.
+    {"ldexp", "ldexp(x, isnan(y) ? 0 : int(as_type<uint>(float(y)) >> 13 & 511) - 256)",
+     IS(std::ldexp(x, std::isnan(y) ? 0 : int(std::bit_cast<uint32_t>(float(y)) >> 13 & 511) - 256)), 0.5},
     UNARY(log, 4, FAST(fastLogarithm(x, 0x1p-21, 3 * ulp))),
     UNARY(log2, 4, FAST(fastLogarithm(x, 0x1p-22, 2 * ulp))),
     UNARY(log10, 4, FAST(fastLogarithm(x, 0x1p-22, 5 * ulp))),
