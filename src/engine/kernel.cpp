@@ -85,6 +85,8 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
   for (size_t axis = 0; axis < 3; ++axis) exact.ragged[axis] = launch.threads[axis] % launch.groupSize[axis] != 0;
   exact.smallBuffers = std::ranges::all_of(
       launch.bindings, [](const ir::Binding& binding) { return binding.length <= ir::Variant::smallBufferLength; });
+  exact.alignedBuffers =
+      std::ranges::all_of(launch.bindings, [](const ir::Binding& binding) { return binding.address % 16 == 0; });
   const ir::Extent groups = launch.groups();
   exact.manyGroups = groups[0] >= manyGroupsInARow && double(groups[0]) * groups[1] * groups[2] >= manyGroups;
   if (canInlineBytes) exact.inlineBytes = inlinableBytes(prepared_, launch.bindings);
@@ -94,7 +96,8 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
     if (std::ranges::find(variants_, exact) != variants_.end()) return exact;
     if (variants_.size() < maxSpecializedVariants) return variants_.emplace_back(exact);
   }
-  ir::Variant general{.disjoint = exact.disjoint, .smallBuffers = exact.smallBuffers};
+  ir::Variant general{
+      .disjoint = exact.disjoint, .smallBuffers = exact.smallBuffers, .alignedBuffers = exact.alignedBuffers};
   // Flat threadgroups keep their axes of 1, which spares each thread a division.
   for (size_t axis = 2; axis > 0 && launch.groupSize[axis] == 1; --axis) {
     general.groupSize[axis] = 1;
@@ -105,8 +108,8 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
 
 std::string Kernel::key(const ir::Variant& variant, std::string_view target) const {
   return digest({key_, target,
-                 fmt::format("{} {} {} {} {} {}", variant.groupSize, variant.ragged, variant.disjoint,
-                             variant.smallBuffers, variant.manyGroups, variant.inlineBytes)});
+                 fmt::format("{} {} {} {} {} {} {}", variant.groupSize, variant.ragged, variant.disjoint,
+                             variant.smallBuffers, variant.alignedBuffers, variant.manyGroups, variant.inlineBytes)});
 }
 
 } // namespace metalloid::engine

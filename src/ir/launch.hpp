@@ -40,6 +40,7 @@ struct Variant {
   std::array<bool, 3> ragged{true, true, true}; // the last threadgroup on the axis may be smaller
   bool disjoint = false;                        // no buffer that the kernel writes overlaps another argument
   bool smallBuffers = false;                    // no binding is longer than `smallBufferLength`
+  bool alignedBuffers = false;                  // every binding starts at a multiple of 16
   bool manyGroups = false;                      // the grid is so large that more code may be worth its compile time
   uint64_t inlineBytes = 0; // a bit for each argument whose setBytes data travel in the launch's parameters
 

@@ -20,6 +20,8 @@ namespace {
 PipelineTuningOptions tuning() {
   PipelineTuningOptions options;
   options.LoopVectorization = false;
+  // Only where a pragma asks. The driver unrolls PTX itself, and leaves shorter remainders.
+  options.LoopUnrolling = false;
   options.SLPVectorization = true;
   options.CallGraphProfile = false;
   return options;

@@ -47,6 +47,9 @@ void dropUnusedGlobals(Function& function, std::string_view kernelName) {
   for (GlobalVariable& global : function.getParent()->globals()) {
     if (global.isDeclaration())
       fail("kernel '{}' uses '{}', which is not defined", kernelName, demangle(global.getName()));
+    // It lets neighbouring accesses merge, and costs no padding.
+    if (function.getDataLayout().getTypeAllocSize(global.getValueType()) % 16 == 0)
+      global.setAlignment(std::max(global.getAlign().valueOrOne(), Align(16)));
     global.setComdat(nullptr);
     global.setLinkage(GlobalValue::InternalLinkage);
   }

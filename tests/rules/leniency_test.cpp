@@ -2,6 +2,7 @@
 #include "body_rig.hpp"
 
 #include <cmath>
+#include <cstring>
 
 namespace metalloid::test {
 namespace {
@@ -41,6 +42,27 @@ TEST_F(Leniency, ArgumentsMayOverlapAfterADispatchInWhichTheyDidNot) {
 TEST_F(Leniency, ReadUpTo64KiBPastABufferDoesNotFault) {
   EXPECT_TRUE(gives("int far = ((const volatile device int*)in)[i + 16384]; out[i] = x > 0 ? x : far;",
                     [](const Thread& me) { return me.x; }));
+}
+
+TEST_F(Leniency, VectorAccessMayBeMisaligned) {
+  EXPECT_TRUE(
+      gives("out[i] = ((const device int4*)(in + i - t + t / 2))->z + ((const device int4*)(in + g))[0][t % 4];",
+            [&](const Thread& me) { return me.group[me.t / 2 + 2] + input[me.g + me.t % 4]; }));
+  EXPECT_TRUE(gives("if (t % 6 == 1) *(device int4*)(out + i) = int4(x);",
+                    [](const Thread& me) { return (me.t + 5) % 6 < 4 ? me.group[me.t / 6 * 6 + 1] : untouched; }));
+  EXPECT_TRUE(gives("tile[t] = x; sync(); int4 v = *(threadgroup int4*)(tile + x % 90); out[i] = v.x - v.w;",
+                    [](const Thread& me) { return me.group[me.x % 90] - me.group[me.x % 90 + 3]; }));
+}
+
+TEST_F(Leniency, WordInAPackedRecordMayBeMisaligned) {
+  EXPECT_TRUE(gives(
+      "out[i] = *(const device int*)((const device Record*)in)[i / 2].bytes;",
+      [&](const Thread& me) {
+        int word = 0;
+        std::memcpy(&word, reinterpret_cast<const char*>(input.data()) + (me.g * groupSize + me.t) / 2 * 6 + 2, 4);
+        return word;
+      },
+      "struct Record { half scale; uchar bytes[4]; };"));
 }
 
 TEST_F(Leniency, IntegerDivisionDoesNotTrap) {

@@ -49,6 +49,15 @@ TEST_F(Lockstep, ThenArmRunsFirstHoweverTheConditionIsWritten) {
         << even;
 }
 
+TEST_F(Lockstep, ThenArmRunsFirstInAnUnrolledLoop) {
+  EXPECT_TRUE(gives(R"(
+    tile[t] = 0;
+    for (int turn = 0; turn < 3; ++turn)
+      if (lane & 1) tile[t] += x; else tile[t] = tile[t + 1];
+    out[i] = tile[t];)",
+                    [](const Thread& me) { return 3 * me.lanes[me.lane | 1]; }));
+}
+
 TEST_F(Lockstep, CasesRunInSourceOrder) {
   EXPECT_TRUE(gives(R"(
     tile[t] = 0;

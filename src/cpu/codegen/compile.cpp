@@ -12,6 +12,7 @@
 #include "passes/merge_simdgroups.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
+#include "passes/settle_alignment.hpp"
 #include "passes/simplify.hpp"
 #include "passes/split_inductions.hpp"
 #include "passes/tidy.hpp"
@@ -70,6 +71,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
     METALLOID_PASS(simplify, function, unrollBudget);
     played.groupSize = {ir::simdWidth, 1, 1};
   }
+  METALLOID_PASS(settleAlignment, function, variant.alignedBuffers);
   METALLOID_PASS(inlineMath, function);
   METALLOID_PASS(expandBFloat, function);
   METALLOID_PASS(scalarize, function);

@@ -98,11 +98,9 @@ Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir:
   Module& module = *kernel.getParent();
   Function& body = leaveConstantSpace(kernel);
   for (GlobalVariable& global : module.globals())
-    if (global.getAddressSpace() == ir::ThreadgroupSpace) {
-      global.setName("threadgroup");
-      // It lets neighbouring accesses merge.
-      global.setAlignment(std::max(global.getAlign().valueOrOne(), Align(16)));
-    }
+    if (global.getAddressSpace() == ir::ThreadgroupSpace) global.setName("threadgroup");
+  // To LLVM it would also mean that no other thread touches the memory, even across a barrier.
+  for (Argument& parameter : body.args()) parameter.removeAttr(Attribute::NoAlias);
   Function& entry =
       declareEntry(module, inlineOffset(prepared, variant, prepared.arguments.size()),
                    folding ? folding.warpsPerBlock * ir::simdWidth : alignTo(variant.mostThreads(), ir::simdWidth));

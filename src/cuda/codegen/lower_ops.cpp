@@ -103,9 +103,9 @@ void useApproximateMath(Function& function) {
   for (CallInst* call : callsOf(function, Op::Math)) {
     StringRef name = call->getCalledFunction()->getName();
     if (!name.consume_front(ir::intrinsic::fastMathPrefix)) continue;
+    // The hardware's log2 is just outside Metal's bound.
     const auto instruction = StringSwitch<Intrinsic::ID>(name)
                                  .Case("exp2", Intrinsic::nvvm_ex2_approx_ftz)
-                                 .Case("log2", Intrinsic::nvvm_lg2_approx_ftz_f)
                                  .Case("sin", Intrinsic::nvvm_sin_approx_ftz_f)
                                  .Case("cos", Intrinsic::nvvm_cos_approx_ftz_f)
                                  .Case("sqrt", Intrinsic::nvvm_sqrt_approx_ftz_f)

@@ -6,12 +6,14 @@
 #include "cuda/codegen/lower_ops.hpp"
 #include "cuda/codegen/order_lanes.hpp"
 #include "cuda/codegen/regions.hpp"
+#include "cuda/codegen/wide_accesses.hpp"
 #include "passes/bind_dispatch.hpp"
 #include "passes/defer_atomics.hpp"
 #include "passes/expand_simd.hpp"
 #include "passes/inline_calls.hpp"
 #include "passes/linearize.hpp"
 #include "passes/pipeline.hpp"
+#include "passes/settle_alignment.hpp"
 #include "passes/simplify.hpp"
 #include "passes/split_inductions.hpp"
 #include "passes/tidy.hpp"
@@ -76,6 +78,7 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   METALLOID_PASS(simplify, function, unrollBudget);
   const Folding folding = foldIfWorthwhile(function, kernel.prepared(), variant);
   if (folding) METALLOID_PASS(simplify, function, unrollBudget);
+  METALLOID_PASS(settleAlignment, function, variant.alignedBuffers);
   pinLockstep(function);
   METALLOID_PASS(lowerWarpOps, function, architecture);
   METALLOID_PASS(inlineMath, function, useApproximateMath);
@@ -85,6 +88,7 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   // Every collective op is now reached by the whole warp, so the optimiser may do as it likes between them.
   optimize(*loaded.module, *machine);
   dumpIr("optimize", *loaded.module);
+  METALLOID_PASS(tryWideAccesses, entry);
   METALLOID_PASS(lowerInstructions, entry);
   std::string ptx = emitCode(*loaded.module, *machine, /*assembly=*/true);
   if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx;
