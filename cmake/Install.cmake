@@ -6,6 +6,18 @@ install(TARGETS metalloid metal metallib xcrun EXPORT Metalloid
 install(DIRECTORY include/ DESTINATION include)
 install(FILES LICENSE DESTINATION share/doc/metalloid)
 
+# Programs also include metal-cpp's headers one by one. Each of those that has no namesake here brings in the whole.
+function(metalloid_install_aliases framework prefix)
+  foreach(name IN LISTS ARGN)
+    set(alias ${PROJECT_BINARY_DIR}/aliases/${prefix}${name}.hpp)
+    file(CONFIGURE OUTPUT ${alias} CONTENT "#include \"${framework}.hpp\"\n")
+    install(FILES ${alias} DESTINATION include/${framework})
+  endforeach()
+endfunction()
+metalloid_install_aliases(Foundation NS Array AutoreleasePool Bundle Defines Dictionary Enumerator ObjCRuntime Range)
+metalloid_install_aliases(Metal MTL Allocation BlitCommandEncoder Buffer CaptureScope CommandQueue ComputeCommandEncoder
+  ComputePass Defines Fence FunctionConstantValues FunctionDescriptor GPUAddress LinkedFunctions)
+
 configure_file(cmake/metalloid.pc.in metalloid.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/metalloid.pc DESTINATION lib/pkgconfig)
 

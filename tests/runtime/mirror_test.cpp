@@ -110,6 +110,18 @@ TEST_P(Mirror, FetchesOnlyWhatTheHostReads) {
   EXPECT_EQ(card.fetched, abilities.hidesPages ? block + 100 : 5 * length);
 }
 
+TEST_P(Mirror, StopsFetchingSoonAfterTheHostStopsReading) {
+  for (int round = 1; round <= 20; ++round) {
+    runKernelThatFills(round);
+    EXPECT_EQ(host[7], round);
+  }
+  for (int round = 0; round < 8; ++round) runKernelThatFills(0);
+  card.fetched = 0;
+  runKernelThatFills(50);
+  EXPECT_EQ(card.fetched, abilities.hidesPages ? 0 : length);
+  EXPECT_EQ(host[7], 50);
+}
+
 TEST_P(Mirror, DoesNotSendBackWhatTheHostOnlyRead) {
   runKernelThatFills(7);
   EXPECT_EQ(std::memcmp(mirror.view(), card.memory.data(), length), 0);

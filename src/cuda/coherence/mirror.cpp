@@ -23,6 +23,10 @@ constexpr unsigned manyFaults = 64;
 constexpr uint64_t mostLeftVisible = mebibyte;
 constexpr unsigned mostQuietScans = 8;
 
+// A fault takes several times as long as fetching one block. So a block that the host keeps coming back to, between
+// kernels that write it, is hidden only now and then, to see whether the host still does.
+constexpr unsigned visitsForHabit = 3, visitsBetweenChecks = 8;
+
 void append(std::vector<Range>& ranges, Range range) {
   if (!ranges.empty() && ranges.back().end == range.begin)
     ranges.back().end = range.end;
@@ -99,6 +103,7 @@ void Mirror::acquire(Range range, bool writes) {
     ahead_.clear();
     const Abilities abilities = pages_->abilities();
     const std::vector<Range> visible = isVisible_.runs(blocksAround(range), true);
+    if (writes) visits_ = visible.empty() ? 0 : visits_ + 1;
     const bool hides = abilities.hidesPages && shouldHide(visible, writes);
     // Where writes go unseen, comparing a small buffer is quicker than sending it.
     const bool needsTwin =
@@ -136,7 +141,9 @@ void Mirror::release(Range range) {
 bool Mirror::shouldHide(std::span<const Range> visible, bool writes) const {
   uint64_t total = 0;
   for (const Range run : visible) total += run.size();
-  return writes || !pages_->abilities().seesWrites || total > mostLeftVisible || quietScans_ >= mostQuietScans;
+  if (!pages_->abilities().seesWrites) return true;
+  if (writes) return total > blockSize || visits_ < visitsForHabit || visits_ % visitsBetweenChecks == 0;
+  return total > mostLeftVisible || quietScans_ >= mostQuietScans;
 }
 
 void Mirror::markHidden(Range range) {

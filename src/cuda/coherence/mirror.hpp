@@ -84,6 +84,7 @@ private:
   std::vector<uint8_t> wasRewritten_; // for each piece: the host's last write to it covered all of it
 
   unsigned faults_ = 0;                      // since blocks were last hidden
+  unsigned visits_ = 0;                      // acquires for writing, in a row, that found blocks visible
   unsigned quietScans_ = 0;                  // in a row that found nothing written
   std::deque<std::pair<Range, bool>> ahead_; // what to reveal next, and whether to protect it
 };

@@ -7,11 +7,12 @@ State<MTL::CommandEncoder>::State(CommandBuffer& target)
   commands.encode("making an encoder", [this] {
     if (commands.openEncoder) fail("the previous encoder has not ended");
     commands.openEncoder = this;
+    isOpen = true;
   });
 }
 
 State<MTL::CommandEncoder>::~State() {
-  if (commands.isCommitted() || commands.openEncoder != this) return;
+  if (!isOpen || commands.isCommitted()) return;
   shielded([this] { commands.setError("endEncoding", Error("an encoder was released before it ended")); });
   commands.openEncoder = nullptr;
 }
@@ -31,6 +32,7 @@ METALLOID_DEVICE_CHILD(MTL::CommandEncoder)
 void MTL::CommandEncoder::endEncoding() {
   encoding(this, "endEncoding", [](auto& self) {
     self.commands.openEncoder = nullptr;
+    self.isOpen = false;
     self.end();
   });
 }

@@ -11,7 +11,7 @@ template <> struct State<MTL::CommandEncoder> : DeviceChild {
   // As CommandBuffer::encode.
   template <class Body> void encode(const char* call, Body body) {
     commands.encode(call, [&] {
-      if (commands.openEncoder != this) fail("the encoder has ended");
+      if (!isOpen) fail("the encoder has ended");
       body();
     });
   }
@@ -19,6 +19,7 @@ template <> struct State<MTL::CommandEncoder> : DeviceChild {
   virtual void end() {}
 
   CommandBuffer& commands;
+  bool isOpen = false;
 
 private:
   const Ref<MTL::CommandBuffer> keepAlive_;

@@ -5,6 +5,9 @@
 #include "metal/source_cache.hpp"
 #include "support/file.hpp"
 
+#include <dlfcn.h>
+#include <sys/auxv.h>
+
 namespace metalloid::runtime {
 namespace {
 
@@ -14,6 +17,12 @@ std::string_view embedded;
 std::string_view embeddedLibrary() {
   const std::lock_guard lock(embeddedMutex);
   return embedded;
+}
+
+bool isInExecutable(const void* address) {
+  Dl_info own{}, executable{};
+  return dladdr(address, &own) && dladdr(reinterpret_cast<const void*>(getauxval(AT_PHDR)), &executable) &&
+         own.dli_fbase == executable.dli_fbase;
 }
 
 MTL::Library* openLibrary(MTL::Device* device, std::string_view bytes, NS::Error** error) {
@@ -45,11 +54,12 @@ using namespace metalloid::runtime;
 
 NS::String* const MTL::LibraryErrorDomain = immortal(makeString("MTLLibraryErrorDomain"));
 
-// Called as a program starts, by the code that metalloid_add_metal_library generates. The executable's own initialisers
-// run after those of the libraries that it links, so its call is the one that stands.
+// Called by the code that metalloid_add_metal_library generates, as a binary is loaded. A shared library's stands only
+// where the executable has none.
 extern "C" METALLOID_API void metalloid_register_default_library(const void* bytes, size_t size) {
+  const bool isPreferred = isInExecutable(bytes);
   const std::lock_guard lock(embeddedMutex);
-  embedded = {static_cast<const char*>(bytes), size};
+  if (isPreferred || embedded.empty()) embedded = {static_cast<const char*>(bytes), size};
 }
 
 MTL::Library* MTL::Device::newDefaultLibrary() { return newDefaultLibrary(NS::Bundle::mainBundle(), nullptr); }

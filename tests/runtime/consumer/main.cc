@@ -1,5 +1,7 @@
 #define NS_PRIVATE_IMPLEMENTATION
 #define MTL_PRIVATE_IMPLEMENTATION
+#include <Foundation/NSAutoreleasePool.hpp>
+#include <Metal/MTLBuffer.hpp>
 #include <Metal/Metal.hpp>
 
 int main() {
