@@ -1,6 +1,7 @@
 #include "cpu/stream.hpp"
 
-#include "cpu/fault_guard.hpp"
+#include "cpu/float_mode.hpp"
+#include "support/fault_guard.hpp"
 #include "support/spread.hpp"
 #include "support/thread.hpp"
 
@@ -71,6 +72,7 @@ private:
       fail("the grid of kernel '{}' has more than 2^64 threadgroups", kernel.name);
     spread(count, 1, [&](Range part) {
       void* scratch = threadScratch(program.scratchSize());
+      const DefaultFloatMode mode;
       if (const auto fault = guarded([&] { program.run(launch, part.begin, part.size(), scratch); }))
         report(*fault, fmt::format("kernel '{}'", kernel.name), unboundArguments(kernel, launch));
     });

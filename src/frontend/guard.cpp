@@ -1,63 +1,62 @@
 #include "frontend/guard.hpp"
 
 #include "support/error.hpp"
-
-#include <llvm/Support/CrashRecoveryContext.h>
-#include <llvm/Support/thread.h>
+#include "support/fault_guard.hpp"
 
 #include <csignal>
-#include <mutex>
+#include <cstring>
+#include <memory>
+#include <pthread.h>
 
 namespace metalloid::frontend {
 namespace {
 
-constexpr unsigned stackSize = 256 << 20;
+constexpr size_t stackSize = 256 << 20;
 constexpr size_t signalStackSize = 256 << 10;
+// Larger than any frame, so that an overflow cannot step over it.
+constexpr size_t stackGuardSize = 1 << 20;
 
-// The signal handlers belong to the host program, so LLVM's replace them only while a compile runs.
-class CrashHandlers {
-public:
-  CrashHandlers() {
-    const std::lock_guard lock(mutex_);
-    if (users_++ > 0) return;
-    llvm::CrashRecoveryContext::Enable();
-    // After a stack overflow, the handler needs another stack to run on.
-    struct sigaction action{};
-    sigaction(SIGSEGV, nullptr, &action);
-    action.sa_flags |= SA_ONSTACK;
-    sigaction(SIGSEGV, &action, nullptr);
-  }
-
-  ~CrashHandlers() {
-    const std::lock_guard lock(mutex_);
-    if (--users_ == 0) llvm::CrashRecoveryContext::Disable();
-  }
-
-private:
-  static inline std::mutex mutex_;
-  static inline unsigned users_ = 0;
+struct Job {
+  const std::function<void()>& work;
+  // After a stack overflow, the handler needs another stack to run on.
+  std::unique_ptr<char[]> signalStack = std::make_unique_for_overwrite<char[]>(signalStackSize);
+  std::exception_ptr thrown;
+  bool crashed = false;
 };
+
+void* runJob(void* argument) {
+  Job& job = *static_cast<Job*>(argument);
+  const stack_t stack{.ss_sp = job.signalStack.get(), .ss_size = signalStackSize};
+  sigaltstack(&stack, nullptr);
+  const auto attempt = [&] {
+    try {
+      job.work();
+    } catch (...) {
+      job.thrown = std::current_exception();
+    }
+  };
+  job.crashed = guarded(attempt).has_value();
+  return nullptr;
+}
 
 } // namespace
 
 void runGuarded(const std::function<void()>& work) {
-  const CrashHandlers handlers;
-  const auto signalStack = std::make_unique_for_overwrite<char[]>(signalStackSize);
-  std::exception_ptr thrown;
-  bool survived = false;
-  llvm::thread(std::optional(stackSize), [&] {
-    const stack_t stack{.ss_sp = signalStack.get(), .ss_size = signalStackSize};
-    sigaltstack(&stack, nullptr);
-    survived = llvm::CrashRecoveryContext().RunSafely([&] {
-      try {
-        work();
-      } catch (...) {
-        thrown = std::current_exception();
-      }
-    });
-  }).join();
-  if (thrown) std::rethrow_exception(thrown);
-  if (!survived) fail("error: the compiler crashed; the source is nested too deeply, or has met a fault in Metalloid");
+  catchFaults();
+  throwOnFatalErrors();
+  Job job{work};
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stackSize);
+  pthread_attr_setguardsize(&attributes, stackGuardSize);
+  pthread_t thread{};
+  const int problem = pthread_create(&thread, &attributes, runJob, &job);
+  pthread_attr_destroy(&attributes);
+  if (problem) fail("error: cannot start the compiler's thread: {}", std::strerror(problem));
+  pthread_join(thread, nullptr);
+  if (job.thrown) std::rethrow_exception(job.thrown);
+  if (job.crashed)
+    fail("error: the compiler crashed; the source is nested too deeply, or has met a fault in Metalloid");
 }
 
 } // namespace metalloid::frontend

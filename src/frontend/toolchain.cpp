@@ -46,7 +46,7 @@ constexpr std::string_view xcrunHelp = R"(Usage: xcrun [-sdk NAME] metal|metalli
        xcrun [-sdk NAME] --find TOOL | --show-sdk-version | --show-sdk-path
 )";
 
-std::string readFile(const std::string& path) {
+std::string readInput(const std::string& path) {
   std::error_code ignored;
   if (fs::is_character_file(path, ignored) && path != "/dev/null") fail("cannot read '{}': it is a device", path);
   const auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
@@ -55,7 +55,7 @@ std::string readFile(const std::string& path) {
 }
 
 // A file appears whole or not at all. What is not a file, such as a pipe, is written in place.
-void writeFile(const std::string& path, std::string_view bytes) {
+void writeOutput(const std::string& path, std::string_view bytes) {
   std::error_code problem;
   const bool inPlace = path == "-" || fs::is_other(path, problem);
   const std::string draft = inPlace ? path : fmt::format("{}.{}.tmp", path, getpid());
@@ -91,8 +91,8 @@ public:
   explicit MetalCommand(CommandLine line) : line_(std::move(line)) {}
 
   void run() {
-    if (line_.action == Action::ShowHelp) return writeFile("-", metalHelp);
-    if (line_.action == Action::ShowVersion) return writeFile("-", versionLine);
+    if (line_.action == Action::ShowHelp) return writeOutput("-", metalHelp);
+    if (line_.action == Action::ShowVersion) return writeOutput("-", versionLine);
     if (line_.inputs.empty()) fail("no input files");
     if (line_.action != Action::Link && line_.inputs.size() > 1 && !line_.output.empty())
       fail("-o names one file, but there is an output for each of the inputs");
@@ -106,7 +106,7 @@ private:
   void link() {
     Libraries parts;
     for (const std::string& input : line_.inputs) {
-      std::string bytes = readFile(input);
+      std::string bytes = readInput(input);
       const bool isCompiled = ir::looksCompiled(bytes) || input.ends_with(".air") || input.ends_with(".metallib");
       parts.push_back(openLibrary(input, isCompiled ? std::move(bytes) : process(input, bytes)));
     }
@@ -115,13 +115,13 @@ private:
 
   void translate(const std::string& input) {
     dependencies_.clear();
-    const std::string source = readFile(input), object = withExtension(fs::path(input).filename(), ".air");
+    const std::string source = readInput(input), object = withExtension(fs::path(input).filename(), ".air");
     if (ir::looksCompiled(source)) fail("'{}' is already compiled, and can only be linked", input);
     const std::string result = process(input, source);
     if (line_.action == Action::Compile) finish(outputOr(object), result);
     if (line_.action == Action::Preprocess) finish(outputOr("-"), result);
     if (line_.action == Action::ListDependencies)
-      writeFile(line_.dependencyFile.empty() ? outputOr("-") : line_.dependencyFile, rule(object));
+      writeOutput(line_.dependencyFile.empty() ? outputOr("-") : line_.dependencyFile, rule(object));
   }
 
   std::string process(const std::string& input, const std::string& source) try {
@@ -142,8 +142,8 @@ private:
     for (const std::string& source : dependencies_)
       if (fs::equivalent(source, output, ignored)) fail("the output would overwrite the source '{}'", source);
     if (line_.writesDependencies)
-      writeFile(line_.dependencyFile.empty() ? withExtension(output, ".d") : line_.dependencyFile, rule(output));
-    writeFile(output, bytes);
+      writeOutput(line_.dependencyFile.empty() ? withExtension(output, ".d") : line_.dependencyFile, rule(output));
+    writeOutput(output, bytes);
   }
 
   std::string rule(const std::string& target) const {
@@ -161,19 +161,19 @@ private:
 
 void metallib(Arguments arguments) {
   const CommandLine line = parseCommandLine(arguments);
-  if (line.action == Action::ShowHelp) return writeFile("-", metallibHelp);
-  if (line.action == Action::ShowVersion) return writeFile("-", versionLine);
+  if (line.action == Action::ShowHelp) return writeOutput("-", metallibHelp);
+  if (line.action == Action::ShowVersion) return writeOutput("-", versionLine);
   if (line.inputs.empty()) fail("no input files");
   Libraries parts;
-  for (const std::string& input : line.inputs) parts.push_back(openLibrary(input, readFile(input)));
-  writeFile(line.output.empty() ? "default.metallib" : line.output, ir::link(parts));
+  for (const std::string& input : line.inputs) parts.push_back(openLibrary(input, readInput(input)));
+  writeOutput(line.output.empty() ? "default.metallib" : line.output, ir::link(parts));
 }
 
 // Answers a question, or else returns the command that is to run.
 Arguments xcrun(Arguments arguments) {
   const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
   const auto answer = [](std::string_view text) {
-    writeFile("-", fmt::format("{}{}", text, text.ends_with('\n') ? "" : "\n"));
+    writeOutput("-", fmt::format("{}{}", text, text.ends_with('\n') ? "" : "\n"));
     return Arguments();
   };
   bool finds = false;

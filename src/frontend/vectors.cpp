@@ -1,9 +1,8 @@
 #include "frontend/vectors.hpp"
 
-#include "frontend/diagnose.hpp"
-
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/DiagnosticSema.h>
 
 namespace metalloid::frontend {
 namespace {
@@ -184,8 +183,8 @@ ExprResult construct(Sema& sema, QualType type, MultiExprArg arguments) {
   const SourceRange range(arguments.front()->getBeginLoc(), arguments.back()->getEndLoc());
   // A list in braces is filled with zeros.
   if (count > vector->getNumElements() || (count < vector->getNumElements() && !list)) {
-    diagnose(sema.getDiagnostics(), range.getBegin(), "'{}' has {} components, but {} are given", type.getAsString(),
-             vector->getNumElements(), count);
+    sema.Diag(range.getBegin(), diag::err_vector_incorrect_num_elements)
+        << (count < vector->getNumElements()) << vector->getNumElements() << count << /*initialization*/ 0 << range;
     return ExprError();
   }
   if (parts.size() == 1 && count == vector->getNumElements() && isVectorLike(parts[0])) return converted[0];

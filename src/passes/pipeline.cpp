@@ -10,7 +10,6 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <mutex>
 
 using namespace llvm;
 
@@ -84,11 +83,7 @@ void dumpIr(std::string_view pass, const Module& module) {
 }
 
 std::unique_ptr<LLVMContext> createContext() {
-  static std::once_flag installed;
-  std::call_once(installed, [] {
-    remove_fatal_error_handler();
-    install_fatal_error_handler([](void*, const char* reason, bool) { internalError(reason); });
-  });
+  throwOnFatalErrors();
   auto context = std::make_unique<LLVMContext>();
   context->setDiagnosticHandlerCallBack([](const DiagnosticInfo* diagnostic, void*) {
     if (diagnostic->getSeverity() != DS_Error) return;

@@ -1,11 +1,22 @@
 #include "support/error.hpp"
 
+#include <llvm/Support/ErrorHandling.h>
+
+#include <mutex>
+
 namespace metalloid {
 
 void internalError(std::string_view what, std::source_location where) {
   const std::string_view path = where.file_name();
   throw std::logic_error(
       fmt::format("internal error in Metalloid at {}:{}: {}", path.substr(path.rfind('/') + 1), where.line(), what));
+}
+
+void throwOnFatalErrors() {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    llvm::install_fatal_error_handler([](void*, const char* reason, bool) { internalError(reason); });
+  });
 }
 
 } // namespace metalloid

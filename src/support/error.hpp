@@ -22,6 +22,9 @@ template <class... Values> [[noreturn]] void fail(fmt::format_string<Values...> 
 // A fault of Metalloid's own. The message names the place in its source.
 [[noreturn]] void internalError(std::string_view what, std::source_location where = std::source_location::current());
 
+// Makes LLVM raise an internal error where it would end the process.
+void throwOnFatalErrors();
+
 inline void invariant(bool holds, std::string_view what, std::source_location where = std::source_location::current()) {
   if (!holds) internalError(what, where);
 }

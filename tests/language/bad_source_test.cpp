@@ -37,7 +37,8 @@ TEST_F(BadSource, WithinTheLimitsCompiles) {
 
 TEST_F(BadSource, ThatOverflowsTheStackIsAnErrorAndTheNextOneCompiles) {
   // Commas end an expression for the limit, but not for the parser.
-  EXPECT_TRUE(contains(compileError("template <class, class> struct S; " + repeated("S<int, ", 400000)), {"error"}));
+  EXPECT_TRUE(contains(compileError("template <class, class> struct S; " + repeated("S<int, ", 400000)),
+                       {"nested too deeply"}));
   EXPECT_NE(library(kernelWith("*a = 1;")), nullptr);
 }
 

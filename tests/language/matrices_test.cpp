@@ -98,6 +98,7 @@ TEST_F(Traits, SeeThroughVectorsAndAddressSpaces) {
     CHECK(is_same_v<remove_addrspace_t<constant int>, int> && is_same_v<decay_t<threadgroup int&>, int>);
     CHECK(vec_elements<packed_half3>::value == 3 && is_same_v<make_scalar_t<long2>, long>);
     CHECK(_disjunction<false_type, is_same<int, int32_t>>::value && !conjunction_v<true_type, false_type>);
+    CHECK(is_constructible_v<int4, float4> && !is_constructible_v<int4, int3> && !is_convertible_v<int4, uint4>);
     CHECK(is_same_v<common_type_t<half, int, float>, float>);)"));
 }
 

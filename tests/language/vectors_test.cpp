@@ -87,6 +87,26 @@ TEST_F(Vectors, OperatorsWorkByComponent) {
     SAME(n[0] ? v : 7, int3(7));)"));
 }
 
+TEST_F(Vectors, AgreeWithScalarsForEveryTypeAndOperator) {
+  const std::string declarations = R"(
+    #define AGREES(OP) all((a OP b) == decltype(a OP b)(a.x OP b.x, a.y OP b.y, a.z OP b.z)) && \
+                       all((a OP b.y) == (a OP b.yyy)) && all((a.y OP b) == (a.yyy OP b))
+    template <class T, class... U> bool converts(vec<T, 3> a) {
+      return (all(vec<U, 3>(a) == vec<U, 3>(U(a.x), U(a.y), U(a.z))) && ...);
+    }
+    template <class T> bool agrees(const device int* n) {
+      const vec<T, 3> a(n[0], n[7] * 17, -n[5]), b(n[2], n[3], n[1]);
+      if constexpr (is_integral_v<T>)
+        if (!(AGREES(%) && AGREES(&) && AGREES(|) && AGREES(^) && AGREES(<<) && AGREES(>>))) return false;
+      return AGREES(+) && AGREES(-) && AGREES(*) && AGREES(/) && AGREES(<) && AGREES(<=) && AGREES(>) && AGREES(>=) &&
+             AGREES(==) && AGREES(!=) && AGREES(&&) && AGREES(||) && all(!a == bool3(true, false, false)) &&
+             converts<T, bool, char, uchar, short, ushort, int, uint, long, ulong, half, bfloat, float>(a);
+    })";
+  for (const std::string type :
+       {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "bfloat", "float"})
+    EXPECT_TRUE(holds(declarations, "CHECK(agrees<" + type + ">(n));"));
+}
+
 TEST_F(Vectors, OfBoolsTakeAByteEach) {
   EXPECT_TRUE(holds(R"(
     struct Flags { bool2 two; bool3 three[2]; };

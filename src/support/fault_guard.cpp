@@ -1,4 +1,4 @@
-#include "cpu/fault_guard.hpp"
+#include "support/fault_guard.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,9 +7,8 @@
 #include <mutex>
 #include <ucontext.h>
 #include <utility>
-#include <xmmintrin.h>
 
-namespace metalloid::cpu {
+namespace metalloid {
 namespace {
 
 constexpr std::array signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE};
@@ -100,9 +99,6 @@ void catchFaults() {
 
 std::optional<Fault> guarded(void (*code)(const void*), const void* argument) {
   [[maybe_unused]] thread_local const bool unblocked = unblockSignals();
-  // The program may flush denormals, round another way or trap.
-  const unsigned programsMode = _mm_getcsr();
-  _mm_setcsr(_MM_MASK_MASK);
   Guard guard;
   guard.signal = 0;
   if (sigsetjmp(guard.escape, 0) == 0) {
@@ -110,9 +106,8 @@ std::optional<Fault> guarded(void (*code)(const void*), const void* argument) {
     code(argument);
   }
   activeGuard = nullptr;
-  _mm_setcsr(programsMode);
   if (guard.signal == 0) return std::nullopt;
   return Fault{guard.signal == SIGSEGV || guard.signal == SIGBUS, guard.address};
 }
 
-} // namespace metalloid::cpu
+} // namespace metalloid

@@ -1,10 +1,10 @@
-// Turns a kernel's crash into a value, and passes every other signal on to the program's own handler.
+// Turns a crash of a kernel or of Clang into a value, and passes every other signal on to the program's own handler.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 
-namespace metalloid::cpu {
+namespace metalloid {
 
 struct Fault {
   bool isAccess = false; // else the code trapped
@@ -14,11 +14,11 @@ struct Fault {
 // Installs the handlers, in front of any that the program has installed since the last call.
 void catchFaults();
 
-// Runs `code` in the default floating-point mode. A fault abandons it, so it holds no lock and owns nothing.
+// A fault abandons `code`: what it owns is never freed, and what it has locked stays locked.
 std::optional<Fault> guarded(void (*code)(const void*), const void* argument);
 
 template <class Code> std::optional<Fault> guarded(const Code& code) {
   return guarded([](const void* closure) { (*static_cast<const Code*>(closure))(); }, &code);
 }
 
-} // namespace metalloid::cpu
+} // namespace metalloid
