@@ -48,7 +48,7 @@ void addEntry(llvm::Module& module, const Kernel& kernel, const Symbols& symbols
   llvm::LLVMContext& context = module.getContext();
   llvm::Function* body = module.getFunction(symbols.at(kernel.function));
   invariant(body && body->arg_size() == kernel.function->getNumParams(), "a kernel lacks a parameter for each input");
-  std::vector<llvm::Type*> pointers;
+  llvm::SmallVector<llvm::Type*> pointers;
   for (const ir::Argument& argument : kernel.info.arguments)
     pointers.push_back(llvm::PointerType::get(context, spaceOf(argument)));
   auto* entry =

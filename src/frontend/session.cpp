@@ -10,6 +10,7 @@
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/EnterExpressionEvaluationContext.h>
 #include <clang/Serialization/ASTWriter.h>
+#include <llvm/Support/Path.h>
 
 namespace metalloid::frontend {
 namespace {
@@ -152,6 +153,7 @@ Session::Session(std::string_view bundle, StandardLibrary library, const std::st
   if (!CompilerInvocation::CreateFromArgs(*invocation, pointers, early)) throw Error(messages());
 
   invocation->getFrontendOpts().Inputs = {FrontendInputFile(name, Language::CXX)};
+  invocation->getCodeGenOpts().MainFileName = llvm::sys::path::filename(name);
   PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();
   preprocessor.addRemappedFile(name, llvm::MemoryBuffer::getMemBuffer(source, name).release());
   defineMacros(preprocessor, library, options);
