@@ -30,8 +30,8 @@ constexpr size_t maxSpecializedVariants = 8;
 constexpr unsigned manyGroups = 8192;
 constexpr unsigned manyGroupsInARow = 16;
 
-std::string keyOf(const ir::Library& library, const ir::KernelInfo& info,
-                  std::span<const ir::ConstantValue> constants, bool isInstrumented) {
+std::string keyOf(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants,
+                  bool isInstrumented) {
   std::string key = digest({library.digest(), info.name, isInstrumented ? "instrumented" : ""});
   for (const ir::ConstantValue& value : constants)
     key = digest({key, value.name, fmt::format("{} {}", value.index, value.type), value.bytes});
@@ -53,6 +53,17 @@ bool areDisjoint(const passes::PreparedKernel& kernel, std::span<const ir::Bindi
   return true;
 }
 
+bool outgrowsCaches(const passes::PreparedKernel& kernel, const ir::Launch& launch) {
+  // A binding may be far longer than what is written to it.
+  constexpr double cacheSize = 32 << 20, widestThreadOutput = 64;
+  const double threads = double(launch.threads[0]) * launch.threads[1] * launch.threads[2];
+  for (size_t index = 0; index < launch.bindings.size(); ++index)
+    if (kernel.uses[index].written &&
+        std::min<double>(launch.bindings[index].length, threads * widestThreadOutput) > cacheSize)
+      return true;
+  return false;
+}
+
 uint64_t inlinableBytes(const passes::PreparedKernel& kernel, std::span<const ir::Binding> bindings) {
   uint64_t bits = 0;
   size_t total = 0;
@@ -70,7 +81,8 @@ uint64_t inlinableBytes(const passes::PreparedKernel& kernel, std::span<const ir
 
 } // namespace
 
-Kernel::Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants, passes::Instrument instrument)
+Kernel::Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants,
+               passes::Instrument instrument)
     : key_(keyOf(library, info, constants, instrument != nullptr)) {
   const std::string stored = cached("kernel", key_, [&] {
     std::string bytes;
@@ -89,6 +101,7 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
       std::ranges::all_of(launch.bindings, [](const ir::Binding& binding) { return binding.address % 16 == 0; });
   const ir::Extent groups = launch.groups();
   exact.manyGroups = groups[0] >= manyGroupsInARow && double(groups[0]) * groups[1] * groups[2] >= manyGroups;
+  exact.outgrowsCaches = outgrowsCaches(prepared_, launch);
   if (canInlineBytes) exact.inlineBytes = inlinableBytes(prepared_, launch.bindings);
 
   {
@@ -107,9 +120,10 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
 }
 
 std::string Kernel::key(const ir::Variant& variant, std::string_view target) const {
-  return digest({key_, target,
-                 fmt::format("{} {} {} {} {} {} {}", variant.groupSize, variant.ragged, variant.disjoint,
-                             variant.smallBuffers, variant.alignedBuffers, variant.manyGroups, variant.inlineBytes)});
+  return digest(
+      {key_, target,
+       fmt::format("{} {} {} {} {} {} {} {}", variant.groupSize, variant.ragged, variant.disjoint, variant.smallBuffers,
+                   variant.alignedBuffers, variant.manyGroups, variant.outgrowsCaches, variant.inlineBytes)});
 }
 
 } // namespace metalloid::engine

@@ -42,7 +42,8 @@ struct Variant {
   bool smallBuffers = false;                    // no binding is longer than `smallBufferLength`
   bool alignedBuffers = false;                  // every binding starts at a multiple of 16
   bool manyGroups = false;                      // the grid is so large that more code may be worth its compile time
-  uint64_t inlineBytes = 0; // a bit for each argument whose setBytes data travel in the launch's parameters
+  bool outgrowsCaches = false; // the threads and a buffer that they write are too many for a CPU's caches
+  uint64_t inlineBytes = 0;    // a bit for each argument whose setBytes data travel in the launch's parameters
 
   // Offsets into such a buffer, and a little way past either end, fit in 32 signed bits.
   static constexpr uint64_t smallBufferLength = (uint64_t(1) << 31) - (1 << 24);

@@ -26,6 +26,8 @@ LanePattern meet(Operands operands) {
     result.runLength = std::min(result.runLength, operand->runLength);
     for (const CastInst* extension : operand->extensions)
       if (!is_contained(result.extensions, extension)) result.extensions.push_back(extension);
+    for (const auto& guess : operand->guesses)
+      if (!is_contained(result.guesses, guess)) result.guesses.push_back(guess);
   }
   return result;
 }
@@ -74,6 +76,17 @@ std::optional<LanePattern> bitwise(unsigned opcode, const LanePattern& operand, 
     result->runLength = ir::simdWidth;
   }
   return result;
+}
+
+// The pattern if its bases were multiples of a power of two that spans the offsets.
+std::optional<LanePattern> guessedAligned(LanePattern pattern, const Value* value) {
+  constexpr unsigned mostZeros = 8;
+  const auto [lowest, highest] = std::minmax_element(pattern.offsets.begin(), pattern.offsets.end());
+  const unsigned zeros = bit_width(uint64_t(*highest - *lowest));
+  if (zeros <= pattern.baseZeros || zeros > mostZeros) return std::nullopt;
+  pattern.baseZeros = zeros;
+  pattern.guesses.emplace_back(value, zeros);
+  return pattern;
 }
 
 LanePattern extended(const LanePattern& operand, const CastInst* extension, unsigned sourceWidth) {
@@ -199,6 +212,8 @@ LanePattern LanePatterns::derive(const Instruction& instruction, unsigned depth)
   case Instruction::Xor:
     if (!constant || (instruction.isShift() && constant->getZExtValue() >= width)) break;
     if (const auto result = bitwise(opcode, first, constant->getSExtValue(), width)) return *result;
+    if (const auto aligned = guessesAlignment_ ? guessedAligned(first, instruction.getOperand(0)) : std::nullopt)
+      if (const auto result = bitwise(opcode, *aligned, constant->getSExtValue(), width)) return *result;
     break;
   case Instruction::ZExt:
   case Instruction::SExt:
@@ -234,12 +249,22 @@ Value* LanePatterns::evaluate(IRBuilderBase& builder, Value* value, Value* lane,
 
 Value* LanePatterns::createCheck(IRBuilderBase& builder, const LanePattern& pattern) {
   Value* holds = builder.getTrue();
+  for (const auto [value, zeros] : pattern.guesses) {
+    const LanePattern& guessed = of(value);
+    for (unsigned first = 0; first < ir::simdWidth; first += guessed.runLength) {
+      Value* start = evaluate(builder, const_cast<Value*>(value), builder.getInt32(first));
+      const uint64_t low = maskTrailingOnes<uint64_t>(zeros);
+      holds = builder.CreateAnd(builder.CreateICmpEQ(builder.CreateAnd(start, low),
+                                                     ConstantInt::get(start->getType(), guessed.offsets[first] & low)),
+                                holds);
+    }
+  }
   for (const CastInst* extension : pattern.extensions) {
     Value* operand = extension->getOperand(0);
     const LanePattern& narrow = of(operand);
     const unsigned width = operand->getType()->getIntegerBitWidth();
-    for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
-      const auto run = ArrayRef(narrow.offsets).slice(first, pattern.runLength);
+    for (unsigned first = 0; first < ir::simdWidth; first += narrow.runLength) {
+      const auto run = ArrayRef(narrow.offsets).slice(first, narrow.runLength);
       const auto [lowest, highest] = std::minmax_element(run.begin(), run.end());
       // Counted from the bottom of the type's range, the lowest lane must leave room for the highest.
       Value* start = evaluate(builder, operand, builder.getInt32(first + (lowest - run.begin())));

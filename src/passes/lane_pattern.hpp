@@ -22,7 +22,10 @@ struct LanePattern {
   std::array<int64_t, ir::simdWidth> offsets{};
   // The pattern holds only if the operand of each of these extensions does not wrap around within a run.
   llvm::SmallVector<const llvm::CastInst*, 1> extensions;
+  // And only if the bases of each of these values have that many trailing zeros.
+  llvm::SmallVector<std::pair<const llvm::Value*, unsigned>, 1> guesses;
 
+  bool isCertain() const { return extensions.empty() && guesses.empty(); }
   bool isKnown() const { return runLength > 1; }
 };
 
@@ -31,15 +34,16 @@ constexpr const char* exactExtensionTag = "metalloid.exact";
 
 class LanePatterns {
 public:
-  LanePatterns(const Uniformity& uniformity, const llvm::DataLayout& layout)
-      : uniformity_(uniformity), layout_(layout) {}
+  // With `guessesAlignment`, an index that is divided or masked is taken to start at a round number in each SIMD-group.
+  LanePatterns(const Uniformity& uniformity, const llvm::DataLayout& layout, bool guessesAlignment = false)
+      : uniformity_(uniformity), layout_(layout), guessesAlignment_(guessesAlignment) {}
 
   const LanePattern& of(const llvm::Value* value) { return of(value, 0); }
 
   // Computes the value, whose pattern must be known, as one lane would, whether or not that lane is active.
   llvm::Value* evaluate(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* lane) const;
 
-  // Whether no extension of the pattern wraps around.
+  // Whether the conditions of the pattern hold.
   llvm::Value* createCheck(llvm::IRBuilderBase& builder, const LanePattern& pattern);
 
 private:
@@ -51,6 +55,7 @@ private:
 
   const Uniformity& uniformity_;
   const llvm::DataLayout& layout_;
+  bool guessesAlignment_;
   std::unordered_map<const llvm::Value*, LanePattern> patterns_;
 };
 

@@ -2,8 +2,10 @@
 
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/expand_bfloat.hpp"
+#include "cpu/codegen/reciprocal_root.hpp"
 #include "cpu/codegen/threadgroup_loop.hpp"
 #include "cpu/codegen/widen.hpp"
+#include "cpu/codegen/widen_masks.hpp"
 #include "passes/bind_dispatch.hpp"
 #include "passes/defer_atomics.hpp"
 #include "passes/expand_simd.hpp"
@@ -17,6 +19,7 @@
 #include "passes/split_inductions.hpp"
 #include "passes/tidy.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -43,13 +46,24 @@ bool isWorthMerging(Function& function, unsigned simdgroups) {
          !callsOf(function, Op::ThreadgroupBarrier).empty() && canMergeSimdgroups(function);
 }
 
+// A kernel that only writes a buffer, from so many threads, would fill the caches with what it does not need.
+SmallVector<const Value*> streamedArguments(Function& function, const PreparedKernel& kernel,
+                                            const ir::Variant& variant) {
+  SmallVector<const Value*> streamed;
+  const auto isFence = [](const Instruction& instruction) { return isa<FenceInst>(instruction); };
+  if (!variant.outgrowsCaches || !variant.disjoint || any_of(instructions(function), isFence)) return streamed;
+  for (auto [parameter, argument, use] : zip_equal(function.args(), kernel.arguments, kernel.uses))
+    if (argument.kind == ir::ArgumentKind::DeviceBuffer && use.written && !use.read) streamed.push_back(&parameter);
+  return streamed;
+}
+
 void scalarize(Function& function) { runLlvmPasses(function, "expand-reductions,scalarizer,instsimplify,early-cse"); }
 
 void dropDeadCode(Function& function) { runLlvmPasses(function, "adce"); }
 
 void optimizeVectors(Function& function, TargetMachine& machine) {
   runLlvmPasses(function,
-                "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
+                "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),"
                 "early-cse<memssa>,simplifycfg,sink,adce",
                 &machine);
 }
@@ -72,7 +86,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
     played.groupSize = {ir::simdWidth, 1, 1};
   }
   METALLOID_PASS(settleAlignment, function, variant.alignedBuffers);
-  METALLOID_PASS(inlineMath, function);
+  METALLOID_PASS(inlineMath, function, markFastReciprocalRoots);
   METALLOID_PASS(expandBFloat, function);
   METALLOID_PASS(scalarize, function);
   METALLOID_PASS(rewriteAddresses, function, variant.smallBuffers);
@@ -83,7 +97,8 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(linearize, function, isCheap);
   METALLOID_PASS(expandSimd, function);
   METALLOID_PASS(yieldInSpinLoops, function);
-  METALLOID_PASS(widen, function, target);
+  METALLOID_PASS(widen, function, target, streamedArguments(function, kernel, variant));
+  METALLOID_PASS(estimateReciprocalRoots, function, target);
   // What is dead now would otherwise be kept across barriers.
   METALLOID_PASS(dropDeadCode, function);
   Function& entry = buildThreadgroupLoop(function, kernel, played);
@@ -91,6 +106,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(deferAtomics, entry);
   // From here it is the code of one thread of the host, and any optimisation is right.
   METALLOID_PASS(optimizeVectors, entry, *machine);
+  if (!target.hasAvx512) METALLOID_PASS(keepMasksWide, entry);
   return emitCode(*loaded.module, *machine, /*assembly=*/false);
 }
 

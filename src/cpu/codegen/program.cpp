@@ -67,6 +67,7 @@ void Program::run(const ir::Launch& launch, uint64_t first, uint64_t count, void
   passes::packParameters(loaded_->kernel, loaded_->variant, launch, parameters);
   auto* bytes = static_cast<std::byte*>(scratch);
   loaded_->entry(&parameters, first, count, bytes + threadgroupMemoryStart, bytes + framesStart);
+  if (loaded_->variant.outgrowsCaches) __builtin_ia32_sfence();
 }
 
 } // namespace metalloid::cpu

@@ -78,8 +78,9 @@ void completePhi(Widener& widener, PHINode& phi) {
 
 } // namespace
 
-void widen(Function& function, const Target& target) {
+void widen(Function& function, const Target& target, ArrayRef<const Value*> streamed) {
   Widener widener(function, target);
+  widener.streamed.insert_range(streamed);
   // Widening splits blocks, so each instruction's predicate is noted first.
   SmallVector<std::pair<Instruction*, Value*>> work;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {

@@ -2,14 +2,13 @@
 
 #include "cpu/codegen/target.hpp"
 
-namespace llvm {
-class Function;
-}
+#include <llvm/IR/Function.h>
 
 namespace metalloid::cpu {
 
 // Turns the code of one thread into that of a SIMD-group: each value that varies becomes a vector of 32 lanes, and
 // accesses obey their block's Predicate. The function must be scalarised and linear, with its SIMD functions expanded.
-void widen(llvm::Function& function, const Target& target);
+// Stores to the `streamed` arguments bypass the caches where they can, and need a store fence afterwards.
+void widen(llvm::Function& function, const Target& target, llvm::ArrayRef<const llvm::Value*> streamed);
 
 } // namespace metalloid::cpu

@@ -14,6 +14,7 @@ using namespace metalloid::passes;
 namespace metalloid::cpu {
 namespace {
 
+constexpr unsigned cacheLine = 64;
 constexpr unsigned minRunLength = 4;
 // A vector access may cover this many times the elements that its lanes want.
 constexpr unsigned maxSpread = 4;
@@ -115,6 +116,26 @@ private:
     return isStore_ ? nullptr : parts[0];
   }
 
+  bool isStreamed(const Span& span) const {
+    const auto objects = objectsOf(pointer_);
+    return objects.size() == 1 && widener_.streamed.contains(objects[0]) && !access_.isVolatile() &&
+           span.owners.size() * elementSize_ % cacheLine == 0;
+  }
+
+  // Whole cache lines go straight to memory, which spares reading them first.
+  void stream(Value* value, Value* address, Align alignment) {
+    const auto store = [&](bool isWholeLines) {
+      StoreInst* result = builder_.CreateAlignedStore(value, address, isWholeLines ? Align(cacheLine) : alignment);
+      if (isWholeLines)
+        result->setMetadata(LLVMContext::MD_nontemporal,
+                            MDNode::get(access_.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
+      return Parts{};
+    };
+    Value* startsLine = builder_.CreateIsNull(
+        builder_.CreateAnd(builder_.CreatePtrToInt(address, builder_.getInt64Ty()), cacheLine - 1));
+    widener_.branch(startsLine, [&] { return store(true); }, [&] { return store(false); });
+  }
+
   Value* placeMask(const Span& span) {
     Type* type = Widener::wideType(builder_.getInt1Ty());
     const auto lanes =
@@ -131,11 +152,12 @@ private:
       Type* type = FixedVectorType::get(element_, span.owners.size());
       if (!isStore_) {
         Instruction* loaded = nullptr;
-        if (masking == Masking::Instruction)
+        if (masking == Masking::Instruction) {
           loaded = builder_.CreateMaskedLoad(type, address, alignment, placeMask(span));
-        else
-          (loaded = builder_.CreateAlignedLoad(type, address, alignment, access_.isVolatile()))
-              ->copyMetadata(access_, LLVMContext::MD_invariant_load);
+        } else {
+          loaded = builder_.CreateAlignedLoad(type, address, alignment, access_.isVolatile());
+          loaded->copyMetadata(access_, LLVMContext::MD_invariant_load);
+        }
         pieces.push_back(reorder(loaded, span.places));
         continue;
       }
@@ -144,6 +166,8 @@ private:
         value = builder_.CreateSelect(placeMask(span), value, builder_.CreateAlignedLoad(type, address, alignment));
       if (masking == Masking::Instruction)
         builder_.CreateMaskedStore(value, address, alignment, placeMask(span));
+      else if (isStreamed(span))
+        stream(value, address, alignment);
       else
         builder_.CreateAlignedStore(value, address, alignment, access_.isVolatile());
     }
@@ -176,8 +200,8 @@ private:
     const Target& target = widener_.target;
     const Align alignment = getLoadStoreAlignment(&access_);
     const unsigned size = count_ * elementSize_;
-    // Beside the spans this is the rare way, and a loop is the least code.
-    if (spans_.empty() && (isStore_ ? target.hasAvx512 : target.hasAvx2)) {
+    // Beside spans that are no guess this is the rare way, and a loop is the least code.
+    if ((spans_.empty() || !pattern_.guesses.empty()) && (isStore_ ? target.hasAvx512 : target.hasAvx2)) {
       if (size == 4 || (size == 8 && count_ == 1)) {
         Type* type = count_ == 1 ? dataType() : Widener::wideType(builder_.getInt32Ty());
         if (!isStore_)

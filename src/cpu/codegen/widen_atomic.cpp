@@ -40,6 +40,7 @@ Parts widenAtomic(Widener& widener, Instruction& atomic) {
   IRBuilder<>& builder = widener.builder;
   Use& address = *addressUse(atomic);
   const bool isScratch = pointsToScratch(address);
+  if (isScratch && isa<LoadInst, StoreInst>(atomic)) return widenAccess(widener, atomic);
   if (!widener.uniformity.varies(address)) {
     if (isa<LoadInst>(atomic)) return widener.partsOf(builder.Insert(atomic.clone()));
     if (const auto reduction = mergingOf(atomic)) {
@@ -57,8 +58,9 @@ Parts widenAtomic(Widener& widener, Instruction& atomic) {
   const auto addressOf = laneAddresses(widener, address);
   SmallVector<Value*, 3> operands;
   for (Use& operand : atomic.operands())
-    operands.push_back(&operand == &address ? nullptr
-                                            : widener.spill(widener.wide(operand), 1 + operand.getOperandNo()));
+    operands.push_back(&operand == &address || !widener.uniformity.varies(operand)
+                           ? nullptr
+                           : widener.spill(widener.wide(operand), 1 + operand.getOperandNo()));
   // A flag takes a byte in memory.
   SmallVector<Type*, 2> types;
   if (!atomic.use_empty())
@@ -66,19 +68,21 @@ Parts widenAtomic(Widener& widener, Instruction& atomic) {
       types.push_back(scalar->isIntegerTy(1) ? builder.getInt8Ty() : scalar);
   const auto results = [&](unsigned index) { return widener.temporary(Widener::wideType(types[index]), 4 + index); };
 
-  widener.forEachActiveLane([&](Value* lane) {
-    Instruction* copy = atomic.clone();
-    for (auto [operand, memory] : zip_equal(copy->operands(), operands))
-      operand = memory
-                    ? builder.CreateLoad(operand->getType(), widener.elementAddress(memory, operand->getType(), lane))
-                    : addressOf(lane);
-    builder.Insert(copy);
-    for (auto [index, type] : enumerate(types)) {
-      Value* result = types.size() == 1 ? copy : builder.CreateExtractValue(copy, index);
-      builder.CreateStore(builder.CreateZExt(result, type), widener.elementAddress(results(index), type, lane));
-    }
-    relaxIfScratch(*copy, isScratch);
-  });
+  widener.forEachActiveLane(
+      [&](Value* lane) {
+        Instruction* copy = atomic.clone();
+        for (auto [operand, memory] : zip_equal(copy->operands(), operands))
+          if (memory)
+            operand = builder.CreateLoad(operand->getType(), widener.elementAddress(memory, operand->getType(), lane));
+        addressUse(*copy)->set(addressOf(lane));
+        builder.Insert(copy);
+        for (auto [index, type] : enumerate(types)) {
+          Value* result = types.size() == 1 ? copy : builder.CreateExtractValue(copy, index);
+          builder.CreateStore(builder.CreateZExt(result, type), widener.elementAddress(results(index), type, lane));
+        }
+        relaxIfScratch(*copy, isScratch);
+      },
+      /*isShort=*/isScratch);
 
   Parts parts;
   for (auto [index, type] : enumerate(types))

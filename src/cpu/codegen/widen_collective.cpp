@@ -19,7 +19,8 @@ Value* shuffle(Widener& widener, Value* value, Value* source) {
   Value* values = widener.wide(value);
   if (!widener.uniformity.varies(source))
     return builder.CreateExtractElement(values, builder.CreateAnd(source, ir::simdWidth - 1));
-  if (const LanePattern& pattern = widener.patterns.of(source); pattern.baseZeros == LanePattern::zeroBase) {
+  if (const LanePattern& pattern = widener.patterns.of(source);
+      pattern.baseZeros == LanePattern::zeroBase && pattern.isCertain()) {
     Order order;
     for (const int64_t lane : pattern.offsets) order.push_back(int(lane & (ir::simdWidth - 1)));
     return builder.CreateShuffleVector(values, order);

@@ -19,8 +19,8 @@ unsigned memberCount(Type* type) {
 } // namespace
 
 Widener::Widener(Function& function, const Target& target)
-    : function(function), target(target), uniformity(function), patterns(uniformity, function.getDataLayout()),
-      builder(function.getContext()) {}
+    : function(function), target(target), uniformity(function),
+      patterns(uniformity, function.getDataLayout(), /*guessesAlignment=*/true), builder(function.getContext()) {}
 
 SmallVector<Type*, 4> Widener::scalarsIn(Type* type) {
   if (!type->isAggregateType() && !type->isVectorTy()) return {type};
@@ -73,8 +73,7 @@ Value* Widener::holdsInExtremeLane(Value* condition, bool best) {
   const passes::LanePattern& pattern = patterns.of(test->getOperand(side));
   const auto [lowest, highest] = std::minmax_element(pattern.offsets.begin(), pattern.offsets.end());
   const unsigned room = std::min(pattern.baseZeros, test->getOperand(0)->getType()->getIntegerBitWidth() - 1);
-  if (pattern.runLength != ir::simdWidth || !pattern.extensions.empty() || *lowest >> room != *highest >> room)
-    return nullptr;
+  if (pattern.runLength != ir::simdWidth || !pattern.isCertain() || *lowest >> room != *highest >> room) return nullptr;
   const bool lowIsBest = (ICmpInst::isLT(test->getPredicate()) || ICmpInst::isLE(test->getPredicate())) == (side == 0);
   const auto* lane = lowIsBest == best ? lowest : highest;
   return patterns.evaluate(builder, condition, builder.getInt32(lane - pattern.offsets.begin()));
@@ -112,7 +111,19 @@ Parts Widener::branch(Value* condition, function_ref<Parts()> likely, function_r
   return parts;
 }
 
-void Widener::forEachActiveLane(function_ref<void(Value*)> body) {
+void Widener::forEachLane(function_ref<void(Value*)> body) {
+  constexpr unsigned lanesInARow = 8;
+  Instruction* rest = &*builder.GetInsertPoint();
+  const auto [start, row] =
+      SplitBlockAndInsertSimpleForLoop(builder.getInt64(ir::simdWidth / lanesInARow), rest->getIterator());
+  builder.SetInsertPoint(start);
+  Value* first = builder.CreateNUWMul(builder.CreateTrunc(row, builder.getInt32Ty()), builder.getInt32(lanesInARow));
+  for (unsigned lane = 0; lane < lanesInARow; ++lane) body(builder.CreateNUWAdd(first, builder.getInt32(lane)));
+  builder.SetInsertPoint(rest);
+}
+
+void Widener::forEachActiveLane(function_ref<void(Value*)> body, bool isShort) {
+  if (!predicate && isShort) return forEachLane(body);
   Value* active = predicate ? laneBits(predicate) : builder.getInt32(~0U);
   Instruction* rest = &*builder.GetInsertPoint();
   BasicBlock* before = rest->getParent();

@@ -36,8 +36,9 @@ public:
   // Builds `if (condition) likely() else otherwise()`, and merges the parts that they return.
   Parts branch(llvm::Value* condition, llvm::function_ref<Parts()> likely, llvm::function_ref<Parts()> otherwise);
 
-  // Builds a loop that runs `body` with the index of each active lane, lowest first. There must be one.
-  void forEachActiveLane(llvm::function_ref<void(llvm::Value* lane)> body);
+  // Builds a loop that runs `body` with the index of each active lane, lowest first. There must be one. A short body
+  // is repeated, to spare the loop's own work.
+  void forEachActiveLane(llvm::function_ref<void(llvm::Value* lane)> body, bool isShort = false);
 
   // Stack memory for a vector whose elements are picked at run time. `slot` tells apart those in use at once.
   llvm::Value* temporary(llvm::Type* vector, unsigned slot);
@@ -49,9 +50,11 @@ public:
   passes::Uniformity uniformity;
   passes::LanePatterns patterns;
   llvm::IRBuilder<> builder;
-  llvm::Value* predicate = nullptr; // the current block's, as a scalar
+  llvm::SmallPtrSet<const llvm::Value*, 2> streamed; // arguments whose stores should bypass the caches
+  llvm::Value* predicate = nullptr;                  // the current block's, as a scalar
 
 private:
+  void forEachLane(llvm::function_ref<void(llvm::Value* lane)> body);
   llvm::Value* holdsInExtremeLane(llvm::Value* condition, bool best);
 
   llvm::DenseMap<llvm::Value*, Parts> parts_;

@@ -59,7 +59,11 @@ Value* loopOverGroups(CallInst& call, Value* groups, Folding folding) {
   const auto inWarps = [&](Intrinsic::ID blocks) {
     return builder.CreateNUWMul(builder.CreateIntrinsic(blocks, {}), builder.getInt32(folding.warpsPerBlock));
   };
-  Value* first = builder.CreateNUWAdd(inWarps(Intrinsic::nvvm_read_ptx_sreg_ctaid_x), warpIndex(builder));
+  // Taken from one lane, so that the driver can see that the warp stays together.
+  Value* warp = builder.CreateIntrinsic(
+      Intrinsic::nvvm_shfl_sync_idx_i32,
+      {builder.getInt32(~0U), warpIndex(builder), builder.getInt32(0), builder.getInt32(ir::simdWidth - 1)});
+  Value* first = builder.CreateNUWAdd(inWarps(Intrinsic::nvvm_read_ptx_sreg_ctaid_x), warp);
   Value* step = inWarps(Intrinsic::nvvm_read_ptx_sreg_nctaid_x);
   builder.CreateCondBr(builder.CreateICmpULT(first, groups), loop, after);
 

@@ -1,6 +1,7 @@
 #include "cuda/codegen/matrix.hpp"
 
 #include "passes/expand_simd.hpp"
+#include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/IR/InlineAsm.h>
@@ -21,44 +22,107 @@ Value* pairOf(Builder& builder, Value* first, Value* second) {
   return builder.CreateInsertElement(builder.CreateInsertElement(empty, first, uint64_t(0)), second, 1);
 }
 
-Value* multiplyWithShuffles(Builder& builder, CallInst& call) {
-  Value* lane = createOp(builder, Op::Lane, builder.getInt32Ty());
-  Value* row = builder.CreateAnd(lane, ir::matrixLane(7, 0));
-  Value* column = builder.CreateAnd(lane, ir::matrixLane(0, 7));
-  std::array<Value*, 2> sums{call.getArgOperand(Addend), call.getArgOperand(Addend + 1)};
-  for (unsigned step = 0; step < 8; ++step) {
-    Value* left =
-        createShuffle(builder, call.getArgOperand(Left + step % 2), builder.CreateOr(row, ir::matrixLane(0, step)));
-    for (auto [which, sum] : enumerate(sums)) {
-      Value* right =
-          createShuffle(builder, call.getArgOperand(Right + which), builder.CreateOr(column, ir::matrixLane(step, 0)));
-      sum = builder.CreateIntrinsic(builder.getFloatTy(), Intrinsic::fma, {left, right, sum});
-    }
-  }
-  return pairOf(builder, sums[0], sums[1]);
+// Whether a factor was widened from the narrow type, or is zero.
+bool fits(Value* factor, Type::TypeID narrow, unsigned depth = 0) {
+  if (auto* constant = dyn_cast<Constant>(factor)) return constant->isNullValue() || isa<UndefValue>(constant);
+  if (auto* extension = dyn_cast<FPExtInst>(factor))
+    return extension->getSrcTy()->getScalarType()->getTypeID() == narrow;
+  constexpr unsigned maxDepth = 4;
+  if (depth == maxDepth || !isa<PHINode, SelectInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(factor))
+    return false;
+  return all_of(cast<User>(factor)->operands(), [&](Value* operand) {
+    return !operand->getType()->isFPOrFPVectorTy() || fits(operand, narrow, depth + 1);
+  });
 }
 
-Value* multiplyOnTensorCores(Builder& builder, CallInst& call, bool isHalf) {
+// What the tensor cores can take the product's factors as, or Float if they cannot.
+ir::MatrixInput inputOf(CallInst& product, unsigned architecture) {
+  auto input = ir::MatrixInput(constantOperand(product, Input));
+  const auto allFit = [&](Type::TypeID narrow) {
+    return all_of(seq<unsigned>(Left, Addend),
+                  [&](unsigned index) { return fits(product.getArgOperand(index), narrow); });
+  };
+  if (input == ir::MatrixInput::Float && allFit(Type::HalfTyID)) input = ir::MatrixInput::Half;
+  if (input == ir::MatrixInput::Float && allFit(Type::BFloatTyID)) input = ir::MatrixInput::BFloat;
+  return architecture >= (input == ir::MatrixInput::Half ? 75U : 80U) ? input : ir::MatrixInput::Float;
+}
+
+void replace(CallInst& product, Value* sums) {
+  product.replaceAllUsesWith(sums);
+  product.eraseFromParent();
+}
+
+// The products of a tile share their factors, and so the shuffles of those.
+using Shuffles = DenseMap<std::tuple<Value*, Operand, unsigned>, Value*>;
+
+void multiplyWithShuffles(CallInst& product, Shuffles& shuffles) {
+  Builder builder(&product);
+  Value* lane = createOp(builder, Op::Lane, builder.getInt32Ty());
+  const auto element = [&](Operand matrix, unsigned which, unsigned step) {
+    Value* own = product.getArgOperand(matrix + which);
+    Value*& known = shuffles[{own, matrix, step}];
+    if (known) return known;
+    Value* kept = builder.CreateAnd(lane, matrix == Left ? ir::matrixLane(7, 0) : ir::matrixLane(0, 7));
+    return known = createShuffle(
+               builder, own,
+               builder.CreateOr(kept, matrix == Left ? ir::matrixLane(0, step) : ir::matrixLane(step, 0)));
+  };
+  std::array<Value*, 2> sums{product.getArgOperand(Addend), product.getArgOperand(Addend + 1)};
+  for (unsigned step = 0; step < 8; ++step)
+    for (auto [which, sum] : enumerate(sums))
+      sum = builder.CreateIntrinsic(builder.getFloatTy(), Intrinsic::fma,
+                                    {element(Left, step % 2, step), element(Right, which, step), sum});
+  replace(product, pairOf(builder, sums[0], sums[1]));
+}
+
+// The instruction has 16 rows: those of `upper`, then those of `lower`, a later product with the same right factor.
+void multiplyOnTensorCores(CallInst& upper, CallInst* lower, bool isHalf) {
+  Builder builder(lower ? lower : &upper);
   Type* element = isHalf ? builder.getHalfTy() : builder.getBFloatTy();
   Type* fragment = isHalf ? static_cast<Type*>(FixedVectorType::get(element, 2)) : builder.getInt32Ty();
-  const auto packed = [&](Operand matrix) {
-    return builder.CreateBitCast(pairOf(builder, builder.CreateFPTrunc(call.getArgOperand(matrix), element),
-                                        builder.CreateFPTrunc(call.getArgOperand(matrix + 1), element)),
-                                 builder.getInt32Ty());
+  const auto operand = [&](CallInst* product, unsigned index) -> Value* {
+    return product ? product->getArgOperand(index) : ConstantFP::getZero(builder.getFloatTy());
+  };
+  const auto packed = [&](CallInst* product, Operand matrix, Type* type) {
+    return builder.CreateBitCast(pairOf(builder, builder.CreateFPTrunc(operand(product, matrix), element),
+                                        builder.CreateFPTrunc(operand(product, matrix + 1), element)),
+                                 type);
   };
   // The right factor goes in by columns.
   auto* transpose = InlineAsm::get(FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(), false),
                                    "movmatrix.sync.aligned.m8n8.trans.b16 $0, $1;", "=r,r", false);
-  CallInst* right = builder.CreateCall(transpose, packed(Right));
+  CallInst* right = builder.CreateCall(transpose, packed(&upper, Right, builder.getInt32Ty()));
   right->setConvergent();
   right->setDoesNotAccessMemory();
   right->setDoesNotThrow();
-  Value* zero = ConstantFP::getZero(builder.getFloatTy());
   Value* sums = builder.CreateIntrinsic(
       isHalf ? Intrinsic::nvvm_mma_m16n8k8_row_col_f32_f32 : Intrinsic::nvvm_mma_m16n8k8_row_col_bf16,
-      {builder.CreateBitCast(packed(Left), fragment), Constant::getNullValue(fragment),
-       builder.CreateBitCast(right, fragment), call.getArgOperand(Addend), call.getArgOperand(Addend + 1), zero, zero});
-  return pairOf(builder, builder.CreateExtractValue(sums, 0), builder.CreateExtractValue(sums, 1));
+      {packed(&upper, Left, fragment), packed(lower, Left, fragment), builder.CreateBitCast(right, fragment),
+       operand(&upper, Addend), operand(&upper, Addend + 1), operand(lower, Addend), operand(lower, Addend + 1)});
+  const auto half = [&](unsigned first) {
+    return pairOf(builder, builder.CreateExtractValue(sums, first), builder.CreateExtractValue(sums, first + 1));
+  };
+  Value *upperSums = half(0), *lowerSums = half(2);
+  replace(upper, upperSums);
+  if (lower) replace(*lower, lowerSums);
+}
+
+// Moves what is computed from `value` to after `place`, unless that is more than arithmetic or `place` needs it.
+bool postponeUsers(Instruction& value, Instruction& place) {
+  SmallSetVector<Instruction*, 8> users;
+  users.insert(&value);
+  for (size_t index = 0; index < users.size(); ++index)
+    for (User* user : users[index]->users()) {
+      auto* instruction = cast<Instruction>(user);
+      if (isa<PHINode>(user) || instruction->getParent() != place.getParent() || place.comesBefore(instruction))
+        continue;
+      if (instruction->mayReadOrWriteMemory()) return false;
+      users.insert(instruction);
+    }
+  auto moved = to_vector(drop_begin(users));
+  sort(moved, [](Instruction* a, Instruction* b) { return b->comesBefore(a); });
+  for (Instruction* instruction : moved) instruction->moveAfter(&place);
+  return true;
 }
 
 } // namespace
@@ -77,15 +141,33 @@ Value* fromHardwareLane(Builder& builder, Value* lane, LaneOrder order) {
 }
 
 LaneOrder lowerMatrixProducts(Function& function, unsigned architecture) {
+  if (callsOf(function, Op::MatrixMultiply).empty()) return LaneOrder::Plain;
+  // So that equal factors are one value.
+  runLlvmPasses(function, "early-cse");
   LaneOrder order = LaneOrder::Plain;
-  replaceCalls(function, Op::MatrixMultiply, [&](Builder& builder, CallInst& call) {
-    const auto input = ir::MatrixInput(constantOperand(call, Input));
-    const bool isHalf = input == ir::MatrixInput::Half;
-    if (input == ir::MatrixInput::Float || architecture < (isHalf ? 75U : 80U))
-      return multiplyWithShuffles(builder, call);
-    order = LaneOrder::TensorCore;
-    return multiplyOnTensorCores(builder, call, isHalf);
-  });
+  for (BasicBlock& block : function) {
+    SmallVector<CallInst*> products;
+    for (Instruction& instruction : reverse(block))
+      if (opOf(&instruction) == Op::MatrixMultiply) products.push_back(cast<CallInst>(&instruction));
+    Shuffles shuffles;
+    while (!products.empty()) {
+      CallInst& product = *products.pop_back_val();
+      const ir::MatrixInput input = inputOf(product, architecture);
+      if (input == ir::MatrixInput::Float) {
+        multiplyWithShuffles(product, shuffles);
+        continue;
+      }
+      order = LaneOrder::TensorCore;
+      const auto partner = find_if(reverse(products), [&](CallInst* other) {
+        return other->getArgOperand(Right) == product.getArgOperand(Right) &&
+               other->getArgOperand(Right + 1) == product.getArgOperand(Right + 1) &&
+               inputOf(*other, architecture) == input;
+      });
+      CallInst* lower = partner != products.rend() && postponeUsers(product, **partner) ? *partner : nullptr;
+      erase(products, lower);
+      multiplyOnTensorCores(product, lower, input == ir::MatrixInput::Half);
+    }
+  }
   return order;
 }
 

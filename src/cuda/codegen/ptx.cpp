@@ -1,5 +1,6 @@
 #include "cuda/codegen/ptx.hpp"
 
+#include "cuda/codegen/constant_offsets.hpp"
 #include "cuda/codegen/entry.hpp"
 #include "cuda/codegen/folding.hpp"
 #include "cuda/codegen/guard.hpp"
@@ -80,6 +81,7 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   if (folding) METALLOID_PASS(simplify, function, unrollBudget);
   METALLOID_PASS(settleAlignment, function, variant.alignedBuffers);
   pinLockstep(function);
+  if (variant.smallBuffers) METALLOID_PASS(hoistConstantOffsets, function);
   METALLOID_PASS(lowerWarpOps, function, architecture);
   METALLOID_PASS(inlineMath, function, useApproximateMath);
   Function& entry = buildEntry(function, kernel.prepared(), variant, folding);

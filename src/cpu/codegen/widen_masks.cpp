@@ -1,0 +1,102 @@
+#include "cpu/codegen/widen_masks.hpp"
+
+#include "ir/intrinsics.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace metalloid::cpu {
+namespace {
+
+bool isMask(const Value* value) {
+  const auto* type = dyn_cast<FixedVectorType>(value->getType());
+  return type && type->getNumElements() == ir::simdWidth && type->getElementType()->isIntegerTy(1);
+}
+
+bool isLogic(const Value* value) {
+  return isMask(value) && (isa<PHINode, SelectInst>(value) ||
+                           (isa<BinaryOperator>(value) && cast<Instruction>(value)->isBitwiseLogicOp()));
+}
+
+class MaskWidener {
+public:
+  explicit MaskWidener(Function& function)
+      : builder_(function.getContext()), type_(FixedVectorType::get(builder_.getInt32Ty(), ir::simdWidth)) {
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function))
+      for (Instruction& instruction : *block)
+        if (isLogic(&instruction) && (isa<PHINode>(instruction) || any_of(instruction.operands(), [&](Value* operand) {
+                                        return logic_.contains(operand);
+                                      })))
+          logic_.insert(&instruction);
+  }
+
+  void run() {
+    for (Value* value : logic_) wide_[value] = rebuild(*cast<Instruction>(value));
+    for (Value* value : logic_) {
+      if (auto* phi = dyn_cast<PHINode>(value))
+        for (auto [incoming, block] : zip_equal(phi->incoming_values(), phi->blocks()))
+          cast<PHINode>(wide_[phi])->addIncoming(wide(incoming), block);
+      for (Use& use : make_early_inc_range(value->uses()))
+        if (!logic_.contains(use.getUser())) narrow(use);
+    }
+    for (Value* value : logic_) cast<Instruction>(value)->dropAllReferences();
+    for (Value* value : logic_) cast<Instruction>(value)->eraseFromParent();
+  }
+
+private:
+  Value* wide(Value* mask) {
+    if (Value* known = wide_.lookup(mask)) return known;
+    const IRBuilderBase::InsertPointGuard guard(builder_);
+    if (auto* definition = dyn_cast<Instruction>(mask))
+      builder_.SetInsertPoint(*definition->getInsertionPointAfterDef());
+    return wide_[mask] = builder_.CreateSExt(mask, type_);
+  }
+
+  Value* rebuild(Instruction& logic) {
+    using namespace PatternMatch;
+    builder_.SetInsertPoint(&logic);
+    Value *a = nullptr, *b = nullptr;
+    if (isa<PHINode>(logic)) return builder_.CreatePHI(type_, logic.getNumOperands());
+    // No optimisation follows that could make anything of poison in an inactive lane.
+    if (match(&logic, m_LogicalAnd(m_Value(a), m_Value(b)))) return builder_.CreateAnd(wide(a), wide(b));
+    if (match(&logic, m_LogicalOr(m_Value(a), m_Value(b)))) return builder_.CreateOr(wide(a), wide(b));
+    if (!isa<SelectInst>(logic)) return builder_.CreateXor(wide(logic.getOperand(0)), wide(logic.getOperand(1)));
+    Value* condition = logic.getOperand(0);
+    return builder_.CreateSelect(isMask(condition) ? builder_.CreateIsNeg(wide(condition)) : condition,
+                                 wide(logic.getOperand(1)), wide(logic.getOperand(2)));
+  }
+
+  void narrow(Use& use) {
+    using namespace PatternMatch;
+    auto* user = cast<Instruction>(use.getUser());
+    builder_.SetInsertPoint(user);
+    Value* lanes = wide_[use.get()];
+    use.set(builder_.CreateIsNeg(lanes));
+    // Whether any lane is set is told from a quarter as many.
+    const auto testsForZero = [](User* test) {
+      return match(test, m_ICmp(m_Value(), m_Zero())) && cast<ICmpInst>(test)->isEquality();
+    };
+    if (!isa<BitCastInst>(user) || !user->getType()->isIntegerTy() || !all_of(user->users(), testsForZero)) return;
+    for (const unsigned half : {16, 8})
+      lanes = builder_.CreateOr(builder_.CreateShuffleVector(lanes, createSequentialMask(0, half, 0)),
+                                builder_.CreateShuffleVector(lanes, createSequentialMask(half, half, 0)));
+    Value* bits = builder_.CreateBitCast(builder_.CreateIsNeg(lanes), builder_.getInt8Ty());
+    user->replaceAllUsesWith(builder_.CreateZExt(bits, user->getType()));
+  }
+
+  IRBuilder<> builder_;
+  Type* type_;
+  SmallSetVector<Value*, 16> logic_;
+  DenseMap<Value*, Value*> wide_;
+};
+
+} // namespace
+
+void keepMasksWide(Function& function) { MaskWidener(function).run(); }
+
+} // namespace metalloid::cpu
