@@ -21,6 +21,7 @@ run: all
 	$(BUILD)/bin/add
 	$(BUILD)/bin/metalloid stream
 	$(BUILD)/bin/metalloid reduce
+	$(BUILD)/bin/metalloid matmul
 
 test:
 	$(call build,all)

@@ -1,3 +1,4 @@
+#include "matmul.hpp"
 #include "runner.hpp"
 
 #include <cstdio>
@@ -8,5 +9,7 @@ Runners cudaRunners(int) {
   std::fputs("The GPU has no peers: this program was built without the CUDA toolkit.\n", stderr);
   return {};
 }
+
+std::optional<double> multiplyWithCublas(int, const ProductJob&, std::span<std::byte>) { return std::nullopt; }
 
 } // namespace metalloid::bench

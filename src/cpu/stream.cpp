@@ -1,6 +1,7 @@
 #include "cpu/stream.hpp"
 
 #include "cpu/float_mode.hpp"
+#include "cpu/matmul/multiply.hpp"
 #include "support/fault_guard.hpp"
 #include "support/spread.hpp"
 #include "support/thread.hpp"
@@ -92,6 +93,10 @@ private:
   static void run(const engine::Fill& fill) {
     blit("fillBuffer", fill.size,
          [&](uint64_t at, uint64_t size) { std::memset(pointer(fill.to + at), fill.value, size); });
+  }
+
+  static void run(const engine::Multiply& product) {
+    multiply(*product, [](const Fault& fault) { report(fault, "a matrix product"); });
   }
 
   const engine::Batch& batch_;

@@ -26,6 +26,8 @@ public:
   explicit Context(int device) : device_(device) {}
   [[nodiscard]] Scope enter();
 
+  int device() const { return device_; }
+
   // For destructors, which find the context made.
   [[nodiscard]] Scope reenter() const noexcept { return Scope(handle_); }
 

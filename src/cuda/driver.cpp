@@ -75,9 +75,11 @@ void loadDriver() {
   const Result result = loaded.cuInit.attempt(0);
   if (result == noDevice) fail("no NVIDIA card");
   if (result != success) fail("the NVIDIA driver does not start ({})", nameOf(result));
-  // Handlers run last to first, so this one precedes the driver's own. This library's calls to atexit have no effect.
-  on_exit(closeDriver, nullptr);
+  closeDriverAtExit();
 }
+
+// This library's calls to atexit have no effect.
+void closeDriverAtExit() { on_exit(closeDriver, nullptr); }
 
 const Driver& driver() { return loaded; }
 

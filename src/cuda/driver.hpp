@@ -95,6 +95,9 @@ struct Driver {
 // Opens and initialises the driver, once. Throws an Error that says why there is none to use.
 void loadDriver();
 
+// Ends admission before the exit handlers that have been registered so far run, such as the driver's own.
+void closeDriverAtExit();
+
 // Valid once loadDriver has returned.
 const Driver& driver();
 

@@ -1,6 +1,7 @@
 #include "cuda/stream.hpp"
 
 #include "cuda/codegen/ptx.hpp"
+#include "cuda/matmul/multiplier.hpp"
 
 #include <thread>
 
@@ -29,6 +30,7 @@ public:
 
   ~Stream() override {
     const Context::Scope scope = context_.reenter();
+    multiplier_.reset();
     for (const auto& events : spareEvents_)
       for (Handle event : events) driver().cuEventDestroy.attempt(event);
     driver().cuStreamDestroy.attempt(handle_);
@@ -56,6 +58,7 @@ private:
 
   Context& context_;
   const Handle handle_;
+  std::optional<matmul::Multiplier> multiplier_;
   double idleSince_ = 0;
   std::mutex mutex_;
   std::array<std::vector<Handle>, 2> spareEvents_; // without and with timing
@@ -146,6 +149,11 @@ private:
 
   void issue(const engine::Fill& fill) const {
     driver().cuMemsetD8Async(fill.to, fill.value, fill.size, stream_.handle_);
+  }
+
+  void issue(const engine::Multiply& product) const {
+    if (!stream_.multiplier_) stream_.multiplier_.emplace(stream_.context_, stream_.handle_);
+    stream_.multiplier_->start(*product);
   }
 
   Stream& stream_;

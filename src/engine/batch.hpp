@@ -3,6 +3,7 @@
 
 #include "engine/pipeline.hpp"
 #include "engine/pool.hpp"
+#include "engine/product.hpp"
 
 #include <variant>
 
@@ -32,7 +33,10 @@ struct Fill {
   uint8_t value = 0;
 };
 
-using Command = std::variant<Dispatch, Copy, Fill>;
+// Behind a pointer, so that the other commands stay small.
+using Multiply = std::unique_ptr<const Product>;
+
+using Command = std::variant<Dispatch, Copy, Fill, Multiply>;
 
 // Part of an allocation that a batch may touch, and that the host may see.
 struct Use {

@@ -48,6 +48,12 @@ TEST(Examples, AddPrints33) {
   EXPECT_EQ(outcome.out, "result = 33.000000\n");
 }
 
+TEST(Examples, MatmulPrintsItsProduct) {
+  const Outcome outcome = runProgram({"matmul"});
+  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+  EXPECT_EQ(outcome.out, "50.000000 60.000000\n114.000000 140.000000\n");
+}
+
 TEST(Command, EverySubcommandHasHelp) {
   EXPECT_TRUE(contains(textOf({"--help"}), {"info", "stream", "reduce"}));
   for (const char* name : {"info", "stream", "reduce"})
@@ -150,6 +156,30 @@ TEST(Reduce, RunsOneKernelOnTheChosenDevice) {
   EXPECT_EQ(kernelNames(report), Arguments{"simd"});
   EXPECT_EQ(report["device"], "cpu");
   EXPECT_EQ(report["elements"], 1 << 24);
+}
+
+TEST(Matmul, MultipliesTheTallMatrixByDefault) {
+  EXPECT_TRUE(contains(textOf({"matmul", "--times", "1"}), {"65520 x 120", "0.39646477", "0.4103283", "0.7618172",
+                                                            "0.48532528", "31.5821", "35.4748", "GFLOP/s"}));
+}
+
+TEST(Matmul, AgreesWithBlasInEveryType) {
+  for (const char* type : {"float", "half", "bfloat", "double"}) {
+    const Json report = jsonOf({"matmul", "67", "5", "131", "--type", type, "--times", "2"});
+    EXPECT_EQ(report["correct"], true) << type;
+    EXPECT_EQ(report["columns"], 5);
+    const Json& timing = report["metalloid"];
+    EXPECT_NEAR(timing["gigaflops"].get<double>() * timing["minSeconds"].get<double>(), 2e-9 * 67 * 5 * 131, 1e-12);
+  }
+}
+
+TEST(Matmul, RefusesBadArguments) {
+  expectRefusal({"matmul", "8", "8"}, {"inner"});
+  expectRefusal({"matmul", "8", "0", "8"}, {"columns", "at least 1"});
+  expectRefusal({"matmul", "--type", "int"}, {"int", "bfloat"});
+  expectRefusal({"matmul", "8", "8", "8", "--sweep"}, {"--sweep"});
+  expectRefusal({"matmul", "2000000000", "2000000000", "2000000000"}, {"do not fit"});
+  expectRefusal({"matmul", "4294967296", "4294967296", "4294967296"}, {"at most"});
 }
 
 TEST(Reduce, DrawsBars) { EXPECT_TRUE(contains(textOf({"reduce", "5000"}), {"Loop ms", "first-add", "ok", "█"})); }

@@ -21,8 +21,16 @@ struct ReduceOptions {
   std::string kernel; // empty for all
 };
 
+struct MatmulOptions {
+  uint64_t rows = 65520, columns = 16, inner = 120;
+  std::string type = "float";
+  uint64_t times = 5;
+  bool sweep = false;
+};
+
 bool info(const CommonOptions& common);
 bool stream(const CommonOptions& common, const StreamOptions& options);
 bool reduce(const CommonOptions& common, const ReduceOptions& options);
+bool matmul(const CommonOptions& common, const MatmulOptions& options);
 
 } // namespace metalloid::command

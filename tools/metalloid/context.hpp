@@ -52,6 +52,8 @@ public:
   // Refuses work that needs more arrays of `elements` 32-bit values than the device or the host has room for.
   void requireRoom(uint64_t elements, unsigned onDevice, unsigned onHost) const;
 
+  Buffer allocate(size_t bytes, MTL::ResourceOptions options) const;
+
   // These buffers are private, so that timing a kernel never times a transfer.
   Buffer allocate(size_t bytes) const;
   Buffer upload(std::span<const std::byte> bytes) const;
@@ -63,7 +65,6 @@ public:
   double submit(const std::function<void(MTL::CommandBuffer*)>& encode) const;
 
 private:
-  Buffer allocate(size_t bytes, MTL::ResourceOptions options) const;
   void blit(const std::function<void(MTL::BlitCommandEncoder*)>& encode) const;
 
   NS::SharedPtr<MTL::Device> device_;

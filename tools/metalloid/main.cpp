@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "matrices.hpp"
 #include "reductions.hpp"
 
 #include <CLI/CLI.hpp>
@@ -52,6 +53,22 @@ int run(int argc, char** argv) {
   std::vector<std::string> kernels{mapName};
   for (const Reduction& reduction : reductions) kernels.emplace_back(reduction.name);
   reduceCommand.add_option("--kernel", reducing.kernel, "Run only this kernel")->check(CLI::IsMember(kernels));
+
+  MatmulOptions multiplying;
+  CLI::App& matmulCommand =
+      add("matmul", "Time a matrix product beside BLAS on the CPU", [&] { return matmul(common, multiplying); });
+  addCount(matmulCommand, "rows", multiplying.rows, 1, "Of A and the result");
+  addCount(matmulCommand, "columns", multiplying.columns, 1, "Of B and the result");
+  addCount(matmulCommand, "inner", multiplying.inner, 1, "Columns of A, and rows of B");
+  addCount(matmulCommand, "--times", multiplying.times, 1, "Timed runs, after one warm-up");
+  std::vector<std::string> types;
+  std::ranges::transform(elementTypes, std::back_inserter(types), &ElementType::name);
+  matmulCommand.add_option("--type", multiplying.type, "Of the elements")
+      ->check(CLI::IsMember(types))
+      ->capture_default_str();
+  CLI::Option* rows = matmulCommand.get_option("rows")->needs("columns", "inner");
+  matmulCommand.add_flag("--sweep", multiplying.sweep, "Find the size of square from which the device is ahead")
+      ->excludes(rows);
 
   try {
     app.parse(argc, argv);

@@ -1,0 +1,94 @@
+// Row-major matrices and vectors in buffers. Their layouts are checked when a product is encoded.
+#pragma once
+
+#include "../Metal/Metal.hpp"
+
+namespace MPS {
+
+// The low 16 bits are the width. Apple has no type for doubles.
+enum DataType : std::uint32_t {
+  DataTypeInvalid = 0,
+  DataTypeFloatBit = 0x10000000,
+  DataTypeAlternateEncodingBit = 0x80000000,
+  DataTypeFloat16 = DataTypeFloatBit | 16,
+  DataTypeFloat32 = DataTypeFloatBit | 32,
+  DataTypeFloat64 = DataTypeFloatBit | 64,
+  DataTypeBFloat16 = DataTypeAlternateEncodingBit | DataTypeFloat16,
+};
+
+constexpr std::size_t SizeofMPSDataType(DataType type) { return (type & 0xFFFF) / 8; }
+
+class METALLOID_API MatrixDescriptor : public NS::Copying<MatrixDescriptor> {
+public:
+  static MatrixDescriptor* matrixDescriptor(NS::UInteger rows, NS::UInteger columns, NS::UInteger rowBytes,
+                                            DataType dataType);
+  static MatrixDescriptor* matrixDescriptor(NS::UInteger rows, NS::UInteger columns, NS::UInteger matrices,
+                                            NS::UInteger rowBytes, NS::UInteger matrixBytes, DataType dataType);
+
+  // The stride at which products are fastest. Any multiple of the element's size that holds a row works.
+  static std::size_t rowBytesForColumns(NS::UInteger columns, DataType dataType);
+
+  NS::UInteger rows() const;
+  void setRows(NS::UInteger rows);
+  NS::UInteger columns() const;
+  void setColumns(NS::UInteger columns);
+  NS::UInteger rowBytes() const;
+  void setRowBytes(NS::UInteger rowBytes);
+  DataType dataType() const;
+  void setDataType(DataType dataType);
+  NS::UInteger matrices() const;
+  NS::UInteger matrixBytes() const;
+};
+
+class METALLOID_API Matrix : public NS::Referencing<Matrix> {
+public:
+  static Matrix* alloc();
+  Matrix* init(const MTL::Buffer* buffer, const MatrixDescriptor* descriptor);
+  Matrix* init(const MTL::Buffer* buffer, NS::UInteger offset, const MatrixDescriptor* descriptor);
+  // In a new shared buffer of zeros. Null if there is no room.
+  Matrix* init(MTL::Device* device, const MatrixDescriptor* descriptor);
+
+  MTL::Device* device() const;
+  MTL::Buffer* data() const;
+  NS::UInteger offset() const;
+  NS::UInteger rows() const;
+  NS::UInteger columns() const;
+  NS::UInteger matrices() const;
+  NS::UInteger rowBytes() const;
+  NS::UInteger matrixBytes() const;
+  DataType dataType() const;
+};
+
+class METALLOID_API VectorDescriptor : public NS::Copying<VectorDescriptor> {
+public:
+  static VectorDescriptor* vectorDescriptor(NS::UInteger length, DataType dataType);
+  static VectorDescriptor* vectorDescriptor(NS::UInteger length, NS::UInteger vectors, NS::UInteger vectorBytes,
+                                            DataType dataType);
+  static std::size_t vectorBytesForLength(NS::UInteger length, DataType dataType);
+
+  NS::UInteger length() const;
+  void setLength(NS::UInteger length);
+  DataType dataType() const;
+  void setDataType(DataType dataType);
+  NS::UInteger vectors() const;
+  NS::UInteger vectorBytes() const;
+};
+
+class METALLOID_API Vector : public NS::Referencing<Vector> {
+public:
+  static Vector* alloc();
+  Vector* init(const MTL::Buffer* buffer, const VectorDescriptor* descriptor);
+  Vector* init(const MTL::Buffer* buffer, NS::UInteger offset, const VectorDescriptor* descriptor);
+  // In a new shared buffer of zeros. Null if there is no room.
+  Vector* init(MTL::Device* device, const VectorDescriptor* descriptor);
+
+  MTL::Device* device() const;
+  MTL::Buffer* data() const;
+  NS::UInteger offset() const;
+  NS::UInteger length() const;
+  NS::UInteger vectors() const;
+  NS::UInteger vectorBytes() const;
+  DataType dataType() const;
+};
+
+} // namespace MPS
