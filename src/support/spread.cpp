@@ -4,7 +4,30 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+// Defined in a program that is built with ThreadSanitizer, which cannot see how oneTBB orders its threads.
+extern "C" [[gnu::weak]] void __tsan_acquire(void* address); // NOLINT(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __tsan_release(void* address); // NOLINT(bugprone-reserved-identifier)
+
 namespace metalloid {
+namespace {
+
+// Tells the sanitizer of one thread's side of a fork and a join, which both are named by addresses.
+class Ordering {
+public:
+  using Note = void (*)(void*);
+  Ordering(Note atFork, Note atJoin, char* names) : atJoin_(atJoin), names_(names) {
+    if (atFork) atFork(names_);
+  }
+  ~Ordering() {
+    if (atJoin_) atJoin_(names_ + 1);
+  }
+
+private:
+  Note atJoin_;
+  char* names_;
+};
+
+} // namespace
 
 void spread(uint64_t count, uint64_t grain, const std::function<void(Range)>& work) {
   if (count <= grain) return work({0, count});
@@ -13,7 +36,12 @@ void spread(uint64_t count, uint64_t grain, const std::function<void(Range)>& wo
   constexpr int callers = 4;
   static tbb::task_arena arena(tbb::info::default_concurrency() - 1 + callers, callers);
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  const auto runPart = [&](const tbb::blocked_range<uint64_t>& part) { work({part.begin(), part.end()}); };
+  char names[2];
+  const Ordering ofCaller(__tsan_release, __tsan_acquire, names);
+  const auto runPart = [&](const tbb::blocked_range<uint64_t>& part) {
+    const Ordering ofWorker(__tsan_acquire, __tsan_release, names);
+    work({part.begin(), part.end()});
+  };
   // A thread that waits here must not pick up other work, which might wait for a lock that it holds.
   arena.execute([&] {
     tbb::this_task_arena::isolate(
