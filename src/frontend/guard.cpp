@@ -27,7 +27,8 @@ struct Job {
 void* runJob(void* argument) {
   Job& job = *static_cast<Job*>(argument);
   const stack_t stack{.ss_sp = job.signalStack.get(), .ss_size = signalStackSize};
-  sigaltstack(&stack, nullptr);
+  stack_t before{};
+  sigaltstack(&stack, &before);
   const auto attempt = [&] {
     try {
       job.work();
@@ -36,6 +37,8 @@ void* runJob(void* argument) {
     }
   };
   job.crashed = guarded(attempt).has_value();
+  // AddressSanitizer gives each thread a signal stack, and at the end unmaps whichever it finds.
+  sigaltstack(&before, nullptr);
   return nullptr;
 }
 

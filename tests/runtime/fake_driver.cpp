@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 
 #pragma GCC visibility push(default)
@@ -62,6 +63,8 @@ private:
 
 std::mutex mutex;
 Regions &deviceMemory = *new Regions, &pinnedMemory = *new Regions;
+// As the real driver does, it owns what the program has not destroyed by its end.
+std::set<void*>& handles = *new std::set<void*>;
 int stickyError = success;
 thread_local void* currentContext = nullptr;
 char contexts[8], patchKernel, otherKernel;
@@ -81,6 +84,20 @@ template <class Body> int inContext(Body body) {
 
 template <class T, class Value> int give(T* result, Value value) {
   *result = value;
+  return success;
+}
+
+template <class T> int create(T** handle) {
+  return inContext([&] {
+    handles.insert(*handle = new T);
+    return success;
+  });
+}
+
+template <class T> int destroy(T* handle) {
+  const std::lock_guard lock(mutex);
+  handles.erase(handle);
+  delete handle;
   return success;
 }
 
@@ -185,27 +202,17 @@ int cuMemsetD8Async(void* to, unsigned char value, size_t size, Stream* stream) 
   return inContext([&] { return enqueue(stream, deviceMemory.hold(to, size), [=] { std::memset(to, value, size); }); });
 }
 
-int cuStreamCreateWithPriority(Stream** stream, unsigned, int) {
-  return inContext([&] { return give(stream, new Stream); });
-}
+int cuStreamCreateWithPriority(Stream** stream, unsigned, int) { return create(stream); }
 
-int cuStreamDestroy_v2(Stream* stream) {
-  delete stream;
-  return success;
-}
+int cuStreamDestroy_v2(Stream* stream) { return destroy(stream); }
 
 int cuStreamSynchronize(Stream* stream) {
   return inContext([&] { return stream->runAll(), success; });
 }
 
-int cuEventCreate(Event** event, unsigned) {
-  return inContext([&] { return give(event, new Event); });
-}
+int cuEventCreate(Event** event, unsigned) { return create(event); }
 
-int cuEventDestroy_v2(Event* event) {
-  delete event;
-  return success;
-}
+int cuEventDestroy_v2(Event* event) { return destroy(event); }
 
 int cuEventRecord(Event* event, Stream* stream) {
   return inContext([&] {
