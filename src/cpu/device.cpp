@@ -39,7 +39,7 @@ private:
     size = roundUp(size, getpagesize());
     // The system would promise more than it has, and end the program when that was touched.
     void* mapping = MAP_FAILED;
-    if ((reserved_ += size) <= capacity_)
+    if (reserved_.fetch_add(size) + size <= capacity_)
       mapping = mmap(nullptr, size + hugePage, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping != MAP_FAILED) {
       const uint64_t first = reinterpret_cast<uint64_t>(mapping), address = roundUp(first, hugePage);

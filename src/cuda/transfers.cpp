@@ -47,7 +47,7 @@ class PinningBudget {
 public:
   static bool take(uint64_t size) {
     static const uint64_t most = uint64_t(sysconf(_SC_PHYS_PAGES)) * getpagesize() / 2;
-    if ((taken_ += size) <= most) return true;
+    if (taken_.fetch_add(size) + size <= most) return true;
     giveBack(size);
     return false;
   }

@@ -93,8 +93,10 @@ void trim(const fs::path& folder, uint64_t room) {
       entries.emplace_back(at->last_write_time(gone), sizeOnDisk(size), at->path());
   std::ranges::sort(entries, std::greater());
   uint64_t total = 0;
-  for (const auto& [time, size, path] : entries)
-    if ((total += size) > room) fs::remove(path, gone);
+  for (const auto& [time, size, path] : entries) {
+    total += size;
+    if (total > room) fs::remove(path, gone);
+  }
 }
 
 } // namespace

@@ -7,8 +7,9 @@ Range FreeList::give(Range range) {
     range.end = after->second;
     forget({after->first, after->second});
   }
-  if (auto before = endByBegin_.lower_bound(range.begin);
-      before != endByBegin_.begin() && (--before)->second == range.begin) {
+  if (const auto next = endByBegin_.lower_bound(range.begin);
+      next != endByBegin_.begin() && std::prev(next)->second == range.begin) {
+    const auto before = std::prev(next);
     range.begin = before->first;
     forget({before->first, before->second});
   }

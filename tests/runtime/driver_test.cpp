@@ -70,7 +70,7 @@ void checkEachGpuIsADevice() {
   EXPECT_EQ(message(error), "there is no device 'gpu': the names are cpu, cuda and cuda:N");
 
   // The program's own context stays current.
-  fakeSymbol<int(void*)>("cuCtxSetCurrent")(&error);
+  fakeSymbol<int(void*)>("cuCtxSetCurrent")(all);
   LoneRig rig;
   EXPECT_EQ(rig.device, all->object(0));
   EXPECT_NE(rig.device->registryID(), second->registryID());
@@ -80,7 +80,7 @@ void checkEachGpuIsADevice() {
   EXPECT_EQ(message(commands->error()), "fillBuffer: the destination buffer belongs to another device");
   void* current = nullptr;
   fakeSymbol<int(void**)>("cuCtxGetCurrent")(&current);
-  EXPECT_EQ(current, static_cast<void*>(&error));
+  EXPECT_EQ(current, static_cast<void*>(all));
 }
 
 TEST_F(Driver, MakesEachGpuADevice) {

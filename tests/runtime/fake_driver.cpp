@@ -53,8 +53,9 @@ public:
   }
 
   bool hold(const void* begin, size_t size) const {
-    auto after = sizes_.upper_bound(static_cast<const char*>(begin));
-    return after != sizes_.begin() && (--after, static_cast<const char*>(begin) + size <= after->first + after->second);
+    const char* first = static_cast<const char*>(begin);
+    const auto after = sizes_.upper_bound(first);
+    return after != sizes_.begin() && first + size <= std::prev(after)->first + std::prev(after)->second;
   }
 
 private:

@@ -199,6 +199,7 @@ struct MemoryModel : Rig {
           actors[turn++ % threadCount].own(each, offset, length);
         }
       std::vector<std::future<void>> threads;
+      threads.reserve(actors.size());
       for (Actor& actor : actors) threads.push_back(std::async(std::launch::async, [&] { actor.act(300); }));
       for (auto& thread : threads) thread.get();
       EXPECT_FALSE(HasFailure()) << "with seed " << seed;

@@ -247,7 +247,8 @@ bool Mirror::sendDifferences(Range range, bool protect) {
   for (const Range run : pages_->written(range)) {
     if (protect) protectWritten(run);
     for (uint64_t at = run.begin; at < run.end; at += comparedAtOnce)
-      if (const Range page = run.within({at, at + comparedAtOnce}); std::memcmp(host + at, twin() + at, page.size()))
+      if (const Range page = run.within({at, at + comparedAtOnce});
+          std::memcmp(host + at, twin() + at, page.size()) != 0)
         append(changed, page);
   }
   if (writers_ == 0) {

@@ -72,18 +72,21 @@ template <class Public> Public* immortal(Ref<Public> object) {
   return owned(std::move(object));
 }
 
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): zero is the answer even where no enumerator names it
+template <class Result> Result zero() { return Result(); }
+
 // The body of a public function. An exception becomes a result of zero.
 template <class Body> auto shielded(Body body) -> decltype(body()) {
   try {
     return body();
   } catch (const std::exception&) {
-    return decltype(body())();
+    return zero<decltype(body())>();
   }
 }
 
 // The body of a public method, which also gives zero for a null object.
 template <class Public, class Body> auto with(const Public* object, Body body) -> decltype(body(stateOf(object))) {
-  if (!object) return decltype(body(stateOf(object)))();
+  if (!object) return zero<decltype(body(stateOf(object)))>();
   return shielded([&] { return body(stateOf(object)); });
 }
 

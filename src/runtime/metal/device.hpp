@@ -22,9 +22,9 @@ template <> struct State<MTL::Device> : Object {
   std::atomic<size_t> allocatedSize = 0;
 
   // Reading the GPU's clock delays each command buffer, so it stops if the program shows no interest in the times.
-  bool shouldTime() { return timesWereRead || (timedUnasked < 64 && ++timedUnasked > 0); }
+  bool shouldTime() { return timesWereRead || timedUnasked.fetch_add(1) < 64; }
   std::atomic<bool> timesWereRead = false;
-  std::atomic<unsigned> timedUnasked = 0;
+  std::atomic<uint64_t> timedUnasked = 0;
 };
 
 // The base of what a device makes.
