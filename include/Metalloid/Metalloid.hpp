@@ -48,6 +48,30 @@ METALLOID_API const char* coherenceAdvice(const MTL::Device* device);
 METALLOID_API bool precompile(const MTL::ComputePipelineState* pipeline, MTL::Size threadsPerThreadgroup,
                               NS::Error** error);
 
+// Compiles text as if it were the file `path`, which messages then name, and beside which includes are looked for.
+// `includeFolders` holds strings, or is null. The caller releases the library.
+METALLOID_API MTL::Library* newLibrary(MTL::Device* device, const char* text, NS::UInteger length, const char* path,
+                                       const NS::Array* includeFolders, const MTL::CompileOptions* options,
+                                       NS::Error** error);
+
+// What a kernel's argument points or refers to, as the source spells it. The string is autoreleased.
+METALLOID_API NS::String* typeName(const MTL::Binding* binding);
+METALLOID_API bool isReference(const MTL::Binding* binding);
+// Whether the kernel has code that may write through the argument.
+METALLOID_API bool isWritten(const MTL::Binding* binding);
+
+// The error that the calls so far have earned a command buffer, or null. It is for use before `commit`.
+METALLOID_API NS::Error* encodingError(const MTL::CommandBuffer* commandBuffer);
+
+// A private buffer over memory that is on the device already: on a GPU, in CUDA's primary context. The memory stays its
+// owner's, and must outlast the work that uses it. The caller releases the buffer.
+METALLOID_API MTL::Buffer* newBufferAtAddress(MTL::Device* device, MTL::GPUAddress address, NS::UInteger length);
+
+// A queue whose work goes into a CUstream or cudaStream_t of the program's; null is the default stream. If one thread
+// at a time commits, and nothing waits for an event or is indirect, the work is in the stream when `commit` returns.
+// The result is null for the CPU. The caller releases it.
+METALLOID_API MTL::CommandQueue* newCommandQueueOnStream(MTL::Device* device, void* stream);
+
 // The checker finds races and bad accesses in kernels. `Strict` makes its warnings errors.
 enum class CheckMode { Off, On, Strict };
 

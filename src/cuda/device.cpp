@@ -107,6 +107,7 @@ public:
   }
 
   std::unique_ptr<engine::Stream> newStream() override { return cuda::newStream(context_); }
+  std::unique_ptr<engine::Stream> borrowStream(void* handle) override { return cuda::borrowStream(context_, handle); }
 
 private:
   const engine::Facts facts_;

@@ -27,13 +27,14 @@ void waitFor(Handle event) {
 class Stream : public engine::Stream {
 public:
   explicit Stream(Context& context) : context_(context), handle_(context.newStream(false)) {}
+  Stream(Context& context, Handle borrowed) : context_(context), handle_(borrowed), isBorrowed_(true) {}
 
   ~Stream() override {
     const Context::Scope scope = context_.reenter();
     multiplier_.reset();
     for (const auto& events : spareEvents_)
       for (Handle event : events) driver().cuEventDestroy.attempt(event);
-    driver().cuStreamDestroy.attempt(handle_);
+    if (!isBorrowed_) driver().cuStreamDestroy.attempt(handle_);
   }
 
   std::unique_ptr<engine::Work> start(const engine::Batch& batch, bool timed) override;
@@ -59,6 +60,7 @@ private:
   Context& context_;
   const Handle handle_;
   std::optional<matmul::Multiplier> multiplier_;
+  const bool isBorrowed_ = false;
   double idleSince_ = 0;
   std::mutex mutex_;
   std::array<std::vector<Handle>, 2> spareEvents_; // without and with timing
@@ -178,5 +180,10 @@ Code::Code(const ir::Variant& variant, Folding folding, Context& context, const 
     : engine::Code(variant), folding(folding), module(context, image, entryName) {}
 
 std::unique_ptr<engine::Stream> newStream(Context& context) { return std::make_unique<Stream>(context); }
+
+std::unique_ptr<engine::Stream> borrowStream(Context& context, Handle handle) {
+  const Context::Scope scope = context.enter();
+  return std::make_unique<Stream>(context, handle);
+}
 
 } // namespace metalloid::cuda

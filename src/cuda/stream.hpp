@@ -30,5 +30,6 @@ struct Code : engine::Code {
 };
 
 std::unique_ptr<engine::Stream> newStream(Context& context);
+std::unique_ptr<engine::Stream> borrowStream(Context& context, Handle handle);
 
 } // namespace metalloid::cuda

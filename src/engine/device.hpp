@@ -83,6 +83,11 @@ public:
   virtual Scratch allocateScratch() = 0;
   virtual std::unique_ptr<Code> compile(const Kernel& kernel, const ir::Variant& variant) = 0;
   virtual std::unique_ptr<Stream> newStream() = 0;
+
+  // Over a stream that the program got from the device's own driver.
+  virtual std::unique_ptr<Stream> borrowStream(void* /*handle*/) {
+    throw Failure(Failure::Kind::Other, "the device has no streams of its own");
+  }
 };
 
 } // namespace metalloid::engine

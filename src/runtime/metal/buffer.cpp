@@ -2,8 +2,21 @@
 
 #include "foundation/serial_queue.hpp"
 
+#include <Metalloid/Metalloid.hpp>
+
 namespace metalloid::runtime {
 namespace {
+
+// Only private buffers are made over it, so no engine is ever asked to keep a host view of it in step.
+class BorrowedMemory : public engine::Memory {
+public:
+  explicit BorrowedMemory(uint64_t address) : address_(address) {}
+  uint64_t address() const override { return address_; }
+  std::byte* contents() override { return nullptr; }
+
+private:
+  uint64_t address_;
+};
 
 Ref<MTL::Buffer> bufferOver(MTL::Device* device, std::unique_ptr<engine::Memory> memory, uint64_t length,
                             MTL::ResourceOptions options) {
@@ -62,6 +75,14 @@ MTL::Buffer* MTL::Device::newBuffer(const void* memory, NS::UInteger length, Res
     auto buffer = bufferOver(this, self.engine.wrap({host, length}), length, options);
     if (deallocator) stateOf(buffer).deallocate = [=] { deallocator(host, length); };
     return owned(std::move(buffer));
+  });
+}
+
+MTL::Buffer* Metalloid::newBufferAtAddress(MTL::Device* device, MTL::GPUAddress address, NS::UInteger length) {
+  if (address == 0 || length == 0) return nullptr;
+  return with(device, [&](auto&) {
+    return owned(
+        bufferOver(device, std::make_unique<BorrowedMemory>(address), length, MTL::ResourceStorageModePrivate));
   });
 }
 

@@ -4,6 +4,8 @@
 #include "metal/command_queue.hpp"
 #include "metal/residency_set.hpp"
 
+#include <Metalloid/Metalloid.hpp>
+
 namespace metalloid::runtime {
 namespace {
 
@@ -167,6 +169,10 @@ METALLOID_GETTER(MTL::CommandBuffer, MTL::CommandBufferErrorOption, errorOptions
 METALLOID_GETTER(MTL::CommandBuffer, MTL::CommandBufferStatus, status, self.status)
 METALLOID_GETTER(MTL::CommandBuffer, NS::Error*, error,
                  self.status == CommandBufferStatusError ? self.error.get() : nullptr)
+
+NS::Error* Metalloid::encodingError(const MTL::CommandBuffer* commandBuffer) {
+  return with(commandBuffer, [](Commands& self) { return self.isCommitted() ? nullptr : self.error.get(); });
+}
 
 double MTL::CommandBuffer::GPUStartTime() const {
   return timeOf(this, &Commands::deviceTime, &engine::Interval::start);

@@ -1,6 +1,10 @@
 #include "metal/command_queue.hpp"
 
+#include <Metalloid/Metalloid.hpp>
+
 namespace metalloid::runtime {
+
+constexpr size_t defaultQueueCapacity = 64;
 
 template <> struct State<MTL::CommandBufferDescriptor> : Copyable<MTL::CommandBufferDescriptor> {
   bool retainedReferences = true;
@@ -15,11 +19,19 @@ METALLOID_ALLOC_AND_INIT(MTL::CommandBufferDescriptor)
 METALLOID_PROPERTY(MTL::CommandBufferDescriptor, bool, retainedReferences, setRetainedReferences)
 METALLOID_PROPERTY(MTL::CommandBufferDescriptor, MTL::CommandBufferErrorOption, errorOptions, setErrorOptions)
 
-MTL::CommandQueue* MTL::Device::newCommandQueue() { return newCommandQueue(64); }
+MTL::CommandQueue* MTL::Device::newCommandQueue() { return newCommandQueue(defaultQueueCapacity); }
 
 MTL::CommandQueue* MTL::Device::newCommandQueue(NS::UInteger maxCommandBufferCount) {
   if (maxCommandBufferCount == 0) return nullptr;
-  return with(this, [&](auto&) { return owned(make<CommandQueue>(this, maxCommandBufferCount)); });
+  return with(this, [&](auto& self) {
+    return owned(make<CommandQueue>(this, maxCommandBufferCount, self.engine.newStream()));
+  });
+}
+
+MTL::CommandQueue* Metalloid::newCommandQueueOnStream(MTL::Device* device, void* stream) {
+  return with(device, [&](auto& self) {
+    return owned(make<MTL::CommandQueue>(device, defaultQueueCapacity, self.engine.borrowStream(stream)));
+  });
 }
 
 METALLOID_DEVICE_CHILD(MTL::CommandQueue)

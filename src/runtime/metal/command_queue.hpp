@@ -5,8 +5,8 @@
 namespace metalloid::runtime {
 
 template <> struct State<MTL::CommandQueue> : DeviceChild {
-  State(MTL::Device* maker, size_t capacity)
-      : DeviceChild(maker), scheduler(Scheduler::create(stateOf(maker), capacity)) {}
+  State(MTL::Device* maker, size_t capacity, std::unique_ptr<engine::Stream> stream)
+      : DeviceChild(maker), scheduler(Scheduler::create(stateOf(maker), capacity, std::move(stream))) {}
   ~State() override { scheduler->stop(); }
 
   std::vector<Ref<MTL::ResidencySet>> residencySetsNow() {

@@ -5,6 +5,7 @@
 #include "metal/source_cache.hpp"
 #include "support/file.hpp"
 
+#include <Metalloid/Metalloid.hpp>
 #include <dlfcn.h>
 #include <sys/auxv.h>
 
@@ -85,13 +86,23 @@ MTL::Library* MTL::Device::newLibrary(dispatch_data_t data, NS::Error** error) {
 }
 
 MTL::Library* MTL::Device::newLibrary(const NS::String* source, const CompileOptions* options, NS::Error** error) {
-  return with(this, [&](auto&) {
-    return reporting(error, LibraryErrorDomain, LibraryErrorCompileFailure, [&] {
-      if (!source) fail("newLibrary: the source is null");
-      frontend::Compiled compiled = compileCached(stateOf(source).text, frontendOptions(options));
-      auto library = make<Library>(this, std::move(compiled.library));
+  const std::string_view text = textOf(source);
+  return Metalloid::newLibrary(this, source ? text.data() : nullptr, text.size(), nullptr, nullptr, options, error);
+}
+
+MTL::Library* Metalloid::newLibrary(MTL::Device* device, const char* text, NS::UInteger length, const char* path,
+                                    const NS::Array* includeFolders, const MTL::CompileOptions* options,
+                                    NS::Error** error) {
+  return with(device, [&](auto&) {
+    return reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorCompileFailure, [&] {
+      if (!text) fail("newLibrary: the source is null");
+      frontend::Options settings = frontendOptions(options);
+      for (NS::UInteger i = 0; i < includeFolders->count(); ++i)
+        settings.includeFolders.emplace_back(textOf(includeFolders->object(i)->description()));
+      frontend::Compiled compiled = compileCached({text, length}, path ? path : "program_source", settings);
+      auto library = make<MTL::Library>(device, std::move(compiled.library));
       if (error && !compiled.warnings.empty())
-        *error = autoreleased(makeError(LibraryErrorDomain, LibraryErrorCompileWarning, compiled.warnings));
+        *error = autoreleased(makeError(MTL::LibraryErrorDomain, MTL::LibraryErrorCompileWarning, compiled.warnings));
       return owned(std::move(library));
     });
   });

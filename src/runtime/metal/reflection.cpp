@@ -1,17 +1,19 @@
 #include "metal/pipeline.hpp"
 
+#include <Metalloid/Metalloid.hpp>
+
 namespace metalloid::runtime {
 
 // One object serves as a binding of either kind, and as an argument.
 template <> struct State<MTL::Binding> : Object {
   State(const ir::Argument& declared, passes::ArgumentUse use)
-      : argument(declared), name(makeString(declared.name)), isUsed(use.read || use.written) {}
+      : argument(declared), name(makeString(declared.name)), isUsed(use.read || use.written), isWritten(use.written) {}
 
   bool isThreadgroup() const { return argument.kind == ir::ArgumentKind::Threadgroup; }
 
   const ir::Argument argument;
   const Ref<NS::String> name;
-  const bool isUsed;
+  const bool isUsed, isWritten;
 };
 
 template <> struct State<MTL::ComputePipelineReflection> : Object {
@@ -71,3 +73,15 @@ NS::UInteger MTL::Argument::bufferDataSize() const { return field(this, &Declare
 MTL::DataType MTL::Argument::bufferDataType() const { return DataType(field(this, &Declared::dataType)); }
 NS::UInteger MTL::Argument::threadgroupMemoryAlignment() const { return bufferAlignment(); }
 NS::UInteger MTL::Argument::threadgroupMemoryDataSize() const { return bufferDataSize(); }
+
+NS::String* Metalloid::typeName(const MTL::Binding* binding) {
+  return with(binding, [](auto& self) { return autoreleased(makeString(self.argument.typeName)); });
+}
+
+bool Metalloid::isReference(const MTL::Binding* binding) {
+  return with(binding, [](auto& self) { return self.argument.isReference; });
+}
+
+bool Metalloid::isWritten(const MTL::Binding* binding) {
+  return with(binding, [](auto& self) { return self.isWritten; });
+}

@@ -29,14 +29,15 @@ bool isOver(const CommandBuffer& commands) { return commands.status >= MTL::Comm
 
 } // namespace
 
-std::shared_ptr<Scheduler> Scheduler::create(State<MTL::Device>& device, size_t capacity) {
-  auto scheduler = std::make_shared<Scheduler>(device, capacity);
+std::shared_ptr<Scheduler> Scheduler::create(State<MTL::Device>& device, size_t capacity,
+                                             std::unique_ptr<engine::Stream> stream) {
+  auto scheduler = std::make_shared<Scheduler>(device, capacity, std::move(stream));
   startThread("metalloid-queue", [scheduler] { scheduler->work(); });
   return scheduler;
 }
 
-Scheduler::Scheduler(State<MTL::Device>& device, size_t capacity)
-    : device_(device), capacity_(capacity), stream_(device.engine.newStream()) {}
+Scheduler::Scheduler(State<MTL::Device>& device, size_t capacity, std::unique_ptr<engine::Stream> stream)
+    : device_(device), capacity_(capacity), stream_(std::move(stream)) {}
 
 void Scheduler::stop() {
   const Lock lock(mutex_);

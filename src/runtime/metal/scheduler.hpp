@@ -14,8 +14,9 @@ namespace metalloid::runtime {
 class Scheduler : public std::enable_shared_from_this<Scheduler> {
 public:
   // `capacity` is the number of command buffers that may be committed and not yet complete.
-  static std::shared_ptr<Scheduler> create(State<MTL::Device>& device, size_t capacity);
-  Scheduler(State<MTL::Device>& device, size_t capacity);
+  static std::shared_ptr<Scheduler> create(State<MTL::Device>& device, size_t capacity,
+                                           std::unique_ptr<engine::Stream> stream);
+  Scheduler(State<MTL::Device>& device, size_t capacity, std::unique_ptr<engine::Stream> stream);
 
   // Ends the worker. No command buffer is left by then, since each keeps its queue alive.
   void stop();

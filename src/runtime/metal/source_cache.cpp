@@ -53,14 +53,14 @@ std::string keyOf(const std::string& source, const frontend::Options& options) {
 
 } // namespace
 
-frontend::Compiled compileCached(const std::string& source, const frontend::Options& options) {
-  const auto compile = [&] { return frontend::compile(source, "program_source", options); };
+frontend::Compiled compileCached(const std::string& source, const std::string& name, const frontend::Options& options) {
+  const auto compile = [&] { return frontend::compile(source, name, options); };
   if (looksForFiles(source)) return compile();
   const auto makeEntry = [&] {
     frontend::Compiled compiled = compile();
     std::erase(compiled.warnings, '\0');
     std::string entry = digestOfFiles(compiled.includedFiles) + '\0' + compiled.warnings + '\0';
-    for (const std::string& name : compiled.includedFiles) entry += name + '\0';
+    for (const std::string& file : compiled.includedFiles) entry += file + '\0';
     return entry + '\0' + compiled.library;
   };
   const auto isCurrent = [](const std::string& bytes) {
@@ -69,9 +69,10 @@ frontend::Compiled compileCached(const std::string& source, const frontend::Opti
   };
   // Includes are looked for in the working folder, so the same text may mean other files elsewhere.
   std::error_code unknown;
-  const bool mayIncludeFiles = source.find('"') != std::string::npos;
+  const bool mayIncludeFiles = source.find('"') != std::string::npos || !options.includeFolders.empty();
   const std::string folder = mayIncludeFiles ? std::filesystem::current_path(unknown).native() : "";
-  const std::string bytes = engine::cached("library", keyOf(source, options) + folder, makeEntry, isCurrent);
+  const std::string bytes =
+      engine::cached("library", digest({keyOf(source, options), name, folder}), makeEntry, isCurrent);
   Entry entry(bytes);
   return {std::string(entry.rest), std::string(entry.warnings), std::move(entry.includedFiles)};
 }

@@ -5,6 +5,6 @@
 namespace metalloid::runtime {
 
 // As frontend::compile, but a result is kept on disk, and used again until the source or an included file changes.
-frontend::Compiled compileCached(const std::string& source, const frontend::Options& options);
+frontend::Compiled compileCached(const std::string& source, const std::string& name, const frontend::Options& options);
 
 } // namespace metalloid::runtime

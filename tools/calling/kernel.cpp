@@ -1,0 +1,137 @@
+#include "calling/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace metalloid::calling {
+namespace {
+
+// A SIMD-group lies along x. What is left of the threads goes to y, then z, and then back to x.
+MTL::Size defaultThreadgroup(const Grid& grid, const MTL::ComputePipelineState* pipeline) {
+  size_t left = std::bit_floor(std::min<size_t>(256, pipeline->maxTotalThreadsPerThreadgroup()));
+  if (grid.countsThreadgroups) return {left, 1, 1};
+  const auto take = [&](size_t wanted) {
+    const size_t taken = std::bit_ceil(std::clamp<size_t>(wanted, 1, left));
+    left /= taken;
+    return taken;
+  };
+  const size_t width = take(std::min<size_t>(grid.size.width, pipeline->threadExecutionWidth()));
+  const size_t height = take(grid.size.height), depth = take(grid.size.depth);
+  return {width * left, height, depth};
+}
+
+void bind(MTL::ComputeCommandEncoder* encoder, size_t index, const Argument& argument, const Buffers::Place& place) {
+  if (place.buffer)
+    encoder->setBuffer(place.buffer.get(), place.offset, index);
+  else if (argument.kind == Argument::Kind::Length)
+    encoder->setThreadgroupMemoryLength(argument.memory.size, index);
+  else if (argument.kind != Argument::Kind::Unbound)
+    encoder->setBytes(argument.memory.data, argument.memory.size, index);
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  constexpr size_t most = 20;
+  if (names.empty()) return "none";
+  return fmt::format("{}{}", fmt::join(names.begin(), names.begin() + std::min(names.size(), most), ", "),
+                     names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
+}
+
+} // namespace
+
+Argument threadgroupMemory(const Parameter& parameter, uint64_t elements) {
+  constexpr size_t unit = 16;
+  if (elements > UINT32_MAX) throw std::invalid_argument(fmt::format("{} elements do not fit", elements));
+  const size_t bytes = elements * std::max<size_t>(parameter.element.size, 1);
+  return {Argument::Kind::Length, {.size = (bytes + unit - 1) / unit * unit}};
+}
+
+Kernel::Kernel(std::shared_ptr<Program> program, std::string name, const Constants& constants)
+    : program_(std::move(program)), name_(std::move(name)),
+      constants_(NS::TransferPtr(MTL::FunctionConstantValues::alloc()->init())) {
+  const auto pool = newPool();
+  MTL::Device* cpu = openDevice("cpu");
+  const auto function = NS::TransferPtr(program_->on(cpu)->newFunction(string(name_)));
+  if (!function)
+    throw std::invalid_argument(
+        fmt::format("there is no kernel '{}'; the library has {}", name_, listed(program_->kernelNames())));
+  setConstants(function.get(), constants);
+  const NS::Array* bindings = pipelineOn(cpu)->reflection()->bindings();
+  for (size_t i = 0; i < bindings->count(); ++i) parameters_.emplace_back(bindings->object<MTL::BufferBinding>(i));
+}
+
+void Kernel::setConstants(const MTL::Function* function, const Constants& constants) {
+  const NS::Dictionary* declared = function->functionConstantsDictionary();
+  for (const auto& [name, numbers] : constants) {
+    const auto* constant = declared->object<MTL::FunctionConstant>(string(name));
+    if (!constant) {
+      std::vector<std::string> names;
+      for (auto* keys = declared->keyEnumerator<NS::String>(); const NS::String* key = keys->nextObject();)
+        names.emplace_back(key->utf8String());
+      throw WrongType(fmt::format("{} uses no function constant '{}'; it uses {}", name_, name, listed(names)));
+    }
+    const Element element(constant->type(), "", 0);
+    concerning([&] { return fmt::format("{}: function constant '{}'", name_, name); },
+               [&] {
+                 if (numbers.size() != element.numbers())
+                   throw std::invalid_argument(
+                       fmt::format("{} numbers do not make one {}", numbers.size(), element.name));
+                 constants_->setConstantValue(element.pack(numbers).data(), constant->type(), constant->index());
+               });
+  }
+}
+
+MTL::ComputePipelineState* Kernel::pipelineOn(MTL::Device* device) {
+  const std::lock_guard lock(mutex_);
+  auto& pipeline = pipelines_[device];
+  if (pipeline) return pipeline.get();
+  const auto pool = newPool();
+  const auto function = created<CompileFailure>(
+      [&](NS::Error** error) { return program_->on(device)->newFunction(string(name_), constants_.get(), error); });
+  pipeline = created<CompileFailure>([&](NS::Error** error) {
+    MTL::ComputePipelineReflection* reflection = nullptr;
+    return device->newComputePipelineState(function.get(), MTL::PipelineOptionBindingInfo, &reflection, error);
+  });
+  return pipeline.get();
+}
+
+std::string Kernel::signature() const {
+  std::vector<std::string> declarations(parameters_.size());
+  std::ranges::transform(parameters_, declarations.begin(), &Parameter::declaration);
+  return fmt::format("{}({})", name_, fmt::join(declarations, ", "));
+}
+
+size_t Kernel::positionOf(std::string_view parameter) const {
+  const auto found = std::ranges::find(parameters_, parameter, &Parameter::name);
+  if (found == parameters_.end()) throw WrongType(fmt::format("{} has no parameter '{}'", signature(), parameter));
+  return found - parameters_.begin();
+}
+
+std::string Kernel::subject(const Parameter& parameter) const {
+  return fmt::format("{}: parameter '{}'", name_, parameter.name);
+}
+
+double Kernel::run(Queue& queue, std::span<const Argument> arguments, const Grid& grid, Queue::Until until) {
+  const MTL::ComputePipelineState* pipeline = pipelineOn(queue.device());
+  std::vector<Memory> arrays(arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i)
+    if (arguments[i].kind == Argument::Kind::Array) arrays[i] = arguments[i].memory;
+  const Buffers buffers(queue.device(), arrays);
+  return queue.submit(until, [&](MTL::CommandBuffer* commands) {
+    MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
+    encoder->setComputePipelineState(pipeline);
+    // Parameters that function constants choose between may share an index, which goes to the one in use.
+    for (const bool isUsed : {false, true})
+      for (size_t i = 0; i < arguments.size(); ++i)
+        if (parameters_[i].isUsed == isUsed) bind(encoder, parameters_[i].index, arguments[i], buffers[i]);
+    const MTL::Size threadgroup = grid.threadgroup ? *grid.threadgroup : defaultThreadgroup(grid, pipeline);
+    if (grid.countsThreadgroups)
+      encoder->dispatchThreadgroups(grid.size, threadgroup);
+    else
+      encoder->dispatchThreads(grid.size, threadgroup);
+    encoder->endEncoding();
+  });
+}
+
+} // namespace metalloid::calling

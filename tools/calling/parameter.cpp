@@ -1,0 +1,55 @@
+#include "calling/parameter.hpp"
+
+#include <Metalloid/Metalloid.hpp>
+#include <fmt/core.h>
+
+namespace metalloid::calling {
+namespace {
+
+void requireWholeStructs(const Element& element, const ArrayForm& array) {
+  const bool isStructured = array.scalar.kind == Scalar::Opaque;
+  if (isStructured && array.scalar.size != element.size)
+    throw WrongType(fmt::format("{} has {} bytes, and the array's items have {}. Metal aligns each member to its size, "
+                                "and gives a vector of 3 the room of 4",
+                                element.name, element.size, array.scalar.size));
+  if (array.scalar == Scalar{Scalar::Float, 8}) throw WrongType("the array holds float64, which Metal does not have");
+  if (array.bytes % element.size != 0)
+    throw std::invalid_argument(
+        fmt::format("{} bytes are not a whole number of {}, which has {}", array.bytes, element.name, element.size));
+}
+
+} // namespace
+
+Parameter::Parameter(const MTL::BufferBinding* binding)
+    : name(binding->name()->utf8String()),
+      element(binding->bufferDataType(), Metalloid::typeName(binding)->utf8String(), binding->bufferDataSize()),
+      index(binding->index()), isThreadgroup(binding->type() == MTL::BindingTypeThreadgroupMemory),
+      isReference(Metalloid::isReference(binding)), isUsed(binding->isUsed()),
+      isWritten(Metalloid::isWritten(binding)) {}
+
+void Parameter::requireFit(const ArrayForm& array) const {
+  // These are how a kernel asks for bytes that it will cast.
+  if (element.size == 0 || element.name == "char") return requireRoom(array.bytes);
+  const bool isComplexPair = array.scalar == Scalar{Scalar::Complex, element.size} && element.numbers() == 2 &&
+                             element.scalar.kind == Scalar::Float;
+  if (element.isOpaque())
+    requireWholeStructs(element, array);
+  else if (array.scalar != element.scalar && !isComplexPair)
+    throw WrongType(fmt::format("it needs {}, and the array holds {}", element.scalar.name(), array.scalar.name()));
+  else if (array.rowLength == 3 && element.rows == 3 && element.offsetOf(3) != 3 * element.scalar.size)
+    throw std::invalid_argument(fmt::format(
+        "{} has the room of 4 numbers for every 3, and the array has rows of 3: pad them, or declare a packed type",
+        element.name));
+  requireRoom(array.bytes);
+}
+
+void Parameter::requireRoom(size_t bytes) const {
+  if (isReference && bytes < element.size)
+    throw std::invalid_argument(fmt::format("it needs {} bytes, and has {}", element.size, bytes));
+}
+
+std::string Parameter::declaration() const {
+  return fmt::format("{}{}{} {}", isThreadgroup ? "threadgroup " : "", element.name, isReference ? '&' : '*', name);
+}
+
+} // namespace metalloid::calling

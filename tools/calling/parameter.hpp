@@ -1,0 +1,42 @@
+// A kernel's parameter, and the data that suits it.
+#pragma once
+
+#include "calling/element.hpp"
+
+namespace metalloid::calling {
+
+// What matters of an array's type and shape.
+struct ArrayForm {
+  Scalar scalar;
+  size_t bytes = 0;
+  size_t rowLength = 0; // the last extent, if there are several
+};
+
+struct Parameter {
+  explicit Parameter(const MTL::BufferBinding* binding);
+
+  // Throws unless the kernel would read such an array as its owner does.
+  void requireFit(const ArrayForm& array) const;
+  void requireRoom(size_t bytes) const;
+
+  // As "float* x".
+  std::string declaration() const;
+
+  std::string name;
+  Element element;
+  size_t index;
+  bool isThreadgroup, isReference, isUsed, isWritten;
+};
+
+// Runs `body`, and puts `subject()` before the message of a complaint about a type or a value.
+template <class Subject, class Body> auto concerning(Subject subject, Body body) {
+  try {
+    return body();
+  } catch (const WrongType& problem) {
+    throw WrongType(subject() + ": " + problem.what());
+  } catch (const std::invalid_argument& problem) {
+    throw std::invalid_argument(subject() + ": " + problem.what());
+  }
+}
+
+} // namespace metalloid::calling
