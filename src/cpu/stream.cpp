@@ -71,12 +71,14 @@ private:
     uint64_t count = 0;
     if (__builtin_mul_overflow(uint64_t(groups[0]) * groups[1], groups[2], &count))
       fail("the grid of kernel '{}' has more than 2^64 threadgroups", kernel.name);
-    spread(count, 1, [&](Range part) {
+    const auto runGroups = [&](const ir::Launch& given, Range part) {
       void* scratch = threadScratch(program.scratchSize());
       const DefaultFloatMode mode;
-      if (const auto fault = guarded([&] { program.run(launch, part.begin, part.size(), scratch); }))
+      if (const auto fault = guarded([&] { program.run(given, part.begin, part.size(), scratch); }))
         report(*fault, fmt::format("kernel '{}'", kernel.name), unboundArguments(kernel, launch));
-    });
+    };
+    if (dispatch.supervisor) return dispatch.supervisor->run(launch, count, runGroups);
+    spread(count, 1, [&](Range part) { runGroups(launch, part); });
   }
 
   template <class Move> static void blit(const char* call, uint64_t size, Move move) {

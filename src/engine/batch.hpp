@@ -4,6 +4,7 @@
 #include "engine/pipeline.hpp"
 #include "engine/pool.hpp"
 #include "engine/product.hpp"
+#include "engine/supervisor.hpp"
 
 #include <variant>
 
@@ -19,6 +20,7 @@ struct Dispatch {
   size_t firstBinding = 0;
   uint64_t indirectAddress = 0; // of the three counts of threadgroups, which then stand in for `threads`
   uint64_t logAddress = 0;
+  std::shared_ptr<Supervisor> supervisor; // if the pipeline is instrumented, which only the CPU's can be
 };
 
 struct Copy {

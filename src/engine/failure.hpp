@@ -7,7 +7,8 @@ namespace metalloid::engine {
 // Why a device could not do its work.
 class Failure : public Error {
 public:
-  enum class Kind { PageFault, OutOfMemory, DeviceLost, Exiting, Other };
+  // The user has already been told of one that is `Reported`.
+  enum class Kind { PageFault, OutOfMemory, DeviceLost, Exiting, Reported, Other };
 
   Failure(Kind kind, const std::string& message) : Error(message), kind_(kind) {}
   Kind kind() const { return kind_; }

@@ -12,7 +12,8 @@ namespace metalloid::engine {
 class Kernel {
 public:
   // Throws an Error if the kernel cannot become a pipeline.
-  Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants, passes::Instrument instrument = nullptr);
+  Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span<const ir::ConstantValue> constants,
+         passes::Instrument instrument = nullptr);
 
   const passes::PreparedKernel& prepared() const { return prepared_; }
 

@@ -34,7 +34,7 @@ enum class Op {
   // i32 (ptr addrspace(4) observer, i32 EVENT, i1 flag, ...): calls the ir::Observer, which may access any memory. The
   // rest are integers of 32 or 64 bits. Where no operand varies, all lanes get the first active one's result.
   Observe,
-  Region,      // an outlined part of the kernel in which lanes do not interact
+  Region, // an outlined part of the kernel in which lanes do not interact
 };
 
 // Marks a function whose calls are Region ops.

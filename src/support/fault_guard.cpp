@@ -110,4 +110,6 @@ std::optional<Fault> guarded(void (*code)(const void*), const void* argument) {
   return Fault{guard.signal == SIGSEGV || guard.signal == SIGBUS, guard.address};
 }
 
+void abandonGuarded() { siglongjmp(activeGuard->escape, 1); }
+
 } // namespace metalloid

@@ -17,6 +17,9 @@ void catchFaults();
 // A fault abandons `code`: what it owns is never freed, and what it has locked stays locked.
 std::optional<Fault> guarded(void (*code)(const void*), const void* argument);
 
+// From inside `guarded` code, makes that call return with no fault.
+[[noreturn]] void abandonGuarded();
+
 template <class Code> std::optional<Fault> guarded(const Code& code) {
   return guarded([](const void* closure) { (*static_cast<const Code*>(closure))(); }, &code);
 }

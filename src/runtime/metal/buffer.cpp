@@ -110,12 +110,17 @@ METALLOID_GETTER(MTL::Buffer, NS::UInteger, length, self.length())
 MTL::GPUAddress MTL::Buffer::gpuAddress() const {
   return with(this, [](auto& self) {
     self.isAddressKnown = true;
+    self.markWritten({0, self.length()});
     return self.address;
   });
 }
 
 void* MTL::Buffer::contents() {
-  return with(this, [](auto& self) { return self.isPrivate() ? nullptr : self.memory.contents() + self.range.begin; });
+  return with(this, [](auto& self) -> void* {
+    if (self.isPrivate()) return nullptr;
+    self.markWritten({0, self.length()});
+    return self.memory.contents() + self.range.begin;
+  });
 }
 
 // Managed storage is kept in step as shared storage is, with no help from the program.

@@ -19,6 +19,7 @@ MTL::CommandBufferError codeFor(const std::exception& problem) {
   case engine::Failure::Kind::PageFault: return MTL::CommandBufferErrorPageFault;
   case engine::Failure::Kind::OutOfMemory: return MTL::CommandBufferErrorOutOfMemory;
   case engine::Failure::Kind::DeviceLost: return MTL::CommandBufferErrorDeviceRemoved;
+  case engine::Failure::Kind::Reported: return MTL::CommandBufferErrorNotPermitted;
   default: return MTL::CommandBufferErrorInternal;
   }
 }
@@ -67,6 +68,7 @@ void CommandBuffer::setError(const char* call, const std::exception& problem) {
   error = makeError(MTL::CommandBufferErrorDomain, codeFor(problem), message);
   const auto* failure = dynamic_cast<const engine::Failure*>(&problem);
   wasCutShortByExit = failure && failure->kind() == engine::Failure::Kind::Exiting;
+  wasReported = failure && failure->kind() == engine::Failure::Kind::Reported;
 }
 
 void CommandBuffer::refuse(const char* call, const std::exception& problem) {
@@ -87,7 +89,8 @@ void CommandBuffer::hold(DeviceChild& object, const char* what) {
   held.push_back(retained(handleOf<NS::Object>(object)));
 }
 
-void CommandBuffer::use(const State<MTL::Allocation>& allocation, Range bytes, bool writes) {
+void CommandBuffer::use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked) {
+  if (writes && !isChecked) allocation.markWritten(bytes);
   const uint64_t first = allocation.range.begin;
   if (!allocation.isPrivate())
     batch().uses.push_back({&allocation.memory, {first + bytes.begin, first + bytes.end}, writes});
@@ -130,7 +133,7 @@ void CommandBuffer::printLogAndError() {
   if (log)
     for (const std::string& line : ir::formatLog({static_cast<const std::byte*>(log->contents()), ir::logBufferSize}))
       std::fprintf(stderr, "%s\n", line.c_str());
-  if (!error || wasCutShortByExit) return;
+  if (!error || wasCutShortByExit || wasReported) return;
   const auto name = label();
   complain(fmt::format("{} failed: {}",
                        name ? fmt::format("command buffer '{}'", textOf(name.get())) : "a command buffer",

@@ -48,8 +48,9 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   // Keeps an object alive until the end. Throws an Error if it is another device's.
   void hold(DeviceChild& object, const char* what);
 
-  // Notes that the current batch touches these bytes of an allocation that is held.
-  void use(const State<MTL::Allocation>& allocation, Range bytes, bool writes);
+  // Notes that the current batch touches these bytes of an allocation that is held. The checker sees for itself which
+  // of them a checked dispatch writes.
+  void use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked = false);
 
   uint64_t logAddress();
   void commit();
@@ -74,7 +75,7 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   Ref<MTL::Buffer> log;
 
   Ref<NS::Error> error;
-  bool wasCutShortByExit = false;
+  bool wasCutShortByExit = false, wasReported = false;
   engine::Interval hostTime, deviceTime;
 
   // The scheduler's own.

@@ -1,3 +1,5 @@
+#include "check/inspection.hpp"
+#include "check/journal.hpp"
 #include "metal/encoder.hpp"
 #include "metal/pipeline.hpp"
 
@@ -81,12 +83,14 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
   }
 
   void end() override {
+    inspector.barrier();
     if (!followsPointers_) return;
     commands.followsPointers = true;
     for (const auto& [allocation, writes] : declared_) commands.use(*allocation, {0, allocation->length()}, writes);
   }
 
   const MTL::DispatchType dispatchType;
+  check::Inspector inspector;
 
 private:
   static constexpr size_t slotCount = 31;
@@ -112,7 +116,7 @@ private:
   void noteUse(Slot& slot, Access access) {
     if (!slot.buffer || access <= slot.noted) return;
     // A kernel may index backwards from its offset.
-    commands.use(*slot.buffer, {0, slot.buffer->length()}, access == Access::Write);
+    commands.use(*slot.buffer, {0, slot.buffer->length()}, access == Access::Write, checkMode_ != check::Mode::Off);
     slot.noted = access;
   }
 
@@ -151,13 +155,34 @@ private:
       if (slot.buffer && slot.buffer->isAddressKnown) noteUse(slot, Access::Write);
   }
 
+  static check::Buffer wholeOf(const State<MTL::Allocation>& allocation) {
+    return {{allocation.address, allocation.address + allocation.length()}, allocation.written};
+  }
+
+  void putUnderChecker(engine::Dispatch& dispatch) {
+    check::CheckedPipeline& checked = pipeline_->instrumented();
+    check::Subject subject{.checked = &checked, .isStrict = checkMode_ == check::Mode::Strict};
+    for (const ir::Argument& argument : subject.kernel().arguments) {
+      const Slot slot = argument.kind == ir::ArgumentKind::Threadgroup ? Slot{} : slots_[argument.index];
+      const Range bytes{slot.binding.address, slot.binding.address + slot.binding.length};
+      subject.buffers.push_back(slot.buffer ? wholeOf(*slot.buffer) : check::Buffer{bytes});
+    }
+    if (subject.kernel().followsPointers)
+      for (const auto& [allocation, writes] : declared_) subject.buffers.push_back(wholeOf(*allocation));
+    if (dispatchType == MTL::DispatchTypeSerial) inspector.barrier();
+    dispatch.pipeline = &checked.pipeline;
+    dispatch.supervisor = inspector.supervise(std::move(subject));
+  }
+
   void add(engine::Dispatch dispatch) {
     if (commands.error) return;
     engine::Batch& batch = commands.batch();
     const passes::PreparedKernel& kernel = pipeline_->pipeline.prepared();
     dispatch.pipeline = &pipeline_->pipeline;
     dispatch.firstBinding = batch.bindings.size();
+    checkMode_ = check::mode();
     bindArguments(kernel, batch.bindings);
+    if (checkMode_ != check::Mode::Off) putUnderChecker(dispatch);
     if (kernel.logs) dispatch.logAddress = commands.logAddress();
 
     // Compiling now keeps it out of the device's time. An indirect dispatch most likely needs the same code.
@@ -179,6 +204,7 @@ private:
   std::array<uint32_t, slotCount> threadgroupLengths_{};
   std::vector<std::pair<const State<MTL::Allocation>*, bool>> declared_; // and whether kernels write to it
   bool followsPointers_ = false;
+  check::Mode checkMode_ = check::Mode::Off; // of the last dispatch
 };
 
 } // namespace metalloid::runtime
@@ -262,9 +288,9 @@ void MTL::ComputeCommandEncoder::dispatchThreadgroups(const Buffer* indirectBuff
            [&](auto& self) { self.dispatchIndirect(indirectBuffer, offset, threadsPerThreadgroup); });
 }
 
-// The dispatches of a concurrent encoder also run one after another, so every barrier is there already.
+// The dispatches of a concurrent encoder also run one after another, so only the checker needs to know.
 void MTL::ComputeCommandEncoder::memoryBarrier(BarrierScope /*scope*/) {
-  encoding(this, "memoryBarrier", [](auto&) {});
+  encoding(this, "memoryBarrier", [](auto& self) { self.inspector.barrier(); });
 }
 
 void MTL::ComputeCommandEncoder::memoryBarrier(const Resource* const /*resources*/[], NS::UInteger /*count*/) {

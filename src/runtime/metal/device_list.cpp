@@ -1,4 +1,5 @@
 // Finding devices, and what Metalloid.hpp tells of them.
+#include "check/journal.hpp"
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
 #include "foundation/serial_queue.hpp"
@@ -29,7 +30,7 @@ std::string_view deviceSetting() {
 }
 
 MTL::Device* findDevice(std::string_view name) {
-  if (name == "cpu") return cpuDevice();
+  if (name == "cpu" || (name.empty() && check::mode() != check::Mode::Off)) return cpuDevice();
   if (!name.empty() && name != "cuda" && !name.starts_with("cuda:"))
     fail("there is no device '{}': the names are cpu, cuda and cuda:N", name);
   const std::vector<MTL::Device*>& gpus = gpuDevices();
@@ -55,7 +56,8 @@ MTL::Device* MTL::CreateSystemDefaultDevice() {
 }
 
 NS::Array* MTL::CopyAllDevices() {
-  if (deviceSetting().empty()) return Metalloid::copyAllDevices();
+  if (deviceSetting().empty() && Metalloid::checkMode() == Metalloid::CheckMode::Off)
+    return Metalloid::copyAllDevices();
   const auto device = NS::TransferPtr(CreateSystemDefaultDevice());
   const NS::Object* object = device.get();
   return NS::Array::alloc()->init(&object, device ? 1 : 0);

@@ -1,0 +1,219 @@
+#include "check/instrument/taint.hpp"
+
+#include "passes/expand_simd.hpp"
+#include "passes/primitives.hpp"
+
+using namespace llvm;
+using namespace metalloid::passes;
+
+namespace metalloid::check {
+namespace {
+
+bool isClean(const Value* token) { return isa<Constant>(token); }
+
+// The loads and stores of a variable. Nothing if there may be others, or if one of them may be of something else.
+SmallVector<Instruction*> accessesOf(AllocaInst& variable) {
+  SmallVector<Instruction*> accesses;
+  SmallSetVector<Value*, 16> pointers;
+  pointers.insert(&variable);
+  for (size_t index = 0; index < pointers.size(); ++index)
+    for (Use& use : pointers[index]->uses()) {
+      auto* user = cast<Instruction>(use.getUser());
+      if (isa<LoadInst, StoreInst>(user) && addressUse(*user) == &use)
+        accesses.push_back(user);
+      else if (isa<GetElementPtrInst, PHINode, SelectInst>(user) && objectsOf(user).size() == 1)
+        pointers.insert(user);
+      else if (!isa<ICmpInst>(user))
+        return {};
+    }
+  return accesses;
+}
+
+uint64_t sizeOf(const Instruction& access, Type* type) { return access.getDataLayout().getTypeStoreSize(type); }
+
+Value* element(IRBuilder<>& builder, Value* value, unsigned index) {
+  return builder.CreateFreeze(value->getType()->isVectorTy() ? builder.CreateExtractElement(value, index) : value);
+}
+
+// Joins the tokens of the lanes whose indices differ only in these bits.
+Value* joinAcross(IRBuilder<>& builder, Value* token, std::initializer_list<unsigned> bits) {
+  if (isClean(token)) return token;
+  Value* lane = createOp(builder, Op::Lane, builder.getInt32Ty());
+  for (const unsigned bit : bits)
+    token = join(builder, token, createShuffle(builder, token, builder.CreateXor(lane, bit)));
+  return token;
+}
+
+} // namespace
+
+unsigned elementsOf(const Type* type) {
+  const auto* vector = dyn_cast<FixedVectorType>(type);
+  return vector ? vector->getNumElements() : 1;
+}
+
+Value* join(IRBuilder<>& builder, Value* a, Value* b) {
+  if (isClean(a) || a == b) return b;
+  return isClean(b) ? a : builder.CreateBinaryIntrinsic(Intrinsic::umax, a, b);
+}
+
+Tokens reshape(IRBuilder<>& builder, const Tokens& tokens, unsigned count) {
+  Tokens result(count, builder.getInt32(0));
+  for (auto [piece, token] : enumerate(result))
+    for (size_t from = piece * tokens.size() / count; from * count < (piece + 1) * tokens.size(); ++from)
+      token = join(builder, token, tokens[from]);
+  return result;
+}
+
+Taint::Taint(ArrayRef<Instruction*> sources) : reached_(sources.begin(), sources.end()) {
+  for (size_t index = 0; index < reached_.size(); ++index) // NOLINT(modernize-loop-convert): it grows
+    reach(reached_[index]);
+}
+
+void Taint::reach(Value* value) {
+  if (auto* variable = dyn_cast<AllocaInst>(value)) return reachVariable(*variable);
+  for (User* user : value->users()) {
+    auto* store = dyn_cast<StoreInst>(user);
+    if (!user->getType()->isVoidTy()) reached_.insert(user);
+    if (!store || store->getValueOperand() != value) continue;
+    for (const Value* object : objectsOf(store->getPointerOperand()))
+      if (isa<AllocaInst>(object)) reached_.insert(const_cast<Value*>(object));
+  }
+}
+
+void Taint::reachVariable(AllocaInst& variable) {
+  const SmallVector<Instruction*> accesses = accessesOf(variable);
+  if (accesses.empty()) return;
+  uint64_t sizes = variable.getAlign().value();
+  for (Instruction* access : accesses)
+    sizes |= sizeOf(*access, getLoadStoreType(access)->getScalarType()) | getLoadStoreAlignment(access).value();
+  const unsigned granule = 1U << countr_zero(sizes);
+  const uint64_t count = divideCeil(variable.getAllocationSize(variable.getDataLayout())->getFixedValue(), granule);
+  IRBuilder<> builder(&variable);
+  AllocaInst* tokens = builder.CreateAlloca(ArrayType::get(builder.getInt32Ty(), count));
+  builder.SetInsertPoint(variable.getParent()->getFirstNonPHIOrDbgOrAlloca());
+  builder.CreateMemSet(tokens, builder.getInt8(0), 4 * count, Align(4));
+  for (Instruction* access : accesses) {
+    mirrors_[access] = {tokens, granule};
+    if (isa<LoadInst>(access)) reached_.insert(access);
+  }
+}
+
+Tokens Taint::mirror(IRBuilder<>& builder, Instruction& access, Value* offset) {
+  Type* type = accessedType(access);
+  const auto found = mirrors_.find(&access);
+  if (found == mirrors_.end()) return {};
+  const auto [memory, granule] = found->second;
+  Value* first = builder.CreateGEP(builder.getInt32Ty(), memory, builder.CreateLShr(offset, countr_zero(granule)));
+  const auto slot = [&](unsigned index) { return builder.CreateConstGEP1_32(builder.getInt32Ty(), first, index); };
+  const unsigned count = sizeOf(access, type) / granule;
+  if (isa<StoreInst>(access)) {
+    for (auto [index, token] : enumerate(reshape(builder, of(access.getOperand(0)), count)))
+      builder.CreateStore(token, slot(index));
+    return {};
+  }
+  Tokens tokens;
+  for (unsigned index = 0; index < count; ++index)
+    tokens.push_back(builder.CreateLoad(builder.getInt32Ty(), slot(index)));
+  return reshape(builder, tokens, elementsOf(type));
+}
+
+Tokens Taint::of(Value* value) const {
+  if (const auto found = tokens_.find(value); found != tokens_.end()) return found->second;
+  Tokens clean(elementsOf(value->getType()), ConstantInt::get(Type::getInt32Ty(value->getContext()), 0));
+  return clean;
+}
+
+Value* Taint::ofWhole(IRBuilder<>& builder, Value* value) const { return reshape(builder, of(value), 1)[0]; }
+
+void Taint::propagate(Instruction& instruction) {
+  if (!reached_.contains(&instruction) || isa<AllocaInst>(instruction)) return;
+  IRBuilder<> builder(&instruction);
+  set(&instruction, compute(builder, instruction));
+  if (auto* phi = dyn_cast<PHINode>(&instruction)) phis_.push_back(phi);
+}
+
+void Taint::finish() {
+  for (PHINode* phi : phis_)
+    for (auto [value, block] : zip_equal(phi->incoming_values(), phi->blocks()))
+      for (auto [merged, token] : zip_equal(of(phi), of(value))) cast<PHINode>(merged)->addIncoming(token, block);
+}
+
+Tokens Taint::compute(IRBuilder<>& builder, Instruction& instruction) const {
+  const auto operand = [&](unsigned index) { return of(instruction.getOperand(index)); };
+  const auto position = [&](unsigned index) { return dyn_cast<ConstantInt>(instruction.getOperand(index)); };
+  const unsigned count = elementsOf(instruction.getType());
+  Tokens result(count, builder.getInt32(0));
+  if (isa<PHINode>(instruction)) {
+    for (Value*& token : result) token = builder.CreatePHI(builder.getInt32Ty(), 2);
+  } else if (isCollective(opOf(&instruction))) {
+    result = ofLaneFunction(builder, cast<CallInst>(instruction));
+  } else if (isa<SelectInst>(instruction)) {
+    const Tokens choice = reshape(builder, operand(0), count), a = operand(1), b = operand(2);
+    for (auto [i, token] : enumerate(result))
+      token =
+          join(builder, choice[i],
+               a[i] == b[i] ? a[i] : builder.CreateSelect(element(builder, instruction.getOperand(0), i), a[i], b[i]));
+  } else if (isa<ExtractElementInst>(instruction) && position(1)) {
+    const Tokens all = operand(0);
+    result[0] = all[position(1)->getZExtValue() % all.size()];
+  } else if (isa<InsertElementInst>(instruction) && position(2)) {
+    result = operand(0);
+    result[position(2)->getZExtValue() % count] = operand(1)[0];
+  } else if (auto* shuffle = dyn_cast<ShuffleVectorInst>(&instruction)) {
+    Tokens both = operand(0);
+    both.append(operand(1));
+    for (auto [token, from] : zip_equal(result, shuffle->getShuffleMask()))
+      if (from >= 0) token = both[from];
+  } else if (is_contained({Instruction::And, Instruction::Or, Instruction::Mul}, instruction.getOpcode())) {
+    result = ofMasking(builder, instruction);
+  } else {
+    for (Value* input : instruction.operands())
+      for (auto [token, more] : zip_equal(result, reshape(builder, of(input), count)))
+        token = join(builder, token, more);
+  }
+  return result;
+}
+
+// One sound operand can settle the result, whatever the other is.
+Tokens Taint::ofMasking(IRBuilder<>& builder, Instruction& operation) const {
+  Type* type = operation.getType()->getScalarType();
+  Value* settling =
+      operation.getOpcode() == Instruction::Or ? Constant::getAllOnesValue(type) : Constant::getNullValue(type);
+  const std::array operands{of(operation.getOperand(0)), of(operation.getOperand(1))};
+  Tokens result;
+  for (unsigned index = 0; index < operands[0].size(); ++index) {
+    Value* token = join(builder, operands[0][index], operands[1][index]);
+    for (unsigned side = 0; side < 2; ++side) {
+      if (isClean(operands[1 - side][index])) continue;
+      Value* settles = builder.CreateICmpEQ(element(builder, operation.getOperand(side), index), settling);
+      token = builder.CreateSelect(builder.CreateAnd(settles, builder.CreateIsNull(operands[side][index])),
+                                   builder.getInt32(0), token);
+    }
+    result.push_back(token);
+  }
+  return result;
+}
+
+Tokens Taint::ofLaneFunction(IRBuilder<>& builder, CallInst& call) const {
+  const auto operand = [&](unsigned index) { return of(call.getArgOperand(index))[0]; };
+  const Op op = opOf(&call);
+  if (op == Op::Shuffle) return {join(builder, createShuffle(builder, operand(0), call.getArgOperand(1)), operand(1))};
+  if (op == Op::MatrixMultiply) {
+    // An element of the product depends on one row of the first factor and one column of the second.
+    Value* row =
+        joinAcross(builder, join(builder, operand(0), operand(1)), {ir::matrixLane(0, 2), ir::matrixLane(0, 4)});
+    Tokens result;
+    for (unsigned which = 0; which < 2; ++which) {
+      Value* column =
+          joinAcross(builder, operand(2 + which), {ir::matrixLane(1, 0), ir::matrixLane(2, 0), ir::matrixLane(4, 0)});
+      result.push_back(join(builder, join(builder, row, column), operand(4 + which)));
+    }
+    return result;
+  }
+  const bool isBallot = op == Op::Ballot;
+  return {createOp(builder, isBallot ? Op::Reduce : op, builder.getInt32Ty(),
+                   {operand(0), builder.getInt32(uint32_t(ir::Reduction::UMax)),
+                    isBallot ? builder.getInt32(ir::simdWidth) : call.getArgOperand(2)})};
+}
+
+} // namespace metalloid::check

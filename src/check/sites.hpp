@@ -1,0 +1,89 @@
+// What an instrumented kernel and the host agree on: the objects that it accesses, and the sites of its events.
+#pragma once
+
+#include "ir/observer.hpp"
+
+#include <string>
+#include <vector>
+
+namespace metalloid::check {
+
+// Beside each is what its event carries for each lane.
+enum class Action : uint8_t {
+  // The 64-bit offset, then the object if it varies. A lane is flagged if it is out of bounds.
+  Read,  // gives a token
+  Write, // to shared memory it is the host that writes, so the data's words and the tokens follow
+  AtomicRead,
+  AtomicWrite,
+  ThreadgroupBarrier, // its mem_flags
+  SimdgroupBarrier,
+  Fence,
+  Shuffle, // only lanes whose source is inactive
+  Use,     // the token of a value that matters
+  Declare, // the address of a threadgroup object
+  Locate,  // an address that came from memory or from an integer; gives the object
+};
+
+// Who else can reach the memory. `Device` covers buffers in the constant space too.
+enum class Space : uint8_t { Device, Threadgroup, Thread };
+
+// The first objects of every kernel. Its arguments follow in their order, then its variables.
+enum : uint32_t { unknownObject, nullObject, unsetObject, firstArgumentObject, varyingObject = ~0U };
+
+struct Object {
+  std::string name;
+  Space space = Space::Thread;
+  uint64_t size = 0;             // unless it is an argument
+  std::vector<uint64_t> strides; // of its indices, in bytes
+};
+
+struct Frame {
+  std::string function, file;
+  uint32_t line = 0, column = 0;
+  std::string source; // empty if the library does not hold it
+};
+
+struct Site {
+  Action action = Action::Read;
+  uint32_t place = 0;
+  Space space = Space::Thread;
+  uint32_t object = unknownObject;
+  uint32_t size = 0;
+  uint32_t parts = 0;       // equal pieces of the value that have a token each; 0 if its value is not followed
+  bool isCopy = false;      // a load that is only stored again, and so may take in a struct's padding
+  bool usesContent = false; // an atomic whose effect depends on what was there
+  bool givesContent = false;
+};
+
+struct Sites {
+  std::vector<Object> objects;
+  std::vector<Site> sites;
+  std::vector<Frame> frames;
+  std::vector<std::vector<uint32_t>> places; // the frames of each, innermost first
+};
+
+std::string encode(const Sites& sites);
+Sites decode(const std::string& bytes);
+
+// Each value that a kernel computes has a token beside it. That is 0, or it names a read of memory that was out of
+// bounds or had not been written, from which the value derives.
+namespace token {
+constexpr unsigned siteShift = 10; // the thread is below
+constexpr uint32_t maxSites = 1 << 17;
+constexpr uint32_t present = 1 << 27;
+constexpr unsigned partsShift = 28; // what a read gives has a bit for each part that is affected
+constexpr unsigned maxParts = 4;
+} // namespace token
+
+// An object in one dispatch. Offsets count from `origin`, which is `before` bytes into its `size`.
+struct Bounds {
+  uint64_t origin = 0, before = 0, size = 0;
+  uint64_t isWatched = 0; // the host wants to hear of reads within the bounds too
+};
+
+struct KernelsView {
+  ir::Observer observer;
+  const Bounds* bounds = nullptr; // of each object
+};
+
+} // namespace metalloid::check

@@ -1,0 +1,45 @@
+// A dispatch as the checker knows it.
+#pragma once
+
+#include "check/cells.hpp"
+#include "check/instrument/instrument.hpp"
+#include "check/written.hpp"
+#include "engine/pipeline.hpp"
+
+namespace metalloid::check {
+
+// The instrumented twin of a pipeline.
+struct CheckedPipeline {
+  CheckedPipeline(engine::Device& device, const ir::Library& library, const ir::KernelInfo& info,
+                  std::span<const ir::ConstantValue> constants)
+      : pipeline(device, library, info, constants, instrument), sites(decode(pipeline.prepared().events)) {}
+
+  engine::Pipeline pipeline;
+  const Sites sites;
+};
+
+// The whole of a buffer, or of setBytes data. It is empty for an unbound argument and for threadgroup memory.
+struct Buffer {
+  Range addresses;
+  std::shared_ptr<Written> written; // if it is in a heap
+};
+
+struct Subject {
+  const CheckedPipeline* checked = nullptr;
+  std::vector<Buffer> buffers; // one for each argument, then the resources that the encoder has declared
+  bool isStrict = false;
+  ir::Launch launch; // from when it runs
+
+  const passes::PreparedKernel& kernel() const { return checked->pipeline.prepared(); }
+  const Sites& sites() const { return checked->sites; }
+};
+
+// Dispatches that nothing orders among themselves: one of a serial encoder, or all between two barriers of a
+// concurrent one.
+struct Window {
+  std::vector<Subject> subjects;
+  std::vector<StampLayout> layouts; // of those that have begun
+  DeviceShadow shadow;
+};
+
+} // namespace metalloid::check
