@@ -3,14 +3,16 @@ PREFIX ?= /usr/local
 PRESET ?= release
 BUILD := build/$(PRESET)
 
-# $(call build,TARGETS,PACKAGE GROUPS): the benchmarks are configured only along with their packages.
+# $(call build,TARGETS,PACKAGE GROUPS): the benchmarks and Python are configured only along with their packages.
 define build
 @scripts/install-dependencies build $(2)
-@cmake --preset $(PRESET) --log-level=WARNING -DMETALLOID_BUILD_BENCH=$(if $(filter bench,$(2)),ON,OFF) >/dev/null
+@cmake --preset $(PRESET) --log-level=WARNING -DMETALLOID_BUILD_BENCH=$(if $(filter bench,$(2)),ON,OFF) \
+  -DMETALLOID_BUILD_PYTHON=$(if $(filter python,$(2)),ON,OFF) -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python \
+  --no-warn-unused-cli >/dev/null
 @cmake --build --preset $(PRESET) --target $(1)
 endef
 
-.PHONY: all run test install bench lint clean
+.PHONY: all run test install packages bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -24,12 +26,16 @@ run: all
 	$(BUILD)/bin/metalloid matmul
 
 test:
-	$(call build,all)
+	$(call build,all,python)
 	ctest --preset $(PRESET) --parallel $(shell nproc)
 
 install:
 	$(call build,src/all tools/all)
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+packages:
+	$(call build,src/all tools/all,python packages)
+	BUILD=$(BUILD) scripts/make-packages $(PYTHONS)
 
 bench:
 	$(call build,metalloid-bench,bench)
@@ -37,7 +43,7 @@ bench:
 
 # clang-tidy reads the build's precompiled and generated headers.
 lint:
-	$(call build,all,bench lint)
+	$(call build,all,python bench lint)
 	BUILD=$(BUILD) scripts/lint $(FILES)
 
 clean:

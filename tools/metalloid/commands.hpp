@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace metalloid::command {
 
@@ -28,9 +29,23 @@ struct MatmulOptions {
   bool sweep = false;
 };
 
+struct RunOptions {
+  std::string file, kernel;
+  std::vector<std::string> arguments, saves, constants, macros, includeFolders;
+  std::vector<std::string> grid, threadgroups, threadgroup; // a count for each axis
+  bool safeMath = false, check = false, time = false;
+};
+
+struct ReportOptions {
+  std::string file = "metalloid-report.html";
+  bool quick = false;
+};
+
 bool info(const CommonOptions& common);
 bool stream(const CommonOptions& common, const StreamOptions& options);
 bool reduce(const CommonOptions& common, const ReduceOptions& options);
 bool matmul(const CommonOptions& common, const MatmulOptions& options);
+bool runKernel(const CommonOptions& common, const RunOptions& options);
+bool report(const CommonOptions& common, const ReportOptions& options);
 
 } // namespace metalloid::command

@@ -1,5 +1,6 @@
 #include "context.hpp"
 
+#include "calling/objects.hpp"
 #include "text.hpp"
 
 #include <fmt/core.h>
@@ -12,19 +13,7 @@ namespace {
 
 constexpr size_t stagingBytes = 32 << 20;
 
-NS::String* string(const std::string& text) { return NS::String::string(text.c_str(), NS::UTF8StringEncoding); }
-
-std::runtime_error failure(const NS::Error* error) {
-  return std::runtime_error(error->localizedDescription()->utf8String());
-}
-
-// Calls `make` with somewhere to put an error, and takes over what it returns.
-template <class Make> auto created(Make make) {
-  NS::Error* error = nullptr;
-  auto object = NS::TransferPtr(make(&error));
-  if (!object) throw failure(error);
-  return object;
-}
+using calling::created, calling::string;
 
 void requireWorkingSet(const MTL::Device* device, uint64_t elements, double bytes) {
   const auto room = double(device->recommendedMaxWorkingSetSize());
@@ -35,9 +24,7 @@ void requireWorkingSet(const MTL::Device* device, uint64_t elements, double byte
 
 } // namespace
 
-NS::SharedPtr<MTL::Device> openDevice(const std::string& name) {
-  return created([&](NS::Error** error) { return Metalloid::newDevice(name.c_str(), error); });
-}
+NS::SharedPtr<MTL::Device> openDevice(const std::string& name) { return NS::RetainPtr(calling::openDevice(name)); }
 
 std::string describe(const MTL::Device* device) {
   return fmt::format("{} ({})", Metalloid::identifier(device), device->name()->utf8String());
@@ -137,7 +124,7 @@ double Context::submit(const std::function<void(MTL::CommandBuffer*)>& encode) c
   encode(commands);
   commands->commit();
   commands->waitUntilCompleted();
-  if (commands->status() != MTL::CommandBufferStatusCompleted) throw failure(commands->error());
+  if (commands->status() != MTL::CommandBufferStatusCompleted) throw calling::Failure(commands->error());
   return commands->GPUEndTime() - commands->GPUStartTime();
 }
 

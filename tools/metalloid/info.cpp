@@ -1,14 +1,11 @@
-#include "commands.hpp"
 #include "context.hpp"
+#include "results.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace metalloid::command {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // Metal gives the SIMD width for a pipeline, not for a device.
 size_t simdWidth(const MTL::Device* device) {
@@ -34,10 +31,12 @@ Json factsOf(const MTL::Device* device) {
   return facts;
 }
 
-void print(const Json& facts) {
+} // namespace
+
+std::vector<std::pair<std::string, std::string>> factRows(const Json& facts) {
+  std::vector<std::pair<std::string, std::string>> rows;
   const auto text = [&](const char* key) { return facts[key].get<std::string>(); };
-  const auto row = [](const char* label, const auto& value) { fmt::print("  {:<29}{}\n", label, value); };
-  fmt::print("{}: {}\n", text("identifier"), text("name"));
+  const auto row = [&](const char* label, const std::string& value) { rows.emplace_back(label, value); };
   row("Kind", text("kind"));
   row("Max threads per threadgroup",
       fmt::to_string(fmt::join(facts["maxThreadsPerThreadgroup"].get<std::vector<size_t>>(), ", ")));
@@ -51,11 +50,10 @@ void print(const Json& facts) {
   row("Shared buffers", text("coherence"));
   if (facts.contains("coherenceAdvice")) row("", text("coherenceAdvice"));
   row("Newest language version", text("languageVersion"));
+  return rows;
 }
 
-} // namespace
-
-bool info(const CommonOptions& common) {
+Json infoResults(const CommonOptions& common) {
   Json devices = Json::array();
   if (common.device.empty()) {
     const auto all = NS::TransferPtr(Metalloid::copyAllDevices());
@@ -64,12 +62,20 @@ bool info(const CommonOptions& common) {
     devices.push_back(factsOf(openDevice(common.device).get()));
   }
   const char* reason = Metalloid::missingGPUReason();
+  return {{"devices", devices}, {"missingGPUReason", reason ? Json(reason) : Json()}};
+}
+
+bool info(const CommonOptions& common) {
+  const Json all = infoResults(common);
   if (common.json) {
-    fmt::print("{}\n", Json{{"devices", devices}, {"missingGPUReason", reason ? Json(reason) : Json()}}.dump(2));
+    fmt::print("{}\n", all.dump(2));
     return true;
   }
-  for (const Json& facts : devices) print(facts);
-  if (reason) fmt::print("No GPU: {}\n", reason);
+  for (const Json& facts : all["devices"]) {
+    fmt::print("{}: {}\n", facts["identifier"].get<std::string>(), facts["name"].get<std::string>());
+    for (const auto& [label, value] : factRows(facts)) fmt::print("  {:<29}{}\n", label, value);
+  }
+  if (const char* reason = Metalloid::missingGPUReason()) fmt::print("No GPU: {}\n", reason);
   return true;
 }
 

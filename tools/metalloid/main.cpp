@@ -23,6 +23,26 @@ void addCount(CLI::App& command, const std::string& name, uint64_t& count, uint6
   command.add_option_function<std::string>(name, parse, help)->type_name("N")->default_str(std::to_string(count));
 }
 
+void addRunOptions(CLI::App& command, RunOptions& options) {
+  const auto repeated = [&](const char* name, std::vector<std::string>& values, const char* form, const char* help) {
+    return command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+  };
+  command.add_option("file", options.file, "A .metal, .air or .metallib file")->required();
+  command.add_option("kernel", options.kernel, "The kernel's name")->required();
+  command.add_option("arguments", options.arguments,
+                     "[NAME=]VALUE: numbers such as 1,2,3, zeros:N, range:N or FILE.npy");
+  repeated("--grid", options.grid, "X[,Y,Z]", "Threads")->delimiter(',');
+  repeated("--threadgroups", options.threadgroups, "X[,Y,Z]", "Threadgroups, instead of --grid")->delimiter(',');
+  repeated("--threadgroup", options.threadgroup, "X[,Y,Z]", "Threads in each; by default 256 in all")->delimiter(',');
+  repeated("--save", options.saves, "NAME=FILE", "Save an array as .npy, instead of printing it");
+  repeated("--constant", options.constants, "NAME=VALUE", "Set a function constant");
+  repeated("-D", options.macros, "NAME[=VALUE]", "Define a macro");
+  repeated("-I", options.includeFolders, "FOLDER", "Look for included files there");
+  command.add_flag("--no-fast-math", options.safeMath, "Compile with safe math and precise functions");
+  command.add_flag("--check", options.check, "Run on the CPU, under the checker");
+  command.add_flag("--time", options.time, "Print the device's time for the fastest of several runs");
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Runs Metal compute kernels on the CPU or an NVIDIA GPU.", "metalloid");
   app.set_version_flag("--version", std::string("metalloid ") + Metalloid::version());
@@ -69,6 +89,15 @@ int run(int argc, char** argv) {
   CLI::Option* rows = matmulCommand.get_option("rows")->needs("columns", "inner");
   matmulCommand.add_flag("--sweep", multiplying.sweep, "Find the size of square from which the device is ahead")
       ->excludes(rows);
+
+  RunOptions running;
+  addRunOptions(add("run", "Run one kernel, with no host code", [&] { return runKernel(common, running); }), running);
+
+  ReportOptions reporting;
+  CLI::App& reportCommand =
+      add("report", "Write an HTML page of the devices and their speed", [&] { return report(common, reporting); });
+  reportCommand.add_option("file", reporting.file, "The page")->capture_default_str();
+  reportCommand.add_flag("--quick", reporting.quick, "Measure small sizes only");
 
   try {
     app.parse(argc, argv);

@@ -1,10 +1,9 @@
-#include "commands.hpp"
 #include "matrices.hpp"
 #include "progress.hpp"
+#include "results.hpp"
 
 #include <QuartzCore/QuartzCore.hpp>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <climits>
 #include <cmath>
@@ -12,8 +11,6 @@
 
 namespace metalloid::command {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr long seed = 0x1234ABCD;
 constexpr uint64_t smallestSweptSide = 16, largestSweptSide = 4096;
@@ -137,7 +134,7 @@ public:
       : context_(common.device), type_(*std::ranges::find(elementTypes, options.type, &ElementType::name)),
         times_(options.times), printsJson_(common.json) {}
 
-  bool compare(const Shape& shape) const {
+  Comparison measured(const Shape& shape) const {
     requireRoom(context_, shape, type_);
     Comparison comparison(shape, type_);
     {
@@ -146,7 +143,12 @@ public:
       comparison.timeDevice(context_, times_, progress);
     }
     comparison.check();
-    printsJson_ ? printJson(comparison) : printTable(comparison);
+    return comparison;
+  }
+
+  bool compare(const Shape& shape) const {
+    const Comparison comparison = measured(shape);
+    printsJson_ ? fmt::print("{}\n", json(comparison).dump(2)) : printTable(comparison);
     return comparison.isCorrect;
   }
 
@@ -184,6 +186,17 @@ public:
     return isCorrect;
   }
 
+  Json json(const Comparison& comparison) const {
+    const auto ends = [](const HostMatrix& matrix) { return Json{matrix[0], matrix[matrix.count() - 1]}; };
+    Json all = heading();
+    all.update(comparison.json());
+    all["firstAndLast"] = {{"a", ends(comparison.left)},
+                           {"b", ends(comparison.right)},
+                           {"blas", ends(comparison.blasResult)},
+                           {"metalloid", ends(comparison.result)}};
+    return all;
+  }
+
 private:
   Json heading() const {
     return {{"device", Metalloid::identifier(context_.device())},
@@ -198,17 +211,6 @@ private:
                Blas::open().name());
     fmt::print("{}, in {}. Timed runs, after one warm-up: {}. The rate is the fastest run's.\n\n", what, type_.name,
                times_);
-  }
-
-  void printJson(const Comparison& comparison) const {
-    const auto ends = [](const HostMatrix& matrix) { return Json{matrix[0], matrix[matrix.count() - 1]}; };
-    Json all = heading();
-    all.update(comparison.json());
-    all["firstAndLast"] = {{"a", ends(comparison.left)},
-                           {"b", ends(comparison.right)},
-                           {"blas", ends(comparison.blasResult)},
-                           {"metalloid", ends(comparison.result)}};
-    fmt::print("{}\n", all.dump(2));
   }
 
   void printTable(const Comparison& comparison) const {
@@ -253,6 +255,11 @@ private:
 };
 
 } // namespace
+
+Json matmulResults(const CommonOptions& common, const MatmulOptions& options) {
+  const Matmul command(common, options);
+  return command.json(command.measured({options.rows, options.columns, options.inner}));
+}
 
 bool matmul(const CommonOptions& common, const MatmulOptions& options) {
   const Matmul command(common, options);

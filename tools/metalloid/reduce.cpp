@@ -1,11 +1,10 @@
-#include "commands.hpp"
 #include "context.hpp"
 #include "progress.hpp"
 #include "reductions.hpp"
+#include "results.hpp"
 
 #include <QuartzCore/QuartzCore.hpp>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <numeric>
 #include <random>
@@ -125,16 +124,15 @@ std::vector<Result> measure(const Context& context, const ReduceOptions& options
   return results;
 }
 
-void printJson(const MTL::Device* device, uint64_t elements, const std::vector<Result>& results) {
-  nlohmann::ordered_json all{
-      {"device", Metalloid::identifier(device)}, {"name", device->name()->utf8String()}, {"elements", elements}};
+Json jsonOf(const MTL::Device* device, uint64_t elements, const std::vector<Result>& results) {
+  Json all{{"device", Metalloid::identifier(device)}, {"name", device->name()->utf8String()}, {"elements", elements}};
   for (const Result& result : results)
     all["kernels"].push_back({{"name", result.kernel},
                               {"seconds", result.seconds},
                               {"loopSeconds", result.loopSeconds},
                               {"bytesPerSecond", result.bytes / result.seconds},
                               {"correct", result.correct}});
-  fmt::print("{}\n", all.dump(2));
+  return all;
 }
 
 void printTable(const MTL::Device* device, uint64_t elements, const std::vector<Result>& results) {
@@ -152,10 +150,18 @@ void printTable(const MTL::Device* device, uint64_t elements, const std::vector<
 
 } // namespace
 
+Json reduceResults(const CommonOptions& common, const ReduceOptions& options) {
+  const Context context(common.device);
+  return jsonOf(context.device(), options.elements, measure(context, options));
+}
+
 bool reduce(const CommonOptions& common, const ReduceOptions& options) {
   const Context context(common.device);
   const std::vector<Result> results = measure(context, options);
-  (common.json ? printJson : printTable)(context.device(), options.elements, results);
+  if (common.json)
+    fmt::print("{}\n", jsonOf(context.device(), options.elements, results).dump(2));
+  else
+    printTable(context.device(), options.elements, results);
   return std::ranges::all_of(results, &Result::correct);
 }
 

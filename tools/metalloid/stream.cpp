@@ -1,10 +1,9 @@
-#include "commands.hpp"
 #include "context.hpp"
 #include "progress.hpp"
+#include "results.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace metalloid::command {
 namespace {
@@ -57,8 +56,8 @@ public:
     return wrongArrays_.empty();
   }
 
-  void printJson() const {
-    auto kernels = nlohmann::ordered_json::array();
+  Json json() const {
+    auto kernels = Json::array();
     for (const Timing& timing : timings_) {
       kernels.push_back({{"name", timing.name},
                          {"bestMBPerSecond", timing.bestRate() / 1e6},
@@ -67,13 +66,12 @@ public:
                          {"maxSeconds", timing.most}});
       if (peak_ > 0) kernels.back()["shareOfPeak"] = timing.bestRate() / peak_;
     }
-    const nlohmann::ordered_json all{{"device", Metalloid::identifier(context_.device())},
-                                     {"name", context_.device()->name()->utf8String()},
-                                     {"elements", elements_},
-                                     {"times", times_},
-                                     {"kernels", kernels},
-                                     {"correct", wrongArrays_.empty()}};
-    fmt::print("{}\n", all.dump(2));
+    return {{"device", Metalloid::identifier(context_.device())},
+            {"name", context_.device()->name()->utf8String()},
+            {"elements", elements_},
+            {"times", times_},
+            {"kernels", kernels},
+            {"correct", wrongArrays_.empty()}};
   }
 
   void printTable() const {
@@ -122,11 +120,18 @@ private:
 
 } // namespace
 
+Json streamResults(const CommonOptions& common, const StreamOptions& options) {
+  const Context context(common.device);
+  Stream benchmark(context, options);
+  benchmark.measure();
+  return benchmark.json();
+}
+
 bool stream(const CommonOptions& common, const StreamOptions& options) {
   const Context context(common.device);
   Stream benchmark(context, options);
   const bool correct = benchmark.measure();
-  common.json ? benchmark.printJson() : benchmark.printTable();
+  common.json ? fmt::print("{}\n", benchmark.json().dump(2)) : benchmark.printTable();
   return correct;
 }
 

@@ -1,0 +1,10 @@
+# The first cache entries of a build that pip starts.
+set(METALLOID_BUILD_TESTS OFF CACHE BOOL "")
+set(METALLOID_BUILD_PYTHON ON CACHE BOOL "")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "")
+
+find_program(CMAKE_C_COMPILER clang-22)
+find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++)
+if(NOT CMAKE_C_COMPILER OR NOT CMAKE_CXX_COMPILER)
+  message(FATAL_ERROR "Building Metalloid needs Clang 22. In a clone of it, run scripts/install-dependencies first.")
+endif()

@@ -1,0 +1,105 @@
+import subprocess
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from kernels import PATH, floats, library
+from numpy.testing import assert_array_equal
+
+import metalloid
+
+STORE = "kernel void store(device float* y) { *y = VALUE; }"
+
+
+def stored(source):
+    y = floats(1)
+    source.store(y, grid=1)
+    return y[0]
+
+
+def test_options():
+    assert stored(metalloid.compile(STORE, macros={"VALUE": 2.5})) == 2.5
+    assert stored(metalloid.compile(STORE, macros={"VALUE": True}, device="cpu")) == 1
+    assert stored(metalloid.compile(STORE, macros={"VALUE": "__METAL_VERSION__"}, language_version="3.1")) == 310
+    with pytest.raises(TypeError, match="no option 'macro'"):
+        metalloid.compile(STORE, macro={})
+
+
+def test_a_file_as_people_save_it_finds_its_includes():
+    for folder in ("my kernels", "more"):
+        Path(folder).mkdir()
+    Path("more/far.h").write_text("#define FAR 1\n")
+    Path("my kernels/k.metal").write_bytes(b'\xef\xbb\xbf// caf\xe9\r\n#include "near.h"\r\n#include <far.h>\r\n' + STORE.encode())
+    for near in (10, 20):
+        Path("my kernels/near.h").write_text(f"#define VALUE {near} + FAR\n")
+        assert stored(metalloid.load("my kernels/k.metal", include=["more"])) == near + 1
+
+
+def test_a_compiled_library():
+    subprocess.run(["metal", PATH, "-o", "k.metallib"], check=True)
+    compiled, y = metalloid.load("k.metallib"), floats(2)
+    compiled.twice([3, 4], y, grid=2)
+    assert_array_equal(y, [6, 8])
+    assert list(compiled) == list(library)
+
+
+def test_diagnostics():
+    Path("bad.metal").write_text("\n" + STORE)
+    Path("bad.metallib").write_text("MTLB")
+    with pytest.raises(metalloid.CompileError, match=r"bad.metal:2:\d+: error: .*VALUE"):
+        metalloid.load("bad.metal")
+    with pytest.raises(metalloid.CompileError, match="bad.metallib"):
+        metalloid.load("bad.metallib")
+    with pytest.raises(FileNotFoundError):
+        metalloid.load("absent.metal")
+    with pytest.warns(metalloid.CompileWarning, match="careful"):
+        metalloid.compile("#warning careful")
+    with pytest.raises(AttributeError, match="no kernel 'stor'; the library has store"):
+        _ = metalloid.compile(STORE, macros={"VALUE": 1}).stor
+
+
+def test_function_constants():
+    y, scaled = floats(2), library.affine.specialize(line=(2, 1), has_bias=False)
+    scaled(y, grid=2)
+    scaled.specialize(has_bias=True)(y, [10, 20], grid=2)
+    assert_array_equal(y, [13, 27])
+    with pytest.raises(TypeError, match="no function constant 'slope'; it uses .*line"):
+        library.affine.specialize(slope=1)
+    with pytest.raises(ValueError, match="'line'.*float2"):
+        library.affine.specialize(line=1, has_bias=False)
+    with pytest.raises(metalloid.CompileError, match="has_bias|line"):
+        library.affine(y, grid=2)
+
+
+def test_other_threads_run_while_a_kernel_does():
+    y, moments = np.ones(1, np.uint32), []
+    library.spin(y, 1, grid=1)
+    done = threading.Event()
+
+    def tick():
+        while not done.wait(0.001):
+            moments.append(time.monotonic())
+
+    ticker = threading.Thread(target=tick)
+    ticker.start()
+    start = time.monotonic()
+    seconds = library.spin.time(y, 50_000_000, grid=1)
+    end = time.monotonic()
+    done.set()
+    ticker.join()
+    assert 0 < seconds <= end - start
+    assert sum(start < moment < end for moment in moments) > 5
+
+
+def test_threads_share_a_kernel():
+    def total(step):
+        y = floats(1)
+        for _ in range(50):
+            library.add(y, step, 1, grid=1)
+        return y[0]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(total, range(8))) == [50 * step for step in range(8)]

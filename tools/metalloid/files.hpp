@@ -1,0 +1,14 @@
+// Whole files. A failure is thrown, with the path and the cause.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+namespace metalloid::command {
+
+std::string readFile(const std::string& path);
+
+// The file's old contents stay until the new ones are all written.
+void writeFile(const std::string& path, std::initializer_list<std::string_view> parts);
+
+} // namespace metalloid::command

@@ -1,0 +1,176 @@
+#include "calling/kernel.hpp"
+#include "commands.hpp"
+#include "files.hpp"
+#include "values.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <cstring>
+
+namespace metalloid::command {
+namespace {
+
+using namespace calling;
+
+constexpr size_t printedAtEachEnd = 32;
+constexpr int mostTimedRuns = 10;
+constexpr double enoughSeconds = 1;
+
+std::pair<std::string, std::string> nameAndValue(const char* option, const std::string& text) {
+  const size_t sign = text.find('=');
+  if (sign == text.npos) throw std::invalid_argument(fmt::format("{} takes NAME=VALUE, not '{}'", option, text));
+  return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+Kernel kernelFor(const RunOptions& options) {
+  CompileSettings settings{.includeFolders = options.includeFolders, .fastMath = !options.safeMath, .logging = true};
+  for (const std::string& macro : options.macros) {
+    const auto [name, value] = nameAndValue("-D", macro.find('=') == macro.npos ? macro + "=1" : macro);
+    settings.macros[name] = value;
+  }
+  const auto program = std::make_shared<Program>(readFile(options.file), options.file, std::move(settings));
+  std::fputs(program->warnings().c_str(), stderr);
+  Constants constants;
+  for (const std::string& constant : options.constants) {
+    const auto [name, value] = nameAndValue("--constant", constant);
+    constants[name] = numbersIn(value);
+  }
+  return {program, options.kernel, constants};
+}
+
+MTL::Size sizeOf(const std::vector<std::string>& counts) {
+  const auto along = [&](size_t axis) { return axis < counts.size() ? countIn(counts[axis]) : 1; };
+  if (counts.size() > 3) throw std::invalid_argument("a grid or a threadgroup has at most three axes");
+  return {along(0), along(1), along(2)};
+}
+
+Grid gridOf(const RunOptions& options) {
+  if (options.grid.empty() == options.threadgroups.empty())
+    throw std::invalid_argument("give either --grid or --threadgroups");
+  Grid grid{sizeOf(options.grid.empty() ? options.threadgroups : options.grid), options.grid.empty()};
+  if (!options.threadgroup.empty()) grid.threadgroup = sizeOf(options.threadgroup);
+  return grid;
+}
+
+class Run {
+public:
+  Run(const CommonOptions& common, const RunOptions& options)
+      : grid_(gridOf(options)),
+        queue_(Queue::of(openDevice(options.check && common.device.empty() ? "cpu" : common.device))),
+        kernel_(kernelFor(options)), slots_(kernel_.parameters().size()), arguments_(slots_.size()) {
+    size_t position = 0;
+    for (const std::string& text : options.arguments) {
+      const size_t sign = text.find('=');
+      const bool isNamed = sign != text.npos && text.find_first_of("./") > sign;
+      if (!isNamed && position == slots_.size())
+        throw std::invalid_argument(fmt::format("{} has no parameter left for '{}'", kernel_.signature(), text));
+      give(isNamed ? kernel_.positionOf(text.substr(0, sign)) : position++, isNamed ? text.substr(sign + 1) : text);
+    }
+    for (size_t i = 0; i < slots_.size(); ++i)
+      if (!slots_[i].isGiven && parameter(i).isUsed)
+        throw std::invalid_argument(fmt::format("{} needs a value for '{}'", kernel_.signature(), parameter(i).name));
+    for (const std::string& save : options.saves) {
+      const auto [name, path] = nameAndValue("--save", save);
+      Slot& slot = slots_[kernel_.positionOf(name)];
+      if (!slot.buffer) throw std::invalid_argument(fmt::format("--save: '{}' is not an array", name));
+      slot.path = path;
+    }
+  }
+
+  // Each run starts from the arguments as they were given.
+  double once() {
+    for (const Slot& slot : slots_)
+      if (slot.buffer) std::memcpy(slot.buffer->contents(), slot.given.bytes.data(), slot.given.bytes.size());
+    return kernel_.run(queue_, arguments_, grid_, Queue::Until::Timed);
+  }
+
+  void save() const {
+    for (const Slot& slot : slots_)
+      if (!slot.path.empty())
+        writeFile(slot.path, {npyHeader(slot.given),
+                              {static_cast<const char*>(slot.buffer->contents()), slot.given.bytes.size()}});
+  }
+
+  // The name and the text of each array that the kernel writes to, and that is not saved.
+  std::vector<std::pair<std::string, std::string>> outputs(size_t most) const {
+    std::vector<std::pair<std::string, std::string>> texts;
+    for (size_t i = 0; i < slots_.size(); ++i)
+      if (const Memory& memory = arguments_[i].memory;
+          slots_[i].buffer && slots_[i].path.empty() && parameter(i).isWritten)
+        texts.emplace_back(parameter(i).name, elementsAsText(parameter(i).element, {memory.data, memory.size}, most));
+    return texts;
+  }
+
+  const char* deviceName() const { return Metalloid::identifier(queue_.device()); }
+
+private:
+  struct Slot {
+    bool isGiven = false;
+    NpyArray given;
+    NS::SharedPtr<MTL::Buffer> buffer; // the CPU's, so that a kernel's stray write spares the program's own memory
+    std::string path;
+  };
+
+  const Parameter& parameter(size_t position) const { return kernel_.parameters()[position]; }
+
+  void give(size_t position, const std::string& text) {
+    const Parameter& taker = parameter(position);
+    Slot& slot = slots_[position];
+    arguments_[position] =
+        concerning([&] { return kernel_.subject(taker); },
+                   [&]() -> Argument {
+                     if (std::exchange(slot.isGiven, true)) throw std::invalid_argument("it is given twice");
+                     if (taker.isThreadgroup) return threadgroupMemory(taker, countIn(text));
+                     slot.given = arrayFor(taker, text);
+                     const size_t size = slot.given.bytes.size();
+                     slot.buffer = NS::TransferPtr(
+                         openDevice("cpu")->newBuffer(std::max<size_t>(size, 1), MTL::ResourceStorageModeShared));
+                     if (!slot.buffer) throw std::bad_alloc();
+                     const bool isValue = taker.isReference && !taker.isWritten && size <= largestValue;
+                     return {isValue ? Argument::Kind::Value : Argument::Kind::Array,
+                             {static_cast<std::byte*>(slot.buffer->contents()), size}};
+                   });
+  }
+
+  const Grid grid_;
+  Queue& queue_;
+  Kernel kernel_;
+  std::vector<Slot> slots_;
+  std::vector<Argument> arguments_;
+};
+
+// JSON has no infinities and no NaN, so they become strings.
+nlohmann::ordered_json asJson(std::string list) {
+  for (const std::string_view word : {"inf", "nan"})
+    for (size_t at = list.find(word); at != list.npos; at = list.find(word, at + word.size() + 2))
+      list.insert(at + word.size(), 1, '"').insert(list[at - 1] == '-' ? at - 1 : at, 1, '"');
+  return nlohmann::ordered_json::parse(list);
+}
+
+} // namespace
+
+bool runKernel(const CommonOptions& common, const RunOptions& options) {
+  if (options.check && Metalloid::checkMode() == Metalloid::CheckMode::Off)
+    Metalloid::setCheckMode(Metalloid::CheckMode::On);
+  Run run(common, options);
+  double fastest = run.once(), total = fastest;
+  for (int runs = 0; options.time && runs < mostTimedRuns && total < enoughSeconds; ++runs) {
+    const double seconds = run.once();
+    fastest = std::min(fastest, seconds);
+    total += seconds;
+  }
+  run.save();
+  if (common.json) {
+    nlohmann::ordered_json all{{"device", run.deviceName()}, {"outputs", nlohmann::ordered_json::object()}};
+    for (const auto& [name, list] : run.outputs(SIZE_MAX)) all["outputs"][name] = asJson(list);
+    if (options.time) all["seconds"] = fastest;
+    fmt::print("{}\n", all.dump());
+    return true;
+  }
+  for (const auto& [name, list] : run.outputs(printedAtEachEnd)) fmt::print("{} = {}\n", name, list);
+  if (options.time) fmt::print("{:.4f} ms on {}\n", 1e3 * fastest, run.deviceName());
+  return true;
+}
+
+} // namespace metalloid::command

@@ -1,0 +1,122 @@
+#include "values.hpp"
+
+#include "calling/objects.hpp"
+#include "files.hpp"
+#include "text.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <filesystem>
+
+namespace metalloid::command {
+namespace {
+
+using namespace calling;
+
+template <class T, class... Base> bool parses(std::string_view text, T& value, Base... base) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base...);
+  return error == std::errc() && end == text.end();
+}
+
+Number numberIn(std::string_view text) {
+  if (text == "true" || text == "false") return int64_t(text == "true");
+  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+  if (int64_t value = 0; parses(digits, value)) return value;
+  if (uint64_t value = 0; digits.starts_with("0x") ? parses(digits.substr(2), value, 16) : parses(digits, value))
+    return value;
+  if (double value = 0; parses(digits, value)) return value;
+  throw std::invalid_argument(fmt::format("'{}' is not a number, zeros:N, range:N or a .npy file", text));
+}
+
+NpyArray zeros(const Element& element, uint64_t count) {
+  const size_t size = std::max<size_t>(element.size, 1);
+  if (count > openDevice("cpu")->recommendedMaxWorkingSetSize() / size)
+    throw std::invalid_argument(fmt::format("{} do not fit in memory", bytesAsText(double(count) * double(size))));
+  const Scalar scalar = element.isOpaque() ? Scalar{Scalar::Opaque, size} : element.scalar;
+  NpyArray array{npyTypeOf(scalar), scalar, {count}, std::string(count * size, '\0')};
+  if (element.columns > 1) array.shape.push_back(element.columns);
+  if (element.rows > 1) array.shape.push_back(size / element.columns / scalar.size);
+  return array;
+}
+
+NpyArray range(const Element& element, uint64_t count) {
+  if (element.isOpaque()) throw WrongType(fmt::format("{} is not made of one kind of number", element.name));
+  NpyArray array = zeros(element, count);
+  for (uint64_t n = 0; n < count * element.numbers(); ++n)
+    element.scalar.store(n, reinterpret_cast<std::byte*>(&array.bytes[element.offsetOf(n)]));
+  return array;
+}
+
+NpyArray literal(const Element& element, std::string_view text) {
+  const std::vector<std::byte> bytes = element.pack(numbersIn(text));
+  NpyArray array = zeros(element, bytes.size() / element.size);
+  array.bytes.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return array;
+}
+
+NpyArray stored(const Parameter& parameter, const std::string& path) {
+  return concerning([&] { return path; },
+                    [&] {
+                      NpyArray array = parseNpy(readFile(path));
+                      // NumPy saves bfloat16 as plain bytes.
+                      const Scalar wanted = parameter.element.scalar;
+                      if (wanted.kind == Scalar::BrainFloat && array.type == npyTypeOf(wanted)) array.scalar = wanted;
+                      parameter.requireFit(
+                          {array.scalar, array.bytes.size(), array.shape.size() > 1 ? array.shape.back() : 0});
+                      return array;
+                    });
+}
+
+} // namespace
+
+std::vector<Number> numbersIn(std::string_view text) {
+  constexpr std::string_view separators = ", \t\r\n[]()";
+  std::vector<Number> numbers;
+  for (size_t first = text.find_first_not_of(separators); first != text.npos;) {
+    const size_t end = text.find_first_of(separators, first);
+    numbers.push_back(numberIn(text.substr(first, end - first)));
+    first = text.find_first_not_of(separators, end);
+  }
+  return numbers;
+}
+
+uint64_t countIn(std::string_view text) {
+  uint64_t count = 0;
+  if (!parses(text, count)) throw std::invalid_argument(fmt::format("'{}' is not a whole number", text));
+  return count;
+}
+
+NpyArray arrayFor(const Parameter& parameter, const std::string& text) {
+  const std::string_view after = std::string_view(text).substr(text.find(':') + 1);
+  std::error_code ignored;
+  const bool isFile = text.ends_with(".npy") || text.ends_with(".npz") || text.find('/') != text.npos ||
+                      (text.find_first_not_of("0123456789.,-") != text.npos && std::filesystem::exists(text, ignored));
+  NpyArray array = text.starts_with("zeros:")   ? zeros(parameter.element, countIn(after))
+                   : text.starts_with("range:") ? range(parameter.element, countIn(after))
+                   : isFile                     ? stored(parameter, text)
+                                                : literal(parameter.element, text);
+  parameter.requireRoom(array.bytes.size());
+  return array;
+}
+
+std::string elementsAsText(const Element& element, std::span<const std::byte> bytes, size_t most) {
+  const size_t size = std::max<size_t>(element.size, 1), count = bytes.size() / size;
+  std::vector<std::string> items;
+  for (size_t i = 0; i < count; ++i) {
+    if (i == most && count - most > most) {
+      items.emplace_back("...");
+      i = count - most;
+    }
+    const auto* first = reinterpret_cast<const unsigned char*>(&bytes[i * size]);
+    std::vector<std::string> numbers(element.isOpaque() ? 0 : element.numbers());
+    for (size_t n = 0; n < numbers.size(); ++n)
+      numbers[n] = element.scalar.text(&bytes[i * size + element.offsetOf(n)]);
+    items.push_back(numbers.empty()       ? fmt::format("\"{:02x}\"", fmt::join(first, first + size, ""))
+                    : numbers.size() == 1 ? numbers[0]
+                                          : fmt::format("[{}]", fmt::join(numbers, ", ")));
+  }
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+} // namespace metalloid::command

@@ -1,0 +1,19 @@
+// The values that a command line gives to a kernel's parameters.
+#pragma once
+
+#include "calling/parameter.hpp"
+#include "npy.hpp"
+
+namespace metalloid::command {
+
+// As "1,2.5", "[1, 2.5]" or "true".
+std::vector<calling::Number> numbersIn(std::string_view text);
+uint64_t countIn(std::string_view text);
+
+// From numbers, "zeros:N", "range:N" or a file's name.
+NpyArray arrayFor(const calling::Parameter& parameter, const std::string& text);
+
+// Its first `most` and last `most` elements as a list, in which a struct is its bytes in hexadecimal.
+std::string elementsAsText(const calling::Element& element, std::span<const std::byte> bytes, size_t most);
+
+} // namespace metalloid::command
