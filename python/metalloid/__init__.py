@@ -6,7 +6,22 @@ from ._errors import CheckError, CheckWarning, CompileError, CompileWarning, Err
 from ._library import Kernel, Library, compile, load
 from ._matmul import matmul
 
-__all__ = ["CheckError", "CheckWarning", "CompileError", "CompileWarning", "Error", "Kernel", "Library", "Report", "check", "compile", "default_device", "devices", "load", "matmul"]
+__all__ = [
+    "CheckError",
+    "CheckWarning",
+    "CompileError",
+    "CompileWarning",
+    "Error",
+    "Kernel",
+    "Library",
+    "Report",
+    "check",
+    "compile",
+    "default_device",
+    "devices",
+    "load",
+    "matmul",
+]
 __version__ = _native.version()
 
 

@@ -85,7 +85,10 @@ class Library:
         self._program = _native.Program(
             contents,
             os.fsencode(path),
-            {name: str(int(value) if isinstance(value, bool) else value) for name, value in options.get("macros", {}).items()},
+            {
+                name: str(int(value) if isinstance(value, bool) else value)
+                for name, value in options.get("macros", {}).items()
+            },
             [os.fspath(folder) for folder in ([include] if isinstance(include, str | os.PathLike) else include)],
             options.get("language_version", ""),
             options.get("fast_math", True),

@@ -6,7 +6,19 @@ import metalloid
 
 PATH = Path(__file__).with_suffix(".metal")
 PARTICLE = np.dtype([("mass", "f4"), ("kind", "u1"), ("place", "f4", 2)], align=True)
-DTYPES = {"bool": "?", "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4", "long": "i8", "ulong": "u8", "half": "f2", "float": "f4"}
+DTYPES = {
+    "bool": "?",
+    "char": "i1",
+    "uchar": "u1",
+    "short": "i2",
+    "ushort": "u2",
+    "int": "i4",
+    "uint": "u4",
+    "long": "i8",
+    "ulong": "u8",
+    "half": "f2",
+    "float": "f4",
+}
 
 library = metalloid.load(PATH)
 

@@ -56,7 +56,9 @@ def test_structured_values():
         assert y[0] == 7
 
 
-@pytest.mark.parametrize("x", [floats(12)[::-2], floats(2, 3).T, np.broadcast_to(np.float32(4), 6), read_only(floats(6))])
+@pytest.mark.parametrize(
+    "x", [floats(12)[::-2], floats(2, 3).T, np.broadcast_to(np.float32(4), 6), read_only(floats(6))]
+)
 @pytest.mark.parametrize("wrap", [np.asarray, OnlyDLPack])
 def test_inputs_are_read_in_c_order(x, wrap):
     y = floats(6)
@@ -91,12 +93,15 @@ def test_threadgroup_memory_is_counted_in_elements():
     assert_array_equal(y, np.arange(101)[::-1])
 
 
-@pytest.mark.parametrize(("options", "wanted"), [
-    ({"grid": 1000}, [1000, 1, 1, 256, 1, 1]),
-    ({"grid": (100, 100)}, [100, 100, 1, 32, 8, 1]),
-    ({"grid": [3, 2, 500]}, [3, 2, 500, 4, 2, 32]),
-    ({"threadgroups": (2, 3), "threadgroup": (5, 1, 2)}, [10, 3, 2, 5, 1, 2]),
-])
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({"grid": 1000}, [1000, 1, 1, 256, 1, 1]),
+        ({"grid": (100, 100)}, [100, 100, 1, 32, 8, 1]),
+        ({"grid": [3, 2, 500]}, [3, 2, 500, 4, 2, 32]),
+        ({"threadgroups": (2, 3), "threadgroup": (5, 1, 2)}, [10, 3, 2, 5, 1, 2]),
+    ],
+)
 def test_grids(options, wanted):
     y = np.zeros(6, np.uint32)
     library.shape(y, **options)
@@ -106,44 +111,50 @@ def test_grids(options, wanted):
 X = floats(4)
 
 
-@pytest.mark.parametrize(("kernel", "arguments", "error", "message"), [
-    ("twice", (np.zeros(4), X), TypeError, "twice: parameter 'x': it needs float32, and the array holds float64"),
-    ("twice", (X.astype(">f4"), X), TypeError, "'x'.*big-endian"),
-    ("twice", (X.astype(object), X), TypeError, "'x'.*no numbers"),
-    ("twice", (X.astype("M8[s]"), X), TypeError, "'x'"),
-    ("twice", ("text", X), TypeError, "'x'.*str"),
-    ("twice", (X, floats(8)[::2]), ValueError, "'y'.*strided"),
-    ("twice", (X, read_only(floats(4))), ValueError, "'y'.*read-only"),
-    ("twice", (X, OnlyDLPack(read_only(floats(4)))), ValueError, "'y'.*read-only"),
-    ("twice", (X, [0.0]), TypeError, "'y'.*needs an array"),
-    ("twice", (X,), TypeError, r"'y'.*missing.*twice\(float\* x, float\* y\)"),
-    ("twice", (X, X, X), TypeError, "takes 2 arguments, and got 3"),
-    ("add", (X, 1, 2.0), TypeError, "'times'.*integer"),
-    ("add", (X, 1, -1), ValueError, "'times'.*-1 is out of range for uint32"),
-    ("add", (X, 1, 1 << 70), ValueError, "'times'.*out of range"),
-    ("add", (X, 1e300, 1), ValueError, "'step'.*out of range"),
-    ("add", (X, [], 1), ValueError, "'step'.*needs 4 bytes"),
-    ("count", (X,), TypeError, "'total'.*uint32"),
-    ("copy_float3", (floats(4, 3), X), ValueError, "'x'.*rows of 3"),
-    ("copy_float2", ((1, 2, 3), X), ValueError, "'x'.*takes 2 numbers"),
-    ("weigh", (np.zeros(16, "f4,u1,2f4"), X), TypeError, "'particle'.*16 bytes.*13"),
-    ("weigh", (1, X), TypeError, "'particle'.*structured"),
-    ("reverse", (X.view("i4"), 1 << 20), metalloid.Error, "threadgroup memory.*limit"),
-])
+@pytest.mark.parametrize(
+    ("kernel", "arguments", "error", "message"),
+    [
+        ("twice", (np.zeros(4), X), TypeError, "twice: parameter 'x': it needs float32, and the array holds float64"),
+        ("twice", (X.astype(">f4"), X), TypeError, "'x'.*big-endian"),
+        ("twice", (X.astype(object), X), TypeError, "'x'.*no numbers"),
+        ("twice", (X.astype("M8[s]"), X), TypeError, "'x'"),
+        ("twice", ("text", X), TypeError, "'x'.*str"),
+        ("twice", (X, floats(8)[::2]), ValueError, "'y'.*strided"),
+        ("twice", (X, read_only(floats(4))), ValueError, "'y'.*read-only"),
+        ("twice", (X, OnlyDLPack(read_only(floats(4)))), ValueError, "'y'.*read-only"),
+        ("twice", (X, [0.0]), TypeError, "'y'.*needs an array"),
+        ("twice", (X,), TypeError, r"'y'.*missing.*twice\(float\* x, float\* y\)"),
+        ("twice", (X, X, X), TypeError, "takes 2 arguments, and got 3"),
+        ("add", (X, 1, 2.0), TypeError, "'times'.*integer"),
+        ("add", (X, 1, -1), ValueError, "'times'.*-1 is out of range for uint32"),
+        ("add", (X, 1, 1 << 70), ValueError, "'times'.*out of range"),
+        ("add", (X, 1e300, 1), ValueError, "'step'.*out of range"),
+        ("add", (X, [], 1), ValueError, "'step'.*needs 4 bytes"),
+        ("count", (X,), TypeError, "'total'.*uint32"),
+        ("copy_float3", (floats(4, 3), X), ValueError, "'x'.*rows of 3"),
+        ("copy_float2", ((1, 2, 3), X), ValueError, "'x'.*takes 2 numbers"),
+        ("weigh", (np.zeros(16, "f4,u1,2f4"), X), TypeError, "'particle'.*16 bytes.*13"),
+        ("weigh", (1, X), TypeError, "'particle'.*structured"),
+        ("reverse", (X.view("i4"), 1 << 20), metalloid.Error, "threadgroup memory.*limit"),
+    ],
+)
 def test_a_wrong_argument_is_named(kernel, arguments, error, message):
     with pytest.raises(error, match=message):
         library[kernel](*arguments, grid=1)
 
 
-@pytest.mark.parametrize(("options", "error", "message"), [
-    ({}, TypeError, "needs either grid= or threadgroups="),
-    ({"grid": -1}, ValueError, "grid: -1 is out of range"),
-    ({"grid": (1, 1, 1, 1)}, ValueError, "grid: .*three"),
-    ({"grid": 1, "z": 1}, TypeError, "no parameter 'z'"),
-    ({"grid": 1, "x": X}, TypeError, "'x' is given twice"),
-    ({"grid": 1, "threadgroup": 2048}, metalloid.Error, "1024"),
-    ({"grid": 1, "device": "cuda:99"}, metalloid.Error, "no device 'cuda:99'"),
-])
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({}, TypeError, "needs either grid= or threadgroups="),
+        ({"grid": -1}, ValueError, "grid: -1 is out of range"),
+        ({"grid": (1, 1, 1, 1)}, ValueError, "grid: .*three"),
+        ({"grid": 1, "z": 1}, TypeError, "no parameter 'z'"),
+        ({"grid": 1, "x": X}, TypeError, "'x' is given twice"),
+        ({"grid": 1, "threadgroup": 2048}, metalloid.Error, "1024"),
+        ({"grid": 1, "device": "cuda:99"}, metalloid.Error, "no device 'cuda:99'"),
+    ],
+)
 def test_a_wrong_option_is_named(options, error, message):
     with pytest.raises(error, match=message):
         library.twice(X, X, **options)

@@ -12,7 +12,10 @@ import metalloid
 def test_a_race_raises_each_time_with_its_report():
     racy = metalloid.load(PATH, macros={"RACY": 1})
     for _ in range(2):
-        with pytest.raises(metalloid.CheckError, match=r"(?s)data race.*kernels.metal:\d+") as caught, metalloid.check():
+        with (
+            pytest.raises(metalloid.CheckError, match=r"(?s)data race.*kernels.metal:\d+") as caught,
+            metalloid.check(),
+        ):
             racy.reverse(np.arange(64, dtype=np.int32), 64, grid=64)
         assert caught.value.reports[0]["variable"] == "stage"
 

@@ -11,18 +11,21 @@ from kernels import DTYPES, PARTICLE, PATH, floats
 from numpy.testing import assert_array_equal
 
 
-@pytest.mark.parametrize(("line", "printed"), [
-    ("twice 1,-2.5,inf zeros:3 --grid 3", "y = [2, -5, inf]"),
-    ("--grid 2 twice y=0,0 x=[1e-3,+2]", "y = [0.002, 4]"),
-    ("add [1,2] -0.5 0x10 --grid 2", "y = [-7, -6]"),
-    ("copy_half 0.1,65504 zeros:2 --grid 2", "y = [0.1, 65500]"),
-    ("copy_bool true,0 zeros:2 --grid 2", "y = [true, false]"),
-    ("copy_ulong 18446744073709551615 0 --grid 1", "y = [18446744073709551615]"),
-    ("copy_float3 range:2 zeros:2 --grid 2", "y = [[0, 1, 2], [3, 4, 5]]"),
-    ("reverse range:3 stage=3 --grid 3 --check", "y = [2, 1, 0]"),
-    ("shape zeros:6 --threadgroups 2,3 --threadgroup 4,1,2", "y = [8, 3, 2, 4, 1, 2]"),
-    ("affine 1,2 --constant line=3,1 --constant has_bias=false --grid 2", "y = [4, 7]"),
-])
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("twice 1,-2.5,inf zeros:3 --grid 3", "y = [2, -5, inf]"),
+        ("--grid 2 twice y=0,0 x=[1e-3,+2]", "y = [0.002, 4]"),
+        ("add [1,2] -0.5 0x10 --grid 2", "y = [-7, -6]"),
+        ("copy_half 0.1,65504 zeros:2 --grid 2", "y = [0.1, 65500]"),
+        ("copy_bool true,0 zeros:2 --grid 2", "y = [true, false]"),
+        ("copy_ulong 18446744073709551615 0 --grid 1", "y = [18446744073709551615]"),
+        ("copy_float3 range:2 zeros:2 --grid 2", "y = [[0, 1, 2], [3, 4, 5]]"),
+        ("reverse range:3 stage=3 --grid 3 --check", "y = [2, 1, 0]"),
+        ("shape zeros:6 --threadgroups 2,3 --threadgroup 4,1,2", "y = [8, 3, 2, 4, 1, 2]"),
+        ("affine 1,2 --constant line=3,1 --constant has_bias=false --grid 2", "y = [4, 7]"),
+    ],
+)
 def test_literals(command, line, printed):
     assert command("run", PATH, *line.split()) == printed + "\n"
 
@@ -34,7 +37,10 @@ def test_timing_leaves_the_result_of_one_run(command):
 
 
 def test_long_output_is_cut_in_the_middle(command):
-    assert re.fullmatch(r"y = \[0, 2, .* 62, \.\.\., 1936, .* 1998\]\n", command("run", PATH, "twice", "range:1000", "zeros:1000", "--grid", 1000))
+    assert re.fullmatch(
+        r"y = \[0, 2, .* 62, \.\.\., 1936, .* 1998\]\n",
+        command("run", PATH, "twice", "range:1000", "zeros:1000", "--grid", 1000),
+    )
 
 
 def copied(command, name, values, version=None):
@@ -48,7 +54,9 @@ def copied(command, name, values, version=None):
 @pytest.mark.parametrize(("byte_order", "order"), [("<", "C"), (">", "F")])
 def test_each_type_and_layout(command, name, dtype, byte_order, order):
     values = floats(2, 3, 4).astype(dtype)
-    assert_array_equal(copied(command, name, values.astype(values.dtype.newbyteorder(byte_order), order=order)), values, strict=True)
+    assert_array_equal(
+        copied(command, name, values.astype(values.dtype.newbyteorder(byte_order), order=order)), values, strict=True
+    )
 
 
 @pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
@@ -69,16 +77,19 @@ def test_bfloat(command):
     assert command("run", PATH, "copy_bfloat", "x.npy", "zeros:2", "--grid", 2) == "y = [1.5, -3]\n"
 
 
-@pytest.mark.parametrize(("values", "cause"), [
-    (np.zeros(2), "needs float32, and the array holds float64"),
-    (np.zeros(2, np.longdouble), "float128"),
-    (np.zeros(2, "c8"), "complex64"),
-    (np.zeros(2, object), "pickled"),
-    (np.zeros(2, [("a", "O")]), "pickled"),
-    (np.array(["text"]), "text"),
-    (np.zeros(2, "M8[s]"), "dates"),
-    (np.zeros(2, ">f4,>f4"), "big-endian"),
-])
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        (np.zeros(2), "needs float32, and the array holds float64"),
+        (np.zeros(2, np.longdouble), "float128"),
+        (np.zeros(2, "c8"), "complex64"),
+        (np.zeros(2, object), "pickled"),
+        (np.zeros(2, [("a", "O")]), "pickled"),
+        (np.array(["text"]), "text"),
+        (np.zeros(2, "M8[s]"), "dates"),
+        (np.zeros(2, ">f4,>f4"), "big-endian"),
+    ],
+)
 def test_other_types_are_refused(command, values, cause):
     np.save("x.npy", values)
     assert re.search(f"'x': x.npy: .*{cause}", command("run", PATH, "twice", "x.npy", 0, "--grid", 1, status=1))
@@ -102,17 +113,20 @@ def test_damaged_files_are_refused(command):
         assert cause in command("run", PATH, "twice", "x.npy", 0, "--grid", 1, status=1)
 
 
-@pytest.mark.parametrize(("line", "cause"), [
-    ("thrice --grid 1", "no kernel 'thrice'"),
-    ("twice 1 --grid 1", "needs a value for 'y'"),
-    ("twice 1 2 3 --grid 1", "no parameter left"),
-    ("twice 1 2", "--grid"),
-    ("twice one 2 --grid 1", "'x': 'one' is not a number"),
-    ("twice absent.npy 2 --grid 1", "cannot read 'absent.npy'"),
-    ("twice zeros:99999999999999 2 --grid 1", "do not fit"),
-    ("twice 1 2 --grid 1 --save y=absent/y.npy", "cannot write"),
-    ("reverse range:64 64 --grid 64 -DRACY --check --device cpu", "data race"),
-])
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("thrice --grid 1", "no kernel 'thrice'"),
+        ("twice 1 --grid 1", "needs a value for 'y'"),
+        ("twice 1 2 3 --grid 1", "no parameter left"),
+        ("twice 1 2", "--grid"),
+        ("twice one 2 --grid 1", "'x': 'one' is not a number"),
+        ("twice absent.npy 2 --grid 1", "cannot read 'absent.npy'"),
+        ("twice zeros:99999999999999 2 --grid 1", "do not fit"),
+        ("twice 1 2 --grid 1 --save y=absent/y.npy", "cannot write"),
+        ("reverse range:64 64 --grid 64 -DRACY --check --device cpu", "data race"),
+    ],
+)
 def test_refusals(command, line, cause):
     assert cause in command("run", PATH, *line.split(), status=1)
 

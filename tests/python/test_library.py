@@ -32,7 +32,9 @@ def test_a_file_as_people_save_it_finds_its_includes():
     for folder in ("my kernels", "more"):
         Path(folder).mkdir()
     Path("more/far.h").write_text("#define FAR 1\n")
-    Path("my kernels/k.metal").write_bytes(b'\xef\xbb\xbf// caf\xe9\r\n#include "near.h"\r\n#include <far.h>\r\n' + STORE.encode())
+    Path("my kernels/k.metal").write_bytes(
+        b'\xef\xbb\xbf// caf\xe9\r\n#include "near.h"\r\n#include <far.h>\r\n' + STORE.encode()
+    )
     for near in (10, 20):
         Path("my kernels/near.h").write_text(f"#define VALUE {near} + FAR\n")
         assert stored(metalloid.load("my kernels/k.metal", include=["more"])) == near + 1
