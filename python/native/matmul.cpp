@@ -67,6 +67,10 @@ void multiply(nb::handle left, nb::handle right, nb::handle result, nb::handle d
                       });
   };
   const Operand a = take("a", left, false), b = take("b", right, false), c = take("out", result, true);
+  for (const auto& [name, other] : {std::pair{"b", &b}, {"out", &c}})
+    if (other->type != a.type)
+      throw WrongType(fmt::format("matmul: '{}' holds {}, and 'a' holds {}", name, other->array.scalar.name(),
+                                  a.array.scalar.name()));
   const Memory pieces[] = {a.array.memory(), b.array.memory(), c.array.memory()};
   for (const Memory& input : {pieces[0], pieces[1]})
     if (input.data < pieces[2].data + pieces[2].size && pieces[2].data < input.data + input.size)

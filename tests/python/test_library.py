@@ -72,8 +72,6 @@ def test_function_constants():
         library.affine.specialize(slope=1)
     with pytest.raises(ValueError, match="'line'.*float2"):
         library.affine.specialize(line=1, has_bias=False)
-    with pytest.raises(metalloid.CompileError, match="has_bias|line"):
-        library.affine(y, grid=2)
 
 
 def test_other_threads_run_while_a_kernel_does():

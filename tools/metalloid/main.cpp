@@ -29,8 +29,14 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   };
   command.add_option("file", options.file, "A .metal, .air or .metallib file")->required();
   command.add_option("kernel", options.kernel, "The kernel's name")->required();
-  command.add_option("arguments", options.arguments,
-                     "[NAME=]VALUE: numbers such as 1,2,3, zeros:N, range:N or FILE.npy");
+  // As a positional list, CLI11 would split [1,2] into two values, and take -inf for an option.
+  command.allow_extras()->footer(
+      "After the kernel, [NAME=]VALUE for each parameter: 1,2,3, zeros:N, range:N or FILE.npy");
+  command.parse_complete_callback([&] {
+    options.arguments = command.remaining();
+    for (const std::string& argument : options.arguments)
+      if (argument.starts_with("--")) throw CLI::ExtrasError({argument});
+  });
   repeated("--grid", options.grid, "X[,Y,Z]", "Threads")->delimiter(',');
   repeated("--threadgroups", options.threadgroups, "X[,Y,Z]", "Threadgroups, instead of --grid")->delimiter(',');
   repeated("--threadgroup", options.threadgroup, "X[,Y,Z]", "Threads in each; by default 256 in all")->delimiter(',');
