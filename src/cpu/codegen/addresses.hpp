@@ -16,6 +16,10 @@ constexpr const char* frameSection = "frame";
 // object plus a 32-bit offset. The function must be scalarised.
 void rewriteAddresses(llvm::Function& function, bool smallBuffers);
 
+// A vector access may reach outside what its active lanes touch, and a kernel may read well past the end of an array
+// and drop the value.
+constexpr unsigned scratchPadding = 64 << 10;
+
 // Whether only this thread of the host uses what the pointer points into, which has padding all around.
 bool pointsToScratch(const llvm::Value* pointer);
 

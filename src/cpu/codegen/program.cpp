@@ -1,5 +1,6 @@
 #include "cpu/codegen/program.hpp"
 
+#include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/compile.hpp"
 #include "cpu/codegen/threadgroup_loop.hpp"
 #include "engine/cache.hpp"
@@ -14,11 +15,9 @@
 namespace metalloid::cpu {
 namespace {
 
-// Scratch is threadgroup memory, then the frames. A vector access may reach a little outside what its active lanes
-// touch, and a kernel may read well past the end of an array and drop the value.
-constexpr size_t padding = 64 << 10;
-constexpr size_t threadgroupMemoryStart = padding;
-constexpr size_t framesStart = threadgroupMemoryStart + ir::maxThreadgroupMemory + padding;
+// Scratch is threadgroup memory, then the frames.
+constexpr size_t threadgroupMemoryStart = scratchPadding;
+constexpr size_t framesStart = threadgroupMemoryStart + ir::maxThreadgroupMemory + scratchPadding;
 
 // Code for processors without FMA or F16C calls the C library for those.
 class Memory : public llvm::SectionMemoryManager {
@@ -59,7 +58,7 @@ Program::Program(const engine::Kernel& kernel, const ir::Variant& variant) : loa
 
 Program::~Program() = default;
 
-size_t Program::scratchSize() const { return framesStart + loaded_->framesSize + padding; }
+size_t Program::scratchSize() const { return framesStart + loaded_->framesSize + scratchPadding; }
 
 void Program::run(const ir::Launch& launch, uint64_t first, uint64_t count, void* scratch) const {
   if (count == 0) return;

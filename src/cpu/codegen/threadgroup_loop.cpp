@@ -108,13 +108,13 @@ private:
     SmallVector<Instruction*> returns;
     for (BasicBlock& candidate : *entry_)
       if (isa_and_nonnull<ReturnInst>(candidate.getTerminator())) returns.push_back(candidate.getTerminator());
-    AllocaInst* groupsDone = builder_.CreateAlloca(builder_.getInt64Ty(), nullptr, "groupsDone");
-    builder_.CreateStore(builder_.getInt64(0), groupsDone);
+    groupsDone_ = builder_.CreateAlloca(builder_.getInt64Ty(), nullptr, "groupsDone");
+    builder_.CreateStore(builder_.getInt64(0), groupsDone_);
     BasicBlock *group = block("group"), *nextGroup = block("nextGroup"), *end = block("end");
     builder_.CreateBr(group);
 
     builder_.SetInsertPoint(group);
-    BasicBlock* returned = createSimdgroupLoop(nextGroup);
+    BasicBlock* returned = canSweepRows() ? createRowSweep(nextGroup) : createSimdgroupLoop(nextGroup);
     for (Instruction* old : returns) ReplaceInstWithInst(old, BranchInst::Create(returned));
 
     builder_.SetInsertPoint(nextGroup);
@@ -124,9 +124,43 @@ private:
       carry = builder_.CreateICmpEQ(next, groupsOn(axis));
       builder_.CreateStore(builder_.CreateSelect(carry, builder_.getInt32(0), next), group_[axis]);
     }
-    builder_.CreateCondBr(builder_.CreateICmpULT(increment(groupsDone), entry_->getArg(2)), group, end);
+    builder_.CreateCondBr(builder_.CreateICmpULT(increment(groupsDone_), entry_->getArg(2)), group, end);
     builder_.SetInsertPoint(end);
     builder_.CreateRetVoid();
+  }
+
+  bool canSweepRows() const {
+    const auto isThreadgroupMemory = [](const ir::Argument& argument) {
+      return argument.kind == ir::ArgumentKind::Threadgroup;
+    };
+    return variant_.groupSize[1] > 1 && prepared_.threadgroupMemory == 0 &&
+           none_of(prepared_.arguments, isThreadgroupMemory) && callsOf(*entry_, Op::ThreadgroupBarrier).empty() &&
+           callsOf(*entry_, Op::Yield).empty() && callsOf(*entry_, Op::Observe).empty();
+  }
+
+  // A tall threadgroup touches a little of many rows of an image. If its SIMD-groups are independent, each runs for a
+  // whole row of threadgroups before the next, so that memory is walked in order. Returns the block for a return.
+  BasicBlock* createRowSweep(BasicBlock* done) {
+    Value* first = get(group_[0]);
+    Value* left = builder_.CreateSub(entry_->getArg(2), get(groupsDone_));
+    Value* inRow = builder_.CreateZExt(builder_.CreateSub(groupsOn(0), first), left->getType());
+    Value* others =
+        builder_.CreateSub(builder_.CreateBinaryIntrinsic(Intrinsic::umin, left, inRow), builder_.getInt64(1));
+    Value* last = builder_.CreateAdd(first, builder_.CreateTrunc(others, first->getType()));
+    builder_.CreateStore(builder_.CreateAdd(get(groupsDone_), others), groupsDone_);
+    builder_.CreateStore(builder_.getInt32(0), simdgroup_);
+    BasicBlock *row = block("row"), *returned = block("returned"), *rowEnd = block("rowEnd");
+    builder_.CreateBr(row);
+
+    builder_.SetInsertPoint(row);
+    builder_.CreateStore(first, group_[0]);
+    builder_.CreateBr(start_);
+    builder_.SetInsertPoint(returned);
+    builder_.CreateCondBr(builder_.CreateICmpULE(increment(group_[0]), last), start_, rowEnd);
+    builder_.SetInsertPoint(rowEnd);
+    builder_.CreateStore(last, group_[0]);
+    builder_.CreateCondBr(builder_.CreateICmpULT(increment(simdgroup_), simdgroups_), row, done);
+    return returned;
   }
 
   // Runs the SIMD-groups in rounds until all have returned. A round in which none yields releases the barrier.
@@ -248,6 +282,7 @@ private:
   Function* entry_ = nullptr;
   BasicBlock* start_ = nullptr;
   AllocaInst* simdgroup_ = nullptr;
+  AllocaInst* groupsDone_ = nullptr;
   std::array<AllocaInst*, 3> group_{};
   Value* simdgroups_ = nullptr;
   unsigned frameCount_ = 1; // SIMD-groups that never pause share one frame

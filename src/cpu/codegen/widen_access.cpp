@@ -3,6 +3,7 @@
 
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/interleave.hpp"
+#include "cpu/codegen/spans.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -15,16 +16,6 @@ namespace metalloid::cpu {
 namespace {
 
 constexpr unsigned cacheLine = 64;
-constexpr unsigned minRunLength = 4;
-// A vector access may cover this many times the elements that its lanes want.
-constexpr unsigned maxSpread = 4;
-
-// The stretch of memory that one run of lanes touches, counted in elements.
-struct Span {
-  unsigned lowestLane;
-  SmallVector<int> places; // for each element of each lane, where it is in the span
-  SmallVector<int> owners; // for each place, which element of the whole SIMD-group is there, or -1
-};
 
 // The pointer as a uniform base plus a 32-bit offset, if it has that form.
 std::pair<Value*, Value*> baseAndOffset(const Widener& widener, Value* pointer) {
@@ -49,7 +40,7 @@ public:
     if (element_->is16bitFPTy() || 8 * elementSize_ != layout.getTypeSizeInBits(element_))
       element_ = builder_.getIntNTy(8 * elementSize_);
     count_ = size / elementSize_;
-    findSpans();
+    spans_ = findSpans(pattern_, elementSize_, count_);
   }
 
   Parts load() {
@@ -65,47 +56,27 @@ public:
 private:
   enum class Masking { None, Instruction, Blend };
 
-  void findSpans() {
-    if (pattern_.runLength < minRunLength) return;
-    for (unsigned first = 0; first < ir::simdWidth; first += pattern_.runLength) {
-      const auto offsets = ArrayRef(pattern_.offsets).slice(first, pattern_.runLength);
-      const auto [lowest, highest] = std::minmax_element(offsets.begin(), offsets.end());
-      const uint64_t length = uint64_t(*highest - *lowest) / elementSize_ + count_;
-      if (length > maxSpread * count_ * pattern_.runLength) return spans_.clear();
-      Span& span =
-          spans_.emplace_back(Span{unsigned(first + (lowest - offsets.begin())), {}, SmallVector<int>(length, -1)});
-      for (auto [lane, offset] : enumerate(offsets)) {
-        if ((offset - *lowest) % elementSize_ != 0) return spans_.clear();
-        for (unsigned part = 0; part < count_; ++part) {
-          span.places.push_back(int((offset - *lowest) / elementSize_ + part));
-          isShared_ |= std::exchange(span.owners[span.places.back()], int((first + lane) * count_ + part)) >= 0;
-        }
-      }
-      hasHoles_ |= is_contained(span.owners, -1);
-    }
-  }
-
   // Returns the lanes' elements side by side, or null for a store.
   Value* run() {
     const auto result = [](Value* data) { return data ? Parts{data} : Parts{}; };
     const auto scattered = [&] { return result(accessEachLane()); };
-    if (spans_.empty()) return accessEachLane();
+    if (spans_.all.empty()) return accessEachLane();
     const Parts parts = widener_.branch(
         widener_.patterns.createCheck(builder_, pattern_),
         [&] {
           const Target& target = widener_.target;
           const bool canMask = target.masksAccesses(elementSize_);
           // With an active lane in it, a span of scratch memory can be read whole, and written back.
-          if (pointsToScratch(pointer_) && (pattern_.runLength == ir::simdWidth || !widener_.predicate) &&
-              !(isStore_ && isShared_ && widener_.predicate)) {
-            const bool isPartial = isStore_ && (hasHoles_ || widener_.predicate);
+          if (pointsToScratch(pointer_) && (isCompact() || !widener_.predicate) &&
+              !(isStore_ && spans_.isShared && widener_.predicate)) {
+            const bool isPartial = isStore_ && (spans_.hasHoles || widener_.predicate);
             return result(accessSpans(!isPartial         ? Masking::None
                                       : target.hasAvx512 ? Masking::Instruction
                                                          : Masking::Blend));
           }
-          const bool canAccessSome = canMask && (!isShared_ || !widener_.predicate);
+          const bool canAccessSome = canMask && (!spans_.isShared || !widener_.predicate);
           const auto some = [&] { return canAccessSome ? result(accessSpans(Masking::Instruction)) : scattered(); };
-          if (isStore_ && hasHoles_) return some();
+          if (isStore_ && spans_.hasHoles) return some();
           const auto all = [&] { return result(accessSpans(Masking::None)); };
           if (!widener_.predicate) return all();
           // AVX2's masked stores are slow.
@@ -115,6 +86,8 @@ private:
         scattered);
     return isStore_ ? nullptr : parts[0];
   }
+
+  bool isCompact() const { return pattern_.runLength == ir::simdWidth && spans_.reach <= scratchPadding / 2; }
 
   bool isStreamed(const Span& span) const {
     const auto objects = objectsOf(pointer_);
@@ -147,7 +120,7 @@ private:
   Value* accessSpans(Masking masking) {
     const Align alignment = std::min(getLoadStoreAlignment(&access_), Align(elementSize_));
     SmallVector<Value*> pieces;
-    for (const Span& span : spans_) {
+    for (const Span& span : spans_.all) {
       Value* address = widener_.patterns.evaluate(builder_, pointer_, builder_.getInt32(span.lowestLane));
       Type* type = FixedVectorType::get(element_, span.owners.size());
       if (!isStore_) {
@@ -158,7 +131,7 @@ private:
           loaded = builder_.CreateAlignedLoad(type, address, alignment, access_.isVolatile());
           loaded->copyMetadata(access_, LLVMContext::MD_invariant_load);
         }
-        pieces.push_back(reorder(loaded, span.places));
+        pieces.push_back(loaded);
         continue;
       }
       Value* value = reorder(data_, span.owners);
@@ -171,8 +144,17 @@ private:
       else
         builder_.CreateAlignedStore(value, address, alignment, access_.isVolatile());
     }
-    if (isStore_) return nullptr;
-    return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder_, pieces);
+    return isStore_ ? nullptr : assemble(pieces);
+  }
+
+  Value* assemble(MutableArrayRef<Value*> pieces) {
+    size_t longest = 0;
+    for (const Span& span : spans_.all) longest = std::max(longest, span.owners.size());
+    for (auto [piece, span] : zip_equal(pieces, spans_.all))
+      piece = reorder(piece, createSequentialMask(0, span.owners.size(), longest - span.owners.size()));
+    const auto order =
+        map_to_vector(spans_.sources, [&](auto source) { return int(source.first * longest + source.second); });
+    return reorder(pieces.size() == 1 ? pieces[0] : concatenateVectors(builder_, pieces), order);
   }
 
   Value* reorder(Value* vector, ArrayRef<int> order) {
@@ -201,7 +183,7 @@ private:
     const Align alignment = getLoadStoreAlignment(&access_);
     const unsigned size = count_ * elementSize_;
     // Beside spans that are no guess this is the rare way, and a loop is the least code.
-    if ((spans_.empty() || !pattern_.guesses.empty()) && (isStore_ ? target.hasAvx512 : target.hasAvx2)) {
+    if ((spans_.all.empty() || !pattern_.guesses.empty()) && (isStore_ ? target.hasAvx512 : target.hasAvx2)) {
       if (size == 4 || (size == 8 && count_ == 1)) {
         Type* type = count_ == 1 ? dataType() : Widener::wideType(builder_.getInt32Ty());
         if (!isStore_)
@@ -237,9 +219,7 @@ private:
   Type* element_; // a lane accesses `count_` of these
   unsigned elementSize_, count_;
   Value* data_ = nullptr;
-  SmallVector<Span, 1> spans_; // one for each run of lanes, or none if they are too far apart
-  bool isShared_ = false;      // several lanes access one element
-  bool hasHoles_ = false;
+  Spans spans_;
 };
 
 } // namespace

@@ -1,0 +1,43 @@
+#include "cpu/codegen/spans.hpp"
+
+using namespace llvm;
+
+namespace metalloid::cpu {
+namespace {
+
+constexpr unsigned minRunLength = 4;
+// A span may cover this many times the bytes that its lanes want.
+constexpr unsigned maxSpread = 4;
+// More are no faster than a gather.
+constexpr unsigned maxSpans = 8;
+
+} // namespace
+
+Spans findSpans(const passes::LanePattern& pattern, unsigned elementSize, unsigned count) {
+  if (pattern.runLength < minRunLength) return {};
+  const auto& offsets = pattern.offsets;
+  Spans spans;
+  spans.sources.resize(ir::simdWidth * count);
+  for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
+    auto lanes = to_vector(seq(first, first + pattern.runLength));
+    sort(lanes, [&](unsigned a, unsigned b) { return std::pair(offsets[a], a) < std::pair(offsets[b], b); });
+    spans.reach = std::max(spans.reach, uint64_t(offsets[lanes.back()]) - uint64_t(offsets[lanes.front()]));
+    for (auto [rank, lane] : enumerate(lanes)) {
+      if (rank == 0 || uint64_t(offsets[lane]) - uint64_t(offsets[lanes[rank - 1]]) > maxSpread * count * elementSize)
+        spans.all.push_back({lane, {}});
+      Span& span = spans.all.back();
+      const uint64_t distance = offsets[lane] - offsets[span.lowestLane];
+      if (spans.all.size() > maxSpans || distance % elementSize != 0) return {};
+      const unsigned start = distance / elementSize;
+      span.owners.resize(start + count, -1);
+      for (unsigned part = 0; part < count; ++part) {
+        spans.sources[lane * count + part] = {spans.all.size() - 1, start + part};
+        spans.isShared |= std::exchange(span.owners[start + part], int(lane * count + part)) >= 0;
+      }
+    }
+  }
+  spans.hasHoles = any_of(spans.all, [](const Span& span) { return is_contained(span.owners, -1); });
+  return spans;
+}
+
+} // namespace metalloid::cpu
