@@ -154,8 +154,7 @@ void markInvariantLoads(Function& function, const PreparedKernel& kernel, const 
   const auto isInvariant = [&](const Value* object) {
     if (object->getType()->getPointerAddressSpace() == ir::ConstantSpace) return true;
     const auto* parameter = dyn_cast<llvm::Argument>(object);
-    return parameter && variant.disjoint && parameter->getType()->getPointerAddressSpace() == ir::DeviceSpace &&
-           !kernel.uses[parameter->getArgNo()].written;
+    return parameter && isInvariantArgument(kernel, variant, parameter->getArgNo());
   };
   for (Instruction& instruction : instructions(function))
     if (auto* load = dyn_cast<LoadInst>(&instruction))
@@ -164,6 +163,12 @@ void markInvariantLoads(Function& function, const PreparedKernel& kernel, const 
 }
 
 } // namespace
+
+bool isInvariantArgument(const PreparedKernel& kernel, const ir::Variant& variant, size_t index) {
+  const ir::ArgumentKind kind = kernel.arguments[index].kind;
+  return kind == ir::ArgumentKind::ConstantBuffer ||
+         (kind == ir::ArgumentKind::DeviceBuffer && variant.disjoint && !kernel.uses[index].written);
+}
 
 void bindDispatch(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {
   replaceBuiltins(function, variant);

@@ -34,6 +34,17 @@ SmallVector<CallInst*> callsOfDefinitions(Function& function) {
   return calls;
 }
 
+// LLVM's inliner joins a block to its only predecessor, wherever that stands, unless the block's address is taken.
+// That would move the code after `if (c) ... else return` in front of the else arm.
+void keepBlocksApart(Function& callee) {
+  for (BasicBlock& block : drop_begin(callee)) BlockAddress::get(&block);
+}
+
+void releaseBlocks(Function& caller) {
+  for (BasicBlock& block : caller)
+    if (BlockAddress* address = BlockAddress::lookup(&block)) address->destroyConstant();
+}
+
 void eraseOtherDefinitions(Function& kernel) {
   for (Function& function : *kernel.getParent())
     if (&function != &kernel && !function.isDeclaration()) function.deleteBody();
@@ -80,8 +91,10 @@ private:
       size += sizes_[call->getCalledFunction()];
       if (size > maxInstructions)
         fail("kernel '{}' has more than {} instructions once its calls are inlined", kernelName_, maxInstructions);
+      keepBlocksApart(*call->getCalledFunction());
       inlineCall(*call);
     }
+    releaseBlocks(function);
   }
 
   void simplify(Function& function) {

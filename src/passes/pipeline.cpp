@@ -10,7 +10,6 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
-
 using namespace llvm;
 
 namespace metalloid::passes {
@@ -19,8 +18,6 @@ namespace {
 PipelineTuningOptions tuning() {
   PipelineTuningOptions options;
   options.LoopVectorization = false;
-  // Only where a pragma asks. The driver unrolls PTX itself, and leaves shorter remainders.
-  options.LoopUnrolling = false;
   options.SLPVectorization = true;
   options.CallGraphProfile = false;
   return options;

@@ -56,10 +56,11 @@ void splitBulk(MemIntrinsic& bulk) {
   auto* length = dyn_cast<ConstantInt>(bulk.getLength());
   Align alignment = bulk.getDestAlign().valueOrOne();
   if (transfer) alignment = std::min(alignment, transfer->getSourceAlign().valueOrOne());
-  alignment = length ? commonAlignment(std::min(alignment, Align(16)), length->getZExtValue()) : Align(1);
-  const unsigned size = alignment.value();
-  Type* piece = builder.getIntNTy(8 * std::min(size, 4U));
-  if (size > 4) piece = FixedVectorType::get(piece, size / 4);
+  const unsigned size = length ? commonAlignment(Align(16), length->getZExtValue()).value() : 1;
+  alignment = std::min(alignment, Align(size));
+  const unsigned elementSize = std::min<unsigned>(alignment.value(), 4);
+  Type* piece = builder.getIntNTy(8 * elementSize);
+  if (size > elementSize) piece = FixedVectorType::get(piece, size / elementSize);
 
   const auto read = [&](Value* index) -> Value* {
     if (!transfer) return builder.CreateBitCast(builder.CreateVectorSplat(size, bulk.getArgOperand(1)), piece);

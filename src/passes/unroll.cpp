@@ -1,12 +1,9 @@
 #include "passes/unroll.hpp"
 
+#include "passes/evolution.hpp"
 #include "passes/primitives.hpp"
 #include "passes/structure.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -91,10 +88,8 @@ bool unrollLoops(Function& function, unsigned budget) {
   if (structure.loops().empty()) return false;
   SmallVector<CountedLoop> chosen;
   {
-    const TargetLibraryInfoImpl libraryInfo(function.getParent()->getTargetTriple());
-    TargetLibraryInfo library(libraryInfo);
-    AssumptionCache assumptions(function);
-    ScalarEvolution evolution(function, library, assumptions, structure.dominators(), structure.loops());
+    Evolution analysis(function, structure.dominators(), structure.loops());
+    ScalarEvolution& evolution = analysis.scalars;
     const auto outerFirst = structure.loops().getLoopsInPreorder();
     for (Loop* loop : reverse(outerFirst)) {
       if (!chosen.empty() && loop->contains(chosen.back().loop)) continue;

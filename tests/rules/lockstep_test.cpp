@@ -58,6 +58,11 @@ TEST_F(Lockstep, ThenArmRunsFirstInAnUnrolledLoop) {
                     [](const Thread& me) { return 3 * me.lanes[me.lane | 1]; }));
 }
 
+TEST_F(Lockstep, ElseArmThatReturnsRunsBeforeWhatFollows) {
+  EXPECT_TRUE(gives("tile[t] = x; if (lane & 1) {} else { out[i] = tile[t + 1]; return; } tile[t] = 0; out[i] = x;",
+                    [](const Thread& me) { return me.lanes[me.lane | 1]; }));
+}
+
 TEST_F(Lockstep, CasesRunInSourceOrder) {
   EXPECT_TRUE(gives(R"(
     tile[t] = 0;

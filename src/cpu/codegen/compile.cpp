@@ -29,7 +29,7 @@ namespace metalloid::cpu {
 namespace {
 
 // One instruction becomes two to eight once it is 32 lanes wide.
-constexpr unsigned unrollBudget = 128;
+constexpr unsigned unrollBudget = 192;
 constexpr unsigned maxMergedInstructions = 1600;
 constexpr unsigned maxCheapBlock = 16;
 
@@ -98,7 +98,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(expandSimd, function);
   METALLOID_PASS(yieldInSpinLoops, function);
   METALLOID_PASS(widen, function, target, streamedArguments(function, kernel, variant));
-  METALLOID_PASS(estimateReciprocalRoots, function, target);
+  if (target.hasAvx512) METALLOID_PASS(estimateReciprocalRoots, function);
   // What is dead now would otherwise be kept across barriers.
   METALLOID_PASS(dropDeadCode, function);
   Function& entry = buildThreadgroupLoop(function, kernel, played);

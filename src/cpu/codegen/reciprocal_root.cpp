@@ -13,19 +13,19 @@ using namespace metalloid::passes;
 namespace metalloid::cpu {
 namespace {
 
-Value* estimate(IRBuilder<>& builder, Value* x, const Target& target) {
-  const unsigned width = target.hasAvx512 ? 16 : 8;
+Value* estimate(IRBuilder<>& builder, Value* x) {
+  constexpr unsigned width = 16;
   SmallVector<Value*> pieces;
   for (unsigned first = 0; first < ir::simdWidth; first += width) {
     Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, width, 0));
-    pieces.push_back(target.hasAvx512 ? builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512,
-                                                                {piece, piece, builder.getInt16(0xFFFF)})
-                                      : builder.CreateIntrinsic(Intrinsic::x86_avx_rsqrt_ps_256, {piece}));
+    pieces.push_back(
+        builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {piece, piece, builder.getInt16(0xFFFF)}));
   }
   return concatenateVectors(builder, pieces);
 }
 
-Value* refine(IRBuilder<>& builder, Value* x, Value* guess, const Target& target) {
+// One step of Newton's method.
+Value* refine(IRBuilder<>& builder, Value* x, Value* guess) {
   const auto constant = [&](double value) { return ConstantFP::get(x->getType(), value); };
   const auto fma = [&](Value* a, Value* b, Value* c) {
     return builder.CreateIntrinsic(x->getType(), Intrinsic::fma, {a, b, c});
@@ -33,9 +33,7 @@ Value* refine(IRBuilder<>& builder, Value* x, Value* guess, const Target& target
   Value* error = fma(builder.CreateFNeg(builder.CreateFMul(x, guess)), guess, constant(1));
   // At zero and infinity the guess is exact and the error is NaN.
   error = builder.CreateSelect(builder.CreateFCmpOLT(error, constant(1)), error, constant(1));
-  // A guess of 14 bits needs no second-order term.
-  Value* slope = target.hasAvx512 ? static_cast<Value*>(constant(0.5)) : fma(error, constant(0.375), constant(0.5));
-  return fma(guess, builder.CreateFMul(error, slope), guess);
+  return fma(builder.CreateFMul(guess, constant(0.5)), error, guess);
 }
 
 } // namespace
@@ -51,9 +49,9 @@ void markFastReciprocalRoots(Function& function) {
   }
 }
 
-void estimateReciprocalRoots(Function& function, const Target& target) {
+void estimateReciprocalRoots(Function& function) {
   using namespace PatternMatch;
-  if (!target.hasAvx2) return;
+
   for (Instruction& division : instructions(function)) {
     Value* x = nullptr;
     if (!match(&division, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))) || !division.hasApproxFunc() ||
@@ -61,7 +59,7 @@ void estimateReciprocalRoots(Function& function, const Target& target) {
         x->getType() != FixedVectorType::get(Type::getFloatTy(function.getContext()), ir::simdWidth))
       continue;
     IRBuilder<> builder(&division);
-    division.replaceAllUsesWith(refine(builder, x, estimate(builder, x, target), target));
+    division.replaceAllUsesWith(refine(builder, x, estimate(builder, x)));
   }
 }
 

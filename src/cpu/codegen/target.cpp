@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h> // EXPERIMENT
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -15,10 +14,6 @@ namespace metalloid::cpu {
 namespace {
 
 Target detect() {
-  if (getenv("XOPT")) {
-    const char* a[] = {"x"};
-    cl::ParseCommandLineOptions(1, a, "", nullptr, nullptr, "XOPT");
-  } // EXPERIMENT
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   const char* setting = std::getenv("METALLOID_CPU_ISA");

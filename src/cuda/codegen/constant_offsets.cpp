@@ -1,7 +1,9 @@
 #include "cuda/codegen/constant_offsets.hpp"
 
+#include "passes/evolution.hpp"
 #include "passes/primitives.hpp"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -11,20 +13,23 @@ using namespace metalloid::passes;
 namespace metalloid::cuda {
 namespace {
 
-constexpr unsigned maxDepth = 3;
+// So few terms of so few bits stay within the margin that Variant::smallBufferLength leaves.
+constexpr unsigned maxDepth = 4, smallBits = 20;
 
-// The sum without its constant terms, which are added to `constant`.
-Value* withoutConstants(IRBuilder<>& builder, Value* sum, int64_t& constant, unsigned depth = 0) {
+// The sum without its constants and its loop counters of small range, which go to `small`. Null if nothing is left.
+Value* withoutSmallTerms(IRBuilder<>& builder, Value* sum, SmallVectorImpl<Value*>& small, ScalarEvolution& evolution,
+                         unsigned depth = 0) {
   using namespace PatternMatch;
-  Value *a = nullptr, *b = nullptr;
-  const APInt* term = nullptr;
-  if (depth == maxDepth || !match(sum, m_AddLike(m_Value(a), m_Value(b)))) return sum;
-  if (match(b, m_APInt(term)) && term->isSignedIntN(20)) {
-    constant += term->getSExtValue();
-    return withoutConstants(builder, a, constant, depth);
+  const SCEV* value = evolution.getSCEV(sum);
+  if (isa<SCEVConstant, SCEVAddRecExpr>(value) && evolution.getSignedRange(value).getMinSignedBits() <= smallBits) {
+    small.push_back(sum);
+    return nullptr;
   }
-  Value* first = withoutConstants(builder, a, constant, depth + 1);
-  Value* second = withoutConstants(builder, b, constant, depth + 1);
+  Value *a = nullptr, *b = nullptr;
+  if (depth == maxDepth || !match(sum, m_AddLike(m_Value(a), m_Value(b)))) return sum;
+  Value* first = withoutSmallTerms(builder, a, small, evolution, depth + 1);
+  Value* second = withoutSmallTerms(builder, b, small, evolution, depth + 1);
+  if (!first || !second) return first ? first : second;
   return first == a && second == b ? sum : builder.CreateAdd(first, second);
 }
 
@@ -32,6 +37,9 @@ Value* withoutConstants(IRBuilder<>& builder, Value* sum, int64_t& constant, uns
 
 void hoistConstantOffsets(Function& function) {
   using namespace PatternMatch;
+  DominatorTree tree(function);
+  LoopInfo loops(tree);
+  Evolution evolution(function, tree, loops);
   for (Instruction& access : instructions(function)) {
     Use* use = addressUse(access);
     auto* address = use ? dyn_cast<GetElementPtrInst>(use->get()) : nullptr;
@@ -40,14 +48,14 @@ void hoistConstantOffsets(Function& function) {
         !index->getType()->isIntegerTy(32) || !all_of(objectsOf(address), IsaPred<Argument, GlobalVariable>))
       continue;
     IRBuilder<> builder(&access);
-    int64_t constant = 0;
-    Value* rest = withoutConstants(builder, index, constant);
-    if (!isInt<23>(constant)) continue;
-    // Without a constant too, to share the address with its neighbours.
-    Type* element = address->getSourceElementType();
-    Value* shared =
-        builder.CreateGEP(element, address->getPointerOperand(), builder.CreateSExt(rest, builder.getInt64Ty()));
-    use->set(builder.CreateGEP(element, shared, builder.getInt64(constant)));
+    SmallVector<Value*> terms;
+    // The rest goes first, even with no small term, to be shared with the neighbours.
+    if (Value* rest = withoutSmallTerms(builder, index, terms, evolution.scalars)) terms.insert(terms.begin(), rest);
+    Value* pointer = address->getPointerOperand();
+    for (Value* term : terms)
+      pointer =
+          builder.CreateGEP(address->getSourceElementType(), pointer, builder.CreateSExt(term, builder.getInt64Ty()));
+    use->set(pointer);
   }
 }
 

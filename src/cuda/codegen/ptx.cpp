@@ -2,6 +2,7 @@
 
 #include "cuda/codegen/constant_offsets.hpp"
 #include "cuda/codegen/entry.hpp"
+#include "cuda/codegen/finish.hpp"
 #include "cuda/codegen/folding.hpp"
 #include "cuda/codegen/guard.hpp"
 #include "cuda/codegen/lower_ops.hpp"
@@ -21,6 +22,7 @@
 #include "support/error.hpp"
 
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -32,7 +34,7 @@ using namespace metalloid::passes;
 namespace metalloid::cuda {
 namespace {
 
-constexpr unsigned unrollBudget = 400;
+constexpr unsigned unrollBudget = 512;
 // A vote and a jump are worth it past this many instructions.
 constexpr unsigned maxCheapBlock = 32;
 
@@ -44,6 +46,8 @@ std::unique_ptr<TargetMachine> createMachine(unsigned architecture) {
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
+    // What is left over runs one iteration, and one load, at a time. The driver unrolls the main loop further.
+    cl::getRegisteredOptions()["unroll-max-count"]->addOccurrence(0, "unroll-max-count", "4");
   });
   if (architecture < 70) fail("a GPU of compute capability 7.0 or later is needed");
   const unsigned known = architecture >= 90 ? 90 : architecture >= 80 ? 80 : architecture >= 75 ? 75 : 70;
@@ -90,6 +94,8 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   // Every collective op is now reached by the whole warp, so the optimiser may do as it likes between them.
   optimize(*loaded.module, *machine);
   dumpIr("optimize", *loaded.module);
+  METALLOID_PASS(restoreInvariance, entry, kernel.prepared(), variant);
+  METALLOID_PASS(pinLoopBounds, entry);
   METALLOID_PASS(tryWideAccesses, entry);
   METALLOID_PASS(lowerInstructions, entry);
   std::string ptx = emitCode(*loaded.module, *machine, /*assembly=*/true);
