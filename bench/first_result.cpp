@@ -4,7 +4,7 @@
 #include "bench.hpp"
 #include "opencl.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <numeric>

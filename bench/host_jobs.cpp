@@ -3,7 +3,7 @@
 #include "host_peers.hpp"
 #include "opencl.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "kernels/sizes.h"
 #include "loops.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace metalloid::bench {
 

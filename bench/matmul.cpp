@@ -5,7 +5,7 @@
 #include "data.hpp"
 #include "matrices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

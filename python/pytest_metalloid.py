@@ -1,4 +1,4 @@
-"""The pytest option --metalloid-check. It stands outside the package, so that pytest loads the library only if asked."""
+"""The pytest option --metalloid-check. It is outside the package, so that pytest loads the library only if asked."""
 
 import contextlib
 

@@ -1,6 +1,6 @@
 #include "array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/ndarray.h>
 
 #include <algorithm>

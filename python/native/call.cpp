@@ -1,6 +1,6 @@
 #include "call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "call.hpp"
 
 #include <MetalPerformanceShaders/MetalPerformanceShaders.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace metalloid::python {
 namespace {

@@ -9,6 +9,7 @@
 #include "shrink.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #include "calling/parameter.hpp"
 
 #include <Metalloid/Metalloid.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace metalloid::calling {
 namespace {

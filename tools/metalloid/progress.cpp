@@ -1,7 +1,7 @@
 #include "progress.hpp"
 
 #include <QuartzCore/QuartzCore.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 
