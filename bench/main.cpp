@@ -59,7 +59,8 @@ int run(int argc, char** argv) {
   CLI::App app("Times Metalloid beside its peers, and checks every result.", "metalloid-bench");
   app.add_option("jobs", jobs, "The jobs to run; by default all")->check(CLI::IsMember(known));
   app.add_option("--device", devices, "cpu, cuda or cuda:N; by default each")->delimiter(',')->allow_extra_args(false);
-  app.add_option("--peers", options.peers, "Only these of intel, pocl, openmp, openblas, nvcc, cub and cublas, or none")
+  app.add_option("--peers", options.peers,
+                 "Only these of intel, pocl, openmp, openblas, oclgrind, nvcc, cub and cublas, or none")
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_option("--reductions", reductions, "A .metal file whose reduce1 to reduce4 replace the command's")

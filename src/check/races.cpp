@@ -1,6 +1,8 @@
 #include "check/races.hpp"
 
 #include <cstring>
+#include <numeric>
+#include <span>
 
 namespace metalloid::check {
 namespace {
@@ -89,7 +91,7 @@ template <Space space, class CellsAt> void Races::applyLanes(const Access& acces
     return withSize(access.site.size, [&](auto size) {
       forEachLane(access.lanes, [&](unsigned lane) __attribute__((always_inline)) {
         visit(lane, size, [&](Cells& cells, const Touch& touch) { write<space>(cells, touch); });
-        store(access, lane, size);
+        if (access.words) store(access, lane, size);
       });
     });
   // Two lanes can speak for all that read one place.
@@ -102,7 +104,33 @@ template <Space space, class CellsAt> void Races::applyLanes(const Access& acces
   });
 }
 
-void Races::accessDevice(const Access& access) {
+void Races::storeAll(const Access& access) {
+  if (access.run != 0 && access.site.size == 4)
+    std::memcpy(addressOf(access, 0), access.words, 4 * access.run);
+  else
+    withSize(access.site.size,
+             [&](auto size) { forEachLane(access.lanes, [&](unsigned lane) { store(access, lane, size); }); });
+}
+
+// The usual access to a buffer is to a run of elements that no thread has touched.
+bool Races::stampUntouched(const Access& access) {
+  const uint64_t address = access.origin + access.offsets[0];
+  const uint32_t place = address % DeviceShadow::pageSize, size = access.site.size;
+  if (access.run == 0 || place + access.run * size > DeviceShadow::pageSize) return false;
+  Cells& cells = device_.enter(address);
+  cells.align(place | size);
+  if (cells.granule() != size || cells.layers() > 1) return false;
+  const std::span stamps(cells.layers() == 0 ? &cells.grow(cells.indexOf(place)) : &cells.at(0, cells.indexOf(place)),
+                         access.run);
+  if (std::reduce(stamps.begin(), stamps.end(), Stamp(0), std::bit_or()) != 0) return false;
+  std::iota(stamps.begin(), stamps.end(), access.stamp);
+  if (access.site.action == Action::Write) storeAll(access);
+  return true;
+}
+
+void Races::accessDevice(Access& access) {
+  access.run = runOf(access);
+  if (stampUntouched(access)) return device_.leave();
   applyLanes<Space::Device>(access, [&](int64_t offset) {
     const uint64_t address = access.origin + offset;
     const uint32_t place = address % DeviceShadow::pageSize;
@@ -115,7 +143,26 @@ void Races::apply(const Access& access, Cells& cells) {
   applyLanes<Space::Threadgroup>(access, [&](int64_t offset) { return std::tuple(&cells, uint32_t(offset), ~0U); });
 }
 
-void Races::accessThreadgroup(const Access& access) {
+void Races::explore(const Access& access) {
+  leaveRoute();
+  const uint64_t before = conflicts_;
+  consider(access);
+  if (conflicts_ == before)
+    routes_.extend(access, ordering_.now());
+  else
+    routes_.forget();
+}
+
+// The stores on the route have been made, and so come with no data.
+void Races::leaveRoute() {
+  const std::vector<const Routes::Step*> steps = routes_.leave();
+  for (size_t index = steps.size(); index-- > 0;) {
+    const Routes::Step& step = *steps[index];
+    consider({*step.site, ordering_.now() + step.stamp, step.lanes, step.object, 0, step.offsets.data()});
+  }
+}
+
+void Races::consider(const Access& access) {
   ThreadgroupObject& object = objects_[access.object];
   if (object.actions == 0) accessed_.push_back(access.object);
   object.actions |= bitOf(access.site.action);
@@ -138,6 +185,8 @@ void Races::applyDeferred(uint32_t object) {
 
 void Races::settle(bool isOver) {
   if (!isOver) {
+    leaveRoute();
+    routes_.forget();
     for (const uint32_t object : accessed_) applyDeferred(object);
     return;
   }
@@ -146,6 +195,7 @@ void Races::settle(bool isOver) {
     objects_[object].actions = 0;
   }
   accessed_.clear();
+  routes_.restart();
 }
 
 // Whether it stores what another thread has just stored there, so that no reader can tell which came first.
@@ -165,6 +215,7 @@ bool Races::isRewrite(Cells& cells, const Touch& touch) const {
 
 void Races::report(Cells& cells, const Touch& touch, Stamp earlier, Order order) {
   const Access& access = touch.access;
+  ++conflicts_;
   const int64_t offset = access.offsets[touch.lane] + touch.start;
   Finding finding{Kind::DataRace, earlier, access.stamp + touch.lane, access.object, offset};
   if (order == Order::Unflagged) {

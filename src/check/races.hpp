@@ -4,6 +4,7 @@
 #include "check/cells.hpp"
 #include "check/findings.hpp"
 #include "check/ordering.hpp"
+#include "check/routes.hpp"
 
 namespace metalloid::check {
 
@@ -14,8 +15,14 @@ public:
 
   void addThreadgroupObject(uint32_t object, uint32_t size);
 
-  void accessDevice(const Access& access);
-  void accessThreadgroup(const Access& access);
+  // These may set the access's `run`.
+  void accessDevice(Access& access);
+  void accessThreadgroup(Access& access) {
+    const Routes::Step* step = routes_.follow(access);
+    if (!step) return explore(access);
+    access.run = step->run;
+    if (access.site.action == Action::Write) storeAll(access);
+  }
 
   // Call this before the ordering changes. With `isOver`, no access to threadgroup memory so far can race any more.
   void settle(bool isOver);
@@ -46,6 +53,11 @@ private:
     uint32_t index; // in the cells
   };
 
+  static void storeAll(const Access& access);
+  bool stampUntouched(const Access& access);
+  void explore(const Access& access);
+  void leaveRoute();
+  void consider(const Access& access);
   void apply(const Access& access, Cells& cells);
   void applyDeferred(uint32_t object);
   template <Space space, class CellsAt> void applyLanes(const Access& access, CellsAt cellsAt);
@@ -57,6 +69,8 @@ private:
   const Ordering& ordering_;
   DeviceShadow::Cursor device_;
   Findings& findings_;
+  Routes routes_;
+  uint64_t conflicts_ = 0;
   std::vector<ThreadgroupObject> objects_; // by number, up to the last one in threadgroup memory
   std::vector<uint32_t> accessed_;         // those with `actions`
 };

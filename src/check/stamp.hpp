@@ -62,9 +62,20 @@ struct Access {
   uint64_t origin;
   const int64_t* offsets;
   const uint32_t* words; // of a store: the first of each lane, then the second, and after them the tokens
+  uint32_t run = 0;      // as `runOf` gives it, or 0 if nothing has asked
 
   const uint32_t* tokens() const { return words + (site.size + 3) / 4 * ir::simdWidth; }
 };
+
+// How many lanes there are, if they start at lane 0 and each takes the bytes after those of the one before. Else 0.
+inline uint32_t runOf(const Access& access) {
+  if ((access.lanes & (access.lanes + 1)) != 0) return 0;
+  const uint32_t count = std::countr_one(access.lanes);
+  uint64_t gaps = 0;
+  for (uint32_t lane = 1; lane < count; ++lane)
+    gaps |= access.offsets[lane] - access.offsets[lane - 1] - access.site.size;
+  return gaps == 0 ? count : 0;
+}
 
 // Calls `body` with the size, as a constant if it is a usual one.
 template <class Body> [[gnu::always_inline]] inline void withSize(uint32_t size, Body body) {

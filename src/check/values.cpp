@@ -54,7 +54,10 @@ void Values::examine(const Access& access, uint32_t* tokens) {
         forEachLane(access.lanes, [&](unsigned lane) {
           if (!areSound(flags + access.offsets[lane], size)) tokens[lane] = readDoubtful(access, lane);
         });
-      if (site.action == Action::Write || site.action == Action::AtomicWrite)
+      if (site.action != Action::Write && site.action != Action::AtomicWrite) return;
+      if (access.run != 0)
+        std::memset(flags + access.offsets[0], 1, access.run * size);
+      else
         forEachLane(access.lanes, [&](unsigned lane) { std::memset(flags + access.offsets[lane], 1, size); });
     });
   if (site.action != Action::Write) return;

@@ -113,7 +113,7 @@ void Watcher::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
   abandonGuarded();
 }
 
-inline void Watcher::handle(const Event& event) {
+[[gnu::always_inline]] inline void Watcher::handle(const Event& event) {
   const uint32_t simdgroup = event.simdgroup();
   if (const uint32_t late = absent_[simdgroup] & event.active) {
     findings_.add({Kind::PartialBarrier, missed_[simdgroup], event.stamp + std::countr_zero(late)});
@@ -149,34 +149,42 @@ uint32_t Watcher::locate(uint64_t address) const {
   return address < nullPage ? nullObject : endingHere;
 }
 
-inline void Watcher::access(const Event& event) {
-  std::fill_n(event.results, ir::simdWidth, 0);
-  const Site& site = event.site;
+[[gnu::always_inline]] inline void Watcher::access(const Event& event) {
+  if (event.site.action == Action::Read) std::fill_n(event.results, ir::simdWidth, 0);
+  if (event.site.object == varyingObject || event.flagged != 0) return accessInParts(event);
+  Access access = accessOf(event, event.site.object, event.active);
+  accessWithin(event, access);
+}
+
+[[gnu::always_inline]] inline Access Watcher::accessOf(const Event& event, uint32_t object, uint32_t lanes) const {
   const int64_t* offsets = event.operand<int64_t>();
-  const auto* words = reinterpret_cast<const uint32_t*>(offsets + ir::simdWidth);
-  if (site.object != varyingObject)
-    return accessObject(event,
-                        {site, event.stamp, event.active, site.object, bounds_[site.object].origin, offsets, words});
+  const uint32_t* words = event.afterOffsets() + (event.site.object == varyingObject ? ir::simdWidth : 0);
+  return {event.site, event.stamp, lanes, object, bounds_[object].origin, offsets, words};
+}
+
+// One object at a time, and those lanes apart that are out of its bounds.
+void Watcher::accessInParts(const Event& event) {
+  const auto objectIn = [&](unsigned lane) {
+    return event.site.object == varyingObject ? event.afterOffsets()[lane] : event.site.object;
+  };
   for (uint32_t left = event.active; left != 0;) {
-    const uint32_t object = words[std::countr_zero(left)];
+    const uint32_t object = objectIn(std::countr_zero(left));
     uint32_t lanes = 0;
-    forEachLane(left, [&](unsigned lane) { lanes |= uint32_t(words[lane] == object) << lane; });
-    accessObject(event, {site, event.stamp, lanes, object, bounds_[object].origin, offsets, words + ir::simdWidth});
+    forEachLane(left, [&](unsigned lane) { lanes |= uint32_t(objectIn(lane) == object) << lane; });
     left &= ~lanes;
+    // Threadgroup memory is all in known objects.
+    const bool isLost = event.site.space == Space::Threadgroup && object == unknownObject;
+    const uint32_t strays = isLost ? lanes : lanes & event.flagged;
+    const bool isBuffer = object >= firstArgumentObject && object < sites_.objects.size() &&
+                          sites_.objects[object].space == Space::Device;
+    values_.stray(accessOf(event, object, strays), isBuffer && bounds_[object].origin == 0, event.results);
+    if (Access rest = accessOf(event, object, lanes & ~strays); rest.lanes != 0) accessWithin(event, rest);
   }
 }
 
-inline void Watcher::accessObject(const Event& event, const Access& all) {
-  Access access = all;
+[[gnu::always_inline]] inline void Watcher::accessWithin(const Event& event, Access& access) {
   const Site& site = event.site;
-  // Threadgroup memory is all in known objects.
-  const uint32_t strays = site.space == Space::Threadgroup && access.object == unknownObject ? ~0U : event.flagged;
-  if ((access.lanes &= strays) != 0) {
-    const bool isBuffer = access.object < sites_.objects.size() && sites_.objects[access.object].space == Space::Device;
-    values_.stray(access, isBuffer && access.object != unknownObject && access.origin == 0, event.results);
-  }
-  access.lanes = all.lanes & ~strays;
-  if (access.lanes == 0 || site.space == Space::Thread) return;
+  if (site.space == Space::Thread) return;
   if (site.space == Space::Threadgroup)
     races_.accessThreadgroup(access);
   else if (site.action != Action::Read || scene_.mayRace[access.object])
@@ -185,7 +193,7 @@ inline void Watcher::accessObject(const Event& event, const Access& all) {
   if (site.action >= Action::AtomicRead) ordering_.passAtomic(access);
 }
 
-void Watcher::arrive(const Event& event) {
+[[gnu::always_inline]] inline void Watcher::arrive(const Event& event) {
   const uint32_t simdgroup = event.simdgroup(), flags = event.operand<uint32_t>()[event.firstLane()];
   const Stamp arrival = event.stamp + event.firstLane();
   absent_[simdgroup] = ~event.active;

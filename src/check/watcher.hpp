@@ -41,13 +41,16 @@ private:
     uint32_t simdgroup() const { return simdgroupOf(stamp); }
     unsigned firstLane() const { return std::countr_zero(active); }
     template <class T> T* operand() const { return reinterpret_cast<T*>(results + ir::simdWidth); }
+    const uint32_t* afterOffsets() const { return operand<uint32_t>() + 2 * ir::simdWidth; }
   };
 
   static void notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint32_t active, uint32_t flagged,
                      std::byte* lanes);
   void handle(const Event& event);
   void access(const Event& event);
-  void accessObject(const Event& event, const Access& access);
+  Access accessOf(const Event& event, uint32_t object, uint32_t lanes) const;
+  void accessInParts(const Event& event);
+  void accessWithin(const Event& event, Access& access);
   void arrive(const Event& event);
   void releaseBarrier();
   uint32_t locate(uint64_t address) const;
