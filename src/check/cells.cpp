@@ -6,20 +6,20 @@ namespace metalloid::check {
 
 Stamp& Cells::grow(uint32_t index) {
   if (layers_ < maxLayers) {
-    stamps_[layers_] = std::make_unique<Stamp[]>(count());
+    stamps_[layers_] = arena_->take(count());
     ++layers_;
   }
   return at(layers_ - 1, index);
 }
 
 void Cells::refine(unsigned shift) {
-  Cells finer(bytes_);
+  Cells finer(*arena_, bytes_);
   finer.shift_ = shift;
   for (unsigned layer = 0; layer < layers_; ++layer) {
     finer.grow(0);
     for (size_t index = 0; index < finer.count(); ++index) finer.at(layer, index) = at(layer, indexOf(index << shift));
   }
-  *this = std::move(finer);
+  *this = finer;
 }
 
 void DeviceShadow::Page::wait() {
@@ -33,7 +33,10 @@ void DeviceShadow::Cursor::turnTo(uint64_t address) {
   auto& [known, region] = recent_[number % recent_.size()];
   if (!region || known != number) {
     const std::lock_guard lock(shadow_.mutex_);
-    region = &shadow_.regions_[number];
+    const auto [entry, isNew] = shadow_.regions_.try_emplace(number);
+    region = &entry->second;
+    if (isNew)
+      for (Page& page : *region) page.cells = Cells(shadow_.arena_, pageSize);
     known = number;
   }
   pageNumber_ = address / pageSize;

@@ -1,7 +1,7 @@
 // Shadow memory: the stamps of the accesses that a later one may yet race with.
 #pragma once
 
-#include "check/stamp.hpp"
+#include "check/arena.hpp"
 
 #include <array>
 #include <atomic>
@@ -17,7 +17,8 @@ class Cells {
 public:
   static constexpr unsigned maxLayers = 4;
 
-  explicit Cells(uint32_t bytes) : bytes_(bytes) {}
+  Cells() = default;
+  Cells(Arena& arena, uint32_t bytes) : arena_(&arena), bytes_(bytes) {}
 
   // Makes granules small enough that one starts at every offset which is a multiple of this one's lowest bit.
   void align(uint32_t offset) {
@@ -36,8 +37,9 @@ private:
   void refine(unsigned shift);
   size_t count() const { return (bytes_ + granule() - 1) >> shift_; }
 
-  std::array<std::unique_ptr<Stamp[]>, maxLayers> stamps_;
-  uint32_t bytes_;
+  Arena* arena_ = nullptr;
+  std::array<Stamp*, maxLayers> stamps_{};
+  uint32_t bytes_ = 0;
   uint8_t shift_ = 4, layers_ = 0;
 };
 
@@ -53,7 +55,7 @@ public:
     }
     void unlock() { isLocked_.store(false, std::memory_order_release); }
 
-    Cells cells{pageSize};
+    Cells cells;
 
   private:
     void wait();
@@ -86,6 +88,7 @@ public:
   };
 
 private:
+  Arena arena_;
   std::mutex mutex_;
   std::map<uint64_t, Region> regions_;
 };

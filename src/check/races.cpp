@@ -28,7 +28,7 @@ template <class Size> void store(const Access& access, unsigned lane, Size size)
 
 void Races::addThreadgroupObject(uint32_t object, uint32_t size) {
   objects_.resize(object + 1);
-  objects_[object].cells = Cells(size);
+  objects_[object].cells = Cells(arena_, size);
 }
 
 // A store conflicts with every access, so its stamp stands for all those before it.

@@ -40,7 +40,7 @@ private:
 
   // Between two barriers an object is mostly just read. So accesses get to its cells only once one of them might race.
   struct ThreadgroupObject {
-    Cells cells{0};
+    Cells cells;
     unsigned actions = 0; // since the last barrier
     std::vector<Deferred> deferred;
   };
@@ -69,6 +69,7 @@ private:
   const Ordering& ordering_;
   DeviceShadow::Cursor device_;
   Findings& findings_;
+  Arena arena_;
   Routes routes_;
   uint64_t conflicts_ = 0;
   std::vector<ThreadgroupObject> objects_; // by number, up to the last one in threadgroup memory
