@@ -1,6 +1,7 @@
 #include "passes/inline_calls.hpp"
 
 #include "ir/math.hpp"
+#include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 #include "passes/source_loops.hpp"
 #include "passes/tidy.hpp"
@@ -16,6 +17,7 @@
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -26,12 +28,27 @@ namespace {
 constexpr size_t maxInstructions = 2'000'000;
 constexpr unsigned maxCallDepth = 512;
 
-SmallVector<CallInst*> callsOfDefinitions(Function& function) {
+SmallVector<CallInst*> callsOfDefinitions(Function& function, bool ofItself = false) {
   SmallVector<CallInst*> calls;
   for (Instruction& instruction : instructions(function))
     if (auto* call = dyn_cast<CallInst>(&instruction))
-      if (call->getCalledFunction() && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+      if (const Function* callee = call->getCalledFunction();
+          callee && !callee->isDeclaration() && (callee == &function) == ofItself)
+        calls.push_back(call);
   return calls;
+}
+
+// A function whose last act is to call itself becomes a loop. Returns whether no such call is left.
+bool loopTailCalls(Function& function) {
+  const SmallVector<CallInst*> calls = callsOfDefinitions(function, /*ofItself=*/true);
+  if (calls.empty()) return true;
+  for (CallInst* call : calls)
+    while (BasicBlock* next = call->getParent()->getSingleSuccessor())
+      if (!next->getSingleSuccessor() || &*next->getFirstNonPHIIt() != next->getTerminator() ||
+          !TryToSimplifyUncondBranchFromEmptyBlock(next))
+        break;
+  runLlvmPasses(function, "tailcallelim");
+  return callsOfDefinitions(function, /*ofItself=*/true).empty();
 }
 
 // LLVM's inliner joins a block to its only predecessor, wherever that stands, unless the block's address is taken.
@@ -64,9 +81,7 @@ public:
 
   void flatten(Function& function) {
     if (sizes_.contains(&function)) return;
-    if (!active_.insert(&function).second)
-      fail("kernel '{}': '{}' is recursive, which Metal compute kernels cannot be", kernelName_,
-           demangle(function.getName()));
+    if (!active_.insert(&function).second) refuseRecursion(function);
     if (active_.size() > maxCallDepth) fail("kernel '{}' nests calls more than {} deep", kernelName_, maxCallDepth);
 
     for (CallInst* call : callsOfDefinitions(function)) flatten(*call->getCalledFunction());
@@ -77,11 +92,17 @@ public:
       inlineCallees(function);
       simplify(function);
     }
+    if (!loopTailCalls(function)) refuseRecursion(function);
     active_.erase(&function);
     sizes_[&function] = function.getInstructionCount();
   }
 
 private:
+  [[noreturn]] void refuseRecursion(const Function& function) const {
+    fail("kernel '{}': '{}' is recursive, which is unsupported unless a function calls itself as its last act",
+         kernelName_, demangle(function.getName()));
+  }
+
   void inlineCallees(Function& function) {
     size_t size = function.getInstructionCount();
     // From the end, since inlining moves the rest of the block.

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace metalloid::test {
 namespace {
@@ -63,6 +64,21 @@ TEST_F(Leniency, WordInAPackedRecordMayBeMisaligned) {
         return word;
       },
       "struct Record { half scale; uchar bytes[4]; };"));
+}
+
+TEST_F(Leniency, FunctionMayEndByCallingItself) {
+  const std::string functions = R"(
+    int divisor(int a, int b) { if (b == 0) return a; return divisor(b, a % b); }
+    struct Digits {
+      int sum;
+      void add(int n) thread { sum += n % 10; if (n > 0) { if (n >= 10) add(n / 10); } }
+    };)";
+  EXPECT_TRUE(gives(
+      "Digits digits{0}; digits.add(x); out[i] = 1000 * digits.sum + divisor(x, 360);",
+      [](const Thread& me) {
+        return 1000 * (me.x / 1000 + me.x / 100 % 10 + me.x / 10 % 10 + me.x % 10) + std::gcd(me.x, 360);
+      },
+      functions));
 }
 
 TEST_F(Leniency, IntegerDivisionDoesNotTrap) {
