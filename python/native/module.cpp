@@ -2,6 +2,7 @@
 #include "call.hpp"
 #include "matmul.hpp"
 
+#include <fmt/format.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
@@ -56,8 +57,9 @@ void bindKernel(nb::module_& module) {
              Constants constants;
              for (const auto& [key, value] : values) {
                const std::string constant = nb::str(key).c_str();
-               constants[constant] = concerning([&] { return name + ": function constant '" + constant + "'"; },
-                                                [&] { return numbersOf(value); });
+               constants[constant] =
+                   concerning([&] { return fmt::format("{}: function constant '{}'", name, constant); },
+                              [&] { return numbersOf(value); });
              }
              const nb::gil_scoped_release unlocked;
              new (self) Kernel(std::move(program), name, constants);

@@ -52,9 +52,9 @@ private:
     for (; !take("}"); take(",")) {
       Json& entry = entries[value(depth + 1).get<std::string>()];
       if (!take(":") || !take("")) refuseHeader();
-      const char* first = rest_.data();
+      const std::string_view before = rest_;
       entry["value"] = value(depth + 1);
-      entry["text"] = std::string(first, rest_.data());
+      entry["text"] = before.substr(0, before.size() - rest_.size());
     }
     return entries;
   }
