@@ -5,6 +5,7 @@
 #include "data.hpp"
 #include "matrices.hpp"
 
+#include <QuartzCore/QuartzCore.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -94,76 +95,90 @@ private:
   std::vector<std::pair<size_t, double>> wanted_;
 };
 
-ProductJob jobFor(const Bench& bench, const Shape& shape, const HostMatrix& left, const HostMatrix& right) {
-  // A run is long enough to time. On a GPU it goes through more memory than the cache holds, as far as its length
-  // allows.
-  const double resultBytes = double(shape.rows * shape.columns * left.type().size());
-  const double bytes = double(left.bytes().size() + right.bytes().size()) + resultBytes;
-  const auto repeats =
-      unsigned(std::clamp(bench.onGPU() ? 1e11 / shape.operations() : 1e7 / shape.operations(), 1.0, 64.0));
-  const auto copies =
-      bench.onGPU() ? unsigned(std::clamp(std::ceil(2e8 / bytes), 1.0, std::min(8.0, 1.0 * repeats))) : 1;
-  return {left.type().name, int(shape.rows), int(shape.columns), int(shape.inner), left.bytes(), right.bytes(),
-          repeats,          copies};
+// Whether a timed run holds one product or many.
+enum class Run { Single, Chain };
+
+ProductJob jobFor(const Bench& bench, const Shape& shape, Run run, const HostMatrix& left, const HostMatrix& right) {
+  const double wanted = run == Run::Single ? 1 : double(bench.size(1e9, 1e11)) / shape.operations();
+  const auto repeats = unsigned(std::clamp(wanted, 1.0, double(bench.size(4096, 64))));
+  // On a GPU, large matrices come from its memory, and not from its cache.
+  const size_t resultBytes = shape.rows * shape.columns * left.type().size();
+  const size_t bytes = left.bytes().size() + right.bytes().size() + resultBytes;
+  const auto copies = unsigned(std::clamp(std::ceil(2e8 / double(bytes)), 1.0, double(bench.size(1, 8))));
+  return {left.type().name, int(shape.rows), int(shape.columns),
+          int(shape.inner), left.bytes(),    right.bytes(),
+          resultBytes,      repeats,         copies};
 }
 
-double withMetalloid(const command::Context& context, const Shape& shape, const ProductJob& job, HostMatrix& result) {
+Multiplier metalloidMultiplier(const command::Context& context, const Shape& shape, const ElementType& type,
+                               const ProductJob& job) {
   std::vector<command::DeviceProduct> copies;
   command::Buffer output;
   while (copies.size() < job.copies) {
-    output = context.allocate(result.bytes().size());
+    output = context.allocate(job.resultBytes);
     context.fill(output, 0xFF);
-    copies.emplace_back(shape, result.type(), context.upload(job.left), context.upload(job.right), output);
+    copies.emplace_back(shape, type, context.upload(job.left), context.upload(job.right), output);
   }
-  const double seconds = fastest([&] {
+  const auto run = [&context, job, copies, turn = job.copies - 1]() mutable {
     return context.submit([&](MTL::CommandBuffer* commands) {
-      for (unsigned repeat = 0; repeat < job.repeats; ++repeat) copies[repeat % job.copies].encode(commands);
+      for (unsigned repeat = 0; repeat < job.repeats; ++repeat) copies[turn++ % job.copies].encode(commands);
     });
-  });
-  context.download(output, result.bytes());
+  };
+  return {"metalloid", run, [&context, output](std::span<std::byte> to) { context.download(output, to); }};
+}
+
+Multiplier openblasMultiplier(const Shape& shape, const ProductJob& job, const HostMatrix& left,
+                              const HostMatrix& right) {
+  const auto result = std::make_shared<HostMatrix>(left.type(), shape.rows * shape.columns);
+  const auto run = [&, result, &blas = command::Blas::open()] {
+    return wallSeconds([&] {
+      for (unsigned repeat = 0; repeat < job.repeats; ++repeat) blas.multiply(shape, left, right, *result);
+    });
+  };
+  return {"openblas", run, [result](std::span<std::byte> to) { std::ranges::copy(result->bytes(), to.begin()); }};
+}
+
+// They take turns, because a short product's time depends on what else the host is doing.
+std::vector<double> fastestOfEach(const Bench& bench, const std::vector<Multiplier>& multipliers) {
+  std::vector<double> seconds(multipliers.size(), INFINITY);
+  const double start = CACurrentMediaTime();
+  for (size_t round = 0;
+       round < bench.size(3, 6) && (round == 0 || CACurrentMediaTime() - start < double(bench.size(4, 1))); ++round)
+    for (size_t index = 0; index < multipliers.size(); ++index) {
+      if (!bench.onGPU()) command::Blas::letThreadsRest();
+      seconds[index] = std::min(seconds[index], fastest(multipliers[index].run));
+    }
   return seconds;
 }
 
-// Prints each runner's error if `showsErrors`.
-Row compare(const Bench& bench, const Shape& shape, const ElementType& type, Data data, bool showsErrors = false) {
+// A single product also gets a line with each runner's error.
+Row compare(const Bench& bench, const Shape& shape, const ElementType& type, Data data, Run run) {
   const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
   const HostMatrix left = randomMatrix(type, shape.rows * shape.inner, data, 1);
   const HostMatrix right = randomMatrix(type, shape.inner * shape.columns, data, 2);
   const Sample sample(shape, left, right);
-  const ProductJob job = jobFor(bench, shape, left, right);
+  const ProductJob job = jobFor(bench, shape, run, left, right);
   const double tolerance = 2 * (type.roundoff + std::sqrt(double(shape.inner)) * sumTypeOf(type).roundoff);
+
+  std::vector multipliers{metalloidMultiplier(bench.context(), shape, type, job)};
+  if (!bench.onGPU() && bench.wants("openblas")) multipliers.push_back(openblasMultiplier(shape, job, left, right));
+  if (bench.onGPU() && bench.wants("cublas")) {
+    const std::string name = Metalloid::identifier(bench.context().device());
+    if (const auto peer = cublasMultiplier(std::stoi(name.substr(name.find(':') + 1)), job))
+      multipliers.push_back(*peer);
+  }
+  const std::vector<double> seconds = fastestOfEach(bench, multipliers);
 
   Row row{shape.text(), {shape.operations() / 1e9, "GFLOP"}};
   std::string errors;
-  const auto add = [&](const char* runner, const std::function<std::optional<double>(HostMatrix&)>& run) {
+  for (size_t index = 0; index < multipliers.size(); ++index) {
     HostMatrix result(type, shape.rows * shape.columns);
-    if (!bench.onGPU()) command::Blas::letThreadsRest();
-    const std::optional<double> seconds = run(result);
-    if (!seconds) return;
+    multipliers[index].fetchResult(result.bytes());
     const double error = sample.errorOf(result);
-    row.timings.push_back({runner, *seconds / job.repeats, error <= tolerance});
-    errors += fmt::format("   {} {:.3g}", runner, error);
-  };
-
-  // Opened first, so that the CPU device finds it with the same kernels.
-  if (!bench.onGPU()) command::Blas::open();
-  add("metalloid", [&](HostMatrix& result) { return withMetalloid(bench.context(), shape, job, result); });
-  if (bench.onGPU() && bench.wants("cublas")) {
-    const std::string name = Metalloid::identifier(bench.context().device());
-    add("cublas", [&](HostMatrix& result) {
-      return multiplyWithCublas(std::stoi(name.substr(name.find(':') + 1)), job, result.bytes());
-    });
-  } else if (!bench.onGPU() && bench.wants("openblas")) {
-    add("openblas", [&](HostMatrix& result) {
-      return fastest([&] {
-        return wallSeconds([&] {
-          for (unsigned repeat = 0; repeat < job.repeats; ++repeat)
-            command::Blas::open().multiply(shape, left, right, result);
-        });
-      });
-    });
+    row.timings.push_back({multipliers[index].name, seconds[index] / job.repeats, error <= tolerance});
+    errors += fmt::format("   {} {:.3g}", multipliers[index].name, error);
   }
-  if (showsErrors)
+  if (run == Run::Single)
     fmt::print("  Relative error at {}, {} data:{}\n", shape.text(), data == Data::Uniform ? "uniform" : "normal",
                errors);
   return row;
@@ -171,7 +186,7 @@ Row compare(const Bench& bench, const Shape& shape, const ElementType& type, Dat
 
 Row large(const Bench& bench, Data data) {
   const uint64_t side = bench.size(2048, 8192);
-  return compare(bench, {side, side, side}, command::floatType, data, true);
+  return compare(bench, {side, side, side}, command::floatType, data, Run::Single);
 }
 
 // Prints a row for each shape, and gives the one that is wrong, or else the worst.
@@ -180,7 +195,7 @@ Row sweepIn(const Bench& bench, const ElementType& type) {
   if (!bench.onGPU() && type != sumTypeOf(type)) return {};
   std::vector<Row> rows;
   for (const Shape& shape : sweep) {
-    rows.push_back(compare(bench, shape, type, Data::Normal));
+    rows.push_back(compare(bench, shape, type, Data::Normal, Run::Chain));
     rows.back().name = fmt::format("  {}", type.name);
     printRow(rows.back());
   }
@@ -190,7 +205,7 @@ Row sweepIn(const Bench& bench, const ElementType& type) {
 }
 
 const Benchmark benchmarks[] = {
-    {"matmul-tall", [](Bench& bench) { return compare(bench, tall, command::floatType, Data::Uniform); }},
+    {"matmul-tall", [](Bench& bench) { return compare(bench, tall, command::floatType, Data::Uniform, Run::Single); }},
     {"matmul-uniform", [](Bench& bench) { return large(bench, Data::Uniform); }},
     {"matmul-normal", [](Bench& bench) { return large(bench, Data::Normal); }},
     {"matmul-float", [](Bench& bench) { return sweepIn(bench, command::elementTypes[0]); }},

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 
 namespace metalloid::bench {
 
@@ -12,11 +13,19 @@ struct ProductJob {
   std::string_view type; // float, half, bfloat or double
   int rows = 0, columns = 0, inner = 0;
   std::span<const std::byte> left, right;
+  size_t resultBytes = 0;
   unsigned repeats = 1; // products in one timed run
-  unsigned copies = 1;  // of the three matrices, which the products of a run take in turn
+  unsigned copies = 1;  // of the three matrices, which the products take in turn
 };
 
-// The seconds of the fastest run. Nothing if the program was built without the CUDA toolkit.
-std::optional<double> multiplyWithCublas(int ordinal, const ProductJob& job, std::span<std::byte> result);
+// One who has a job's matrices in place.
+struct Multiplier {
+  std::string name;
+  std::function<double()> run; // gives its seconds
+  std::function<void(std::span<std::byte>)> fetchResult;
+};
+
+// Nothing if the program was built without the CUDA toolkit.
+std::optional<Multiplier> cublasMultiplier(int ordinal, const ProductJob& job);
 
 } // namespace metalloid::bench

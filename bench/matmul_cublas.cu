@@ -1,9 +1,11 @@
 #include "cuda.hpp"
 #include "matmul.hpp"
-#include "runner.hpp"
 
 #include <cublas_v2.h>
 #include <dlfcn.h>
+
+#include <array>
+#include <vector>
 
 namespace metalloid::bench {
 namespace {
@@ -56,24 +58,25 @@ cublasStatus_t gemm(cublasHandle_t handle, const ProductJob& job, const void* le
 
 } // namespace
 
-std::optional<double> multiplyWithCublas(int ordinal, const ProductJob& job, std::span<std::byte> result) {
+std::optional<Multiplier> cublasMultiplier(int ordinal, const ProductJob& job) {
   cuda::require(cudaSetDevice(ordinal));
-  cublasHandle_t handle = nullptr;
-  require(CUBLAS(cublasCreate_v2)(&handle));
-  std::vector<std::array<cuda::Memory, 3>> copies;
-  while (copies.size() < job.copies)
-    copies.push_back({upload(job.left), upload(job.right), cuda::allocate(result.size())});
-  const double seconds = fastest([&] {
+  cublasHandle_t made = nullptr;
+  require(CUBLAS(cublasCreate_v2)(&made));
+  const std::shared_ptr<cublasContext> handle(made, CUBLAS(cublasDestroy_v2));
+  const auto copies = std::make_shared<std::vector<std::array<cuda::Memory, 3>>>();
+  while (copies->size() < job.copies)
+    copies->push_back({upload(job.left), upload(job.right), cuda::allocate(job.resultBytes)});
+  const auto run = [=, turn = 0U]() mutable {
     return cuda::deviceSeconds([&] {
       for (unsigned repeat = 0; repeat < job.repeats; ++repeat) {
-        const auto& [left, right, output] = copies[repeat % job.copies];
-        require(gemm(handle, job, left.get(), right.get(), output.get()));
+        const auto& [left, right, result] = (*copies)[turn++ % job.copies];
+        require(gemm(handle.get(), job, left.get(), right.get(), result.get()));
       }
     });
-  });
-  cuda::require(cudaMemcpy(result.data(), copies[0][2].get(), result.size(), cudaMemcpyDeviceToHost));
-  require(CUBLAS(cublasDestroy_v2)(handle));
-  return seconds;
+  };
+  return Multiplier{"cublas", run, [=](std::span<std::byte> to) {
+                      cuda::require(cudaMemcpy(to.data(), copies->front()[2].get(), to.size(), cudaMemcpyDeviceToHost));
+                    }};
 }
 
 } // namespace metalloid::bench

@@ -10,6 +10,6 @@ Runners cudaRunners(int) {
   return {};
 }
 
-std::optional<double> multiplyWithCublas(int, const ProductJob&, std::span<std::byte>) { return std::nullopt; }
+std::optional<Multiplier> cublasMultiplier(int, const ProductJob&) { return std::nullopt; }
 
 } // namespace metalloid::bench

@@ -28,8 +28,21 @@ Handle Context::newStream(bool isUrgent) {
 uint64_t Context::reserve(uint64_t size) {
   const Scope scope = enter();
   Address address = 0;
+  if (driver().cuMemAlloc.attempt(&address, size) == success) return address;
+  const std::lock_guard lock(sparesMutex_);
+  for (const auto& [owner, drop] : std::exchange(spares_, {})) drop();
   driver().cuMemAlloc(&address, size);
   return address;
+}
+
+void Context::keepSpare(const void* owner, std::function<void()> drop) {
+  const std::lock_guard lock(sparesMutex_);
+  spares_[owner] = std::move(drop);
+}
+
+void Context::forgetSpare(const void* owner) {
+  const std::lock_guard lock(sparesMutex_);
+  spares_.erase(owner);
 }
 
 void Context::release(uint64_t address, uint64_t /*size*/) noexcept {

@@ -4,6 +4,9 @@
 #include "cuda/driver.hpp"
 #include "engine/pool.hpp"
 
+#include <functional>
+#include <map>
+
 namespace metalloid::cuda {
 
 class Context : public engine::Pool {
@@ -34,6 +37,10 @@ public:
   // It does not wait for CUDA's default stream. An urgent one overtakes the kernels that are queued on the others.
   Handle newStream(bool isUrgent);
 
+  // Memory that is kept only in case it is needed again. `drop` is called when an allocation finds no room.
+  void keepSpare(const void* owner, std::function<void()> drop);
+  void forgetSpare(const void* owner);
+
 private:
   uint64_t reserve(uint64_t size) override;
   void release(uint64_t address, uint64_t size) noexcept override;
@@ -41,6 +48,8 @@ private:
   const int device_;
   std::once_flag made_;
   Handle handle_ = nullptr;
+  std::mutex sparesMutex_;
+  std::map<const void*, std::function<void()>> spares_;
 };
 
 } // namespace metalloid::cuda

@@ -132,7 +132,8 @@ int cuDeviceGetName(char* name, int size, int) {
 }
 
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
-  const std::map<int, int> known{{33, device}, {36, 1000000}, {37, 4096}, {75, setting("FAKE_CUDA_CAPABILITY", 9)}};
+  const std::map<int, int> known{
+      {16, 132}, {33, device}, {36, 1000000}, {37, 4096}, {75, setting("FAKE_CUDA_CAPABILITY", 9)}};
   return give(value, known.contains(attribute) ? known.at(attribute) : 0);
 }
 

@@ -28,11 +28,13 @@ bool streamsRight(const engine::Product& product) {
 template <class Isa, class Stored> class Block {
 public:
   static void multiply(const engine::Product& product, Range rows, Range columns, BlockScratch& scratch) {
-    // Whole vectors of the right matrix can be read where they lie, which pays if that is in the first cache or brief.
-    const bool isSmall = product.inner * product.right.rowStride * sizeof(Stored) <= 24 * kibibyte;
-    if (!isNarrow && product.right.isRowMajor() && (isSmall || streamsRight(product))) {
+    // Whole vectors of the right matrix can be read where they lie. That pays if it is as compact as a packed one.
+    const uint64_t rowBytes = product.right.rowStride * sizeof(Stored);
+    const bool isCompact =
+        columns.size() % Kernel::lanes == 0 && (rowBytes <= 128 || product.inner * rowBytes <= 24 * kibibyte);
+    if (!isNarrow && product.right.isRowMajor() && (isCompact || streamsRight(product))) {
       const Range whole{columns.begin, columns.begin + roundDown(columns.size(), Kernel::lanes)};
-      if (!whole.empty()) Block(product, rows, whole, scratch).run(true, isSmall ? deepest : streamedDepth);
+      if (!whole.empty()) Block(product, rows, whole, scratch).run(true, isCompact ? deepest : streamedDepth);
       columns.begin = whole.end;
     }
     if (columns.empty()) return;
@@ -121,17 +123,26 @@ private:
   }
 
   Panels<Sum> packRight(View<const Stored> right, size_t depth) {
-    constexpr size_t width = Kernel::panelWidth;
+    constexpr size_t width = Kernel::panelWidth, rowsAhead = 4;
     Sum* packed = reinterpret_cast<Sum*>(scratch_.right);
     const size_t columns = columns_, stride = std::min(width, roundUp(columns, Kernel::lanes));
     const size_t copied = right.columnStride == 1 ? roundDown(columns, width) : 0;
     Isa::run([=]() METALLOID_INLINE {
       for (size_t step = 0; copied > 0 && step < depth; ++step)
-        for (size_t column = 0; column < copied; column += width)
+        for (size_t column = 0; column < copied; column += width) {
+          for (size_t line = 0; line < width; line += 64 / sizeof(Stored))
+            __builtin_prefetch(&right(step + rowsAhead, column + line));
           widen(&right(step, column), packed + column * depth + step * width, width);
+        }
       for (size_t first = copied; first < columns; first += width) {
         Sum* panel = packed + first * depth;
         const size_t count = std::min(width, columns - first);
+        if constexpr (!isNarrow)
+          if (right.columnStride == 1) {
+            for (size_t step = 0; step < depth; ++step)
+              Kernel::copyPadded(&right(step, first), panel + step * stride, count);
+            continue;
+          }
         if (count < stride) std::fill_n(panel, stride * depth, 0);
         for (size_t step = 0; step < depth; ++step)
 #pragma clang loop vectorize(disable) unroll_count(4)

@@ -13,7 +13,7 @@ namespace metalloid::cpu {
 namespace {
 
 // Handing work to another core takes about as long as this many multiplications.
-constexpr double volumeInAPart = 1 << 17;
+constexpr double volumeInAPart = 1 << 18;
 
 uint64_t divideUp(uint64_t value, uint64_t step) { return roundUp(value, step) / step; }
 

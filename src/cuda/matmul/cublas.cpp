@@ -56,7 +56,7 @@ const Library& library() {
 
 } // namespace
 
-Cublas::Cublas(Handle stream) {
+Cublas::Cublas(Handle stream) : destroy_(library().destroy) {
   constexpr int sumsPartsInFullPrecision = 16;
   if (!library().isPresent || library().create.attempt(&handle_) != success) {
     handle_ = nullptr;
@@ -70,7 +70,7 @@ Cublas::Cublas(Handle stream) {
 }
 
 Cublas::~Cublas() {
-  if (handle_) library().destroy.attempt(handle_);
+  if (handle_) destroy_.attempt(handle_);
 }
 
 bool Cublas::multiply(const engine::Product& product) const {

@@ -18,6 +18,7 @@ public:
 
 private:
   Handle handle_ = nullptr;
+  const Call<Handle>& destroy_;
 };
 
 } // namespace metalloid::cuda::matmul

@@ -19,7 +19,8 @@ struct Plain {
 
 // The parameter of these kernels is a Product of floats, whose right matrix fits in shared memory.
 struct Thin {
-  static constexpr unsigned threads = 128, rowsInABlock = 128, depthStep = 16, deepest = 512;
+  static constexpr unsigned threads = 128, warpRows = 32, depthStep = 16, deepest = 512, ringSteps = 4;
+  static constexpr unsigned ringBytes = ringSteps * threads / 32 * warpRows * depthStep * sizeof(float);
 };
 
 // A float product as three products of halves. Each row of the left matrix and column of the right, a "line", is scaled
@@ -33,7 +34,7 @@ struct Split {
   static constexpr unsigned slicesInASum = 2;
 
   static constexpr unsigned cutThreads = 256, cutLines = 64, cutSlices = 4, judgeThreads = 1024;
-  static constexpr unsigned productThreads = 384, tileRows = 128, widestTile = 192, swizzleBytes = 8 * lineBytes;
+  static constexpr unsigned productThreads = 288, tileRows = 128, widestTile = 128, swizzleBytes = 8 * lineBytes;
   static constexpr unsigned stageBytes(unsigned tileColumns) { return (tileRows + tileColumns) * lineBytes; }
   static constexpr unsigned stages(unsigned tileColumns) { return 224 * 1024 / stageBytes(tileColumns); }
 

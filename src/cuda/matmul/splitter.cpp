@@ -21,6 +21,11 @@ Split::Side sideOf(const engine::Operand& source, uint64_t lines) {
 Splitter::Splitter(Context& context, Kernels& kernels, Handle stream)
     : context_(context), kernels_(kernels), stream_(stream), isAllowed_(isSplitAllowed()) {}
 
+Splitter::~Splitter() {
+  context_.forgetSpare(this);
+  dropScratch();
+}
+
 bool Splitter::suits(const engine::Product& product) const {
   // Over fewer terms, floats gather less error than the split has from the start.
   constexpr uint64_t leastInner = 1024;
@@ -32,11 +37,16 @@ bool Splitter::suits(const engine::Product& product) const {
          std::min(product.rows, product.columns) >= leastSide && product.rows * product.columns >= leastArea;
 }
 
+void Splitter::dropScratch() noexcept {
+  if (scratch_) driver().cuStreamSynchronize.attempt(stream_);
+  scratch_.reset();
+  scratchSize_ = 0;
+}
+
 uint64_t Splitter::reserve(uint64_t size) {
+  context_.forgetSpare(this);
   if (size > scratchSize_) {
-    if (scratch_) driver().cuStreamSynchronize(stream_);
-    scratch_.reset();
-    scratchSize_ = 0;
+    dropScratch();
     try {
       scratch_.emplace(context_.take(size));
     } catch (const engine::Failure& failure) {
@@ -48,7 +58,7 @@ uint64_t Splitter::reserve(uint64_t size) {
   return scratch_->address();
 }
 
-uint64_t Splitter::start(const engine::Product& product) {
+bool Splitter::start(const engine::Product& product, const std::function<void(uint64_t)>& startPlain) {
   Split split{.product = product,
               .left = sideOf(product.left, product.rows),
               .right = sideOf(product.right.transposed(), product.columns),
@@ -59,7 +69,7 @@ uint64_t Splitter::start(const engine::Product& product) {
   const uint64_t overrun = Split::widestTile * Split::lineBytes;
   const uint64_t scratch =
       reserve(headBytes + (split.left.paddedLines + split.right.paddedLines) * bytesOfALine + overrun);
-  if (!scratch) return 0;
+  if (!scratch) return false;
   split.left.facts = scratch;
   split.right.facts = scratch + product.rows * sizeof(Split::LineFacts);
   split.verdict = scratch + factBytes;
@@ -75,7 +85,9 @@ uint64_t Splitter::start(const engine::Product& product) {
   kernels_.launch(Kernel::Cut, stream_, bothSides, split);
   kernels_.launch(Kernel::Judge, stream_, {.threads = Split::judgeThreads}, split);
   startProduct(split);
-  return split.verdict;
+  startPlain(split.verdict);
+  context_.keepSpare(this, [this] { dropScratch(); });
+  return true;
 }
 
 void Splitter::startProduct(const Split& split) {
@@ -83,8 +95,7 @@ void Splitter::startProduct(const Split& split) {
     Kernel kernel;
     unsigned columns;
   };
-  constexpr std::array<Choice, 3> choices{
-      {{Kernel::SplitProduct192, 192}, {Kernel::SplitProduct128, 128}, {Kernel::SplitProduct64, 64}}};
+  constexpr std::array<Choice, 2> choices{{{Kernel::SplitProduct128, 128}, {Kernel::SplitProduct64, 64}}};
   const auto tilesOf = [&](const Choice& choice) {
     return divideUp(split.left.lines, Split::tileRows) * divideUp(split.right.lines, choice.columns);
   };
@@ -93,7 +104,7 @@ void Splitter::startProduct(const Split& split) {
     constexpr unsigned columnsThatATileCosts = 32;
     return divideUp(tilesOf(choice), kernels_.multiprocessors) * (choice.columns + columnsThatATileCosts);
   };
-  Choice best = std::ranges::min(choices, {}, costOf);
+  const Choice best = std::ranges::min(choices, {}, costOf);
   kernels_.launch(best.kernel, stream_,
                   {.blocks = std::min<uint64_t>(tilesOf(best), kernels_.multiprocessors),
                    .threads = Split::productThreads,

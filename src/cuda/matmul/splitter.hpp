@@ -10,16 +10,19 @@ namespace metalloid::cuda::matmul {
 class Splitter {
 public:
   Splitter(Context& context, Kernels& kernels, Handle stream);
+  Splitter(const Splitter&) = delete;
+  ~Splitter();
 
   // Whether the GPU can split a product of this type and shape, and gains by it.
   bool suits(const engine::Product& product) const;
 
-  // Starts one product, which does nothing if the GPU finds that the inputs cannot be split. Returns the address of
-  // that verdict, or 0, with nothing started, if there is no room for the halves.
-  uint64_t start(const engine::Product& product);
+  // Starts one product, which does nothing if the GPU finds that the inputs cannot be split, and calls `startPlain`
+  // with the address of that verdict. False, with nothing started, if there is no room for the halves.
+  bool start(const engine::Product& product, const std::function<void(uint64_t)>& startPlain);
 
 private:
   uint64_t reserve(uint64_t size);
+  void dropScratch() noexcept;
   void startProduct(const Split& split);
 
   Context& context_;

@@ -16,6 +16,10 @@ using Float4 = Vector<float, 4>;
 template <class T> using Global = T __attribute__((address_space(1)));
 template <class T> DEVICE Global<T>* global(uint64_t address) { return reinterpret_cast<Global<T>*>(address); }
 
+DEVICE uint32_t sharedAddress(const void* pointer) {
+  return uint32_t(uint64_t((const __attribute__((address_space(3))) void*)pointer));
+}
+
 DEVICE unsigned threadIndex() { return __nvvm_read_ptx_sreg_tid_x(); }
 DEVICE unsigned blockIndex() { return __nvvm_read_ptx_sreg_ctaid_x(); }
 DEVICE unsigned blockRow() { return __nvvm_read_ptx_sreg_ctaid_y(); }

@@ -5,10 +5,6 @@
 
 namespace metalloid::cuda::matmul {
 
-DEVICE uint32_t sharedAddress(const void* pointer) {
-  return uint32_t(uint64_t((const __attribute__((address_space(3))) void*)pointer));
-}
-
 // It goes through phases, each of which ends once its arrivals and the bytes that it expects are in.
 struct Barrier {
   DEVICE void initialise(unsigned arrivals) {
@@ -43,12 +39,6 @@ DEVICE void startCopy(uint32_t to, uint64_t fromGlobal, unsigned bytes, Barrier&
 }
 
 // All four warps of a warpgroup call these.
-template <unsigned Count> DEVICE void lowerRegistersTo() {
-  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Count));
-}
-template <unsigned Count> DEVICE void raiseRegistersTo() {
-  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
-}
 DEVICE void beginProducts() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 DEVICE void endProducts() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 template <unsigned Pending> DEVICE void waitForProducts() {
@@ -73,9 +63,6 @@ DEVICE uint64_t describeLines(uint32_t address) {
 #define NAMES_32                                                                                                       \
   ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47"                                   \
   ", %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-#define NAMES_64                                                                                                       \
-  ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79"                                   \
-  ", %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
 #define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
 #define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
 #define SUMS_32(i) SUMS_16(i), SUMS_16(i + 16)
@@ -90,7 +77,6 @@ template <bool Accumulates, unsigned Count>
 DEVICE void startProduct(float (&sums)[Count], uint64_t left, uint64_t right) {
   if constexpr (Count == 32) PRODUCT(64, NAMES_0, SUMS_32(0));
   if constexpr (Count == 64) PRODUCT(128, NAMES_0 NAMES_32, SUMS_32(0), SUMS_32(32));
-  if constexpr (Count == 96) PRODUCT(192, NAMES_0 NAMES_32 NAMES_64, SUMS_32(0), SUMS_32(32), SUMS_32(64));
 }
 
 } // namespace metalloid::cuda::matmul

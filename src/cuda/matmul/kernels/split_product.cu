@@ -147,13 +147,10 @@ KERNEL(Split::productThreads, 1)(const Split split) {
   __syncthreads();
   // The shuffle shows the assembler that a warp agrees on it.
   const unsigned group = __nvvm_shfl_sync_idx_i32(~0U, threadIndex() / 128, 0, 31);
-  if (group == 0) {
-    lowerRegistersTo<24>();
-    if (threadIndex() == 0) copySlices(split);
-  } else {
-    raiseRegistersTo<240>();
-    multiplySlices(split, group - 1);
-  }
+  if (group < multiplyingWarps / 4)
+    multiplySlices(split, group);
+  else if (threadIndex() % 32 == 0)
+    copySlices(split);
 }
 
 } // namespace metalloid::cuda::matmul
