@@ -24,15 +24,15 @@ struct Place {
 } // namespace
 
 bool markDeferrableAtomics(Function& kernel) {
-  DenseMap<const Value*, SmallVector<Instruction*>> accessesOf;
+  DenseMap<const Value*, SmallVector<Instruction*>> accessesTo;
   for (Instruction& instruction : instructions(kernel)) {
     if (isa<FenceInst>(instruction) || opOf(&instruction) == Op::Observe) return false;
     if (Use* address = addressUse(instruction))
-      for (const Value* object : objectsOf(*address)) accessesOf[object].push_back(&instruction);
+      for (const Value* object : objectsOf(*address)) accessesTo[object].push_back(&instruction);
   }
   bool found = false;
   for (Argument& buffer : kernel.args()) {
-    const SmallVector<Instruction*>& accesses = accessesOf[&buffer];
+    const SmallVector<Instruction*>& accesses = accessesTo[&buffer];
     const auto commutes = [&](Instruction* access) {
       return mergingOf(*access) && mergingOf(*access) == mergingOf(*accesses[0]) &&
              access->getType() == accesses[0]->getType();

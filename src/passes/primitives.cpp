@@ -153,4 +153,21 @@ bool pointsToThreadMemory(const Value* pointer) {
          all_of(objectsOf(pointer), IsaPred<AllocaInst>);
 }
 
+SmallVector<Instruction*> accessesOf(AllocaInst& variable) {
+  SmallVector<Instruction*> accesses;
+  SmallSetVector<Value*, 16> pointers;
+  pointers.insert(&variable);
+  for (size_t index = 0; index < pointers.size(); ++index)
+    for (Use& use : pointers[index]->uses()) {
+      auto* user = cast<Instruction>(use.getUser());
+      if (isa<LoadInst, StoreInst>(user) && addressUse(*user) == &use)
+        accesses.push_back(user);
+      else if (isa<GetElementPtrInst, PHINode, SelectInst>(user) && objectsOf(user).size() == 1)
+        pointers.insert(user);
+      else if (!isa<ICmpInst>(user))
+        return {};
+    }
+  return accesses;
+}
+
 } // namespace metalloid::passes

@@ -78,4 +78,7 @@ unsigned weightOf(const llvm::Instruction& instruction);
 llvm::SmallVector<const llvm::Value*, 2> objectsOf(const llvm::Value* pointer);
 bool pointsToThreadMemory(const llvm::Value* pointer);
 
+// The loads and stores of a variable. Nothing if there may be others, or if one of them may be of something else.
+llvm::SmallVector<llvm::Instruction*> accessesOf(llvm::AllocaInst& variable);
+
 } // namespace metalloid::passes

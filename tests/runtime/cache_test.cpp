@@ -38,6 +38,22 @@ TEST_F(Cache, NothingIsCompiledTwice) {
   EXPECT_EQ(entries(), first);
 }
 
+TEST_F(Cache, AHundredThreadgroupSizesShareAFewCompilations) {
+  auto* state = pipeline(library(R"(
+    kernel void k(device uint* out, uint2 at [[thread_position_in_grid]], uint2 size [[threads_per_threadgroup]],
+                  uint index [[thread_index_in_threadgroup]]) { out[at.y * 2 * size.x + at.x] = index; })"));
+  for (size_t width = 1; width <= 50; ++width)
+    for (const size_t height : {1, 3}) {
+      Words want;
+      for (size_t place = 0; place < 2 * width * height; ++place)
+        want.push_back(place / (2 * width) * width + place % width);
+      MTL::Buffer* out = output<uint32_t>(want.size());
+      run(state, {out}, size(2 * width, height), size(width, height));
+      EXPECT_TRUE(same(read<uint32_t>(out), want)) << width << " by " << height;
+    }
+  EXPECT_EQ(entries().size(), 12U) << "the library, the prepared kernel, eight variants of their own and two general";
+}
+
 TEST_F(Cache, OptionsArePartOfTheKey) {
   for (const int value : {1, 2}) {
     MTL::CompileOptions* options = safeMath();

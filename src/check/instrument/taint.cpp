@@ -11,24 +11,6 @@ namespace {
 
 bool isClean(const Value* token) { return isa<Constant>(token); }
 
-// The loads and stores of a variable. Nothing if there may be others, or if one of them may be of something else.
-SmallVector<Instruction*> accessesOf(AllocaInst& variable) {
-  SmallVector<Instruction*> accesses;
-  SmallSetVector<Value*, 16> pointers;
-  pointers.insert(&variable);
-  for (size_t index = 0; index < pointers.size(); ++index)
-    for (Use& use : pointers[index]->uses()) {
-      auto* user = cast<Instruction>(use.getUser());
-      if (isa<LoadInst, StoreInst>(user) && addressUse(*user) == &use)
-        accesses.push_back(user);
-      else if (isa<GetElementPtrInst, PHINode, SelectInst>(user) && objectsOf(user).size() == 1)
-        pointers.insert(user);
-      else if (!isa<ICmpInst>(user))
-        return {};
-    }
-  return accesses;
-}
-
 uint64_t sizeOf(const Instruction& access, Type* type) { return access.getDataLayout().getTypeStoreSize(type); }
 
 Value* element(IRBuilder<>& builder, Value* value, unsigned index) {

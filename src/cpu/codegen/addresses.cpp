@@ -117,24 +117,6 @@ void setAddress(Instruction& access, Value* object, Value* offset) {
   addressUse(access)->set(builder.CreatePtrAdd(base, extended));
 }
 
-// The loads and stores of a variable, if its address goes nowhere else.
-std::optional<SmallVector<Instruction*>> accessesOf(AllocaInst& variable) {
-  SmallVector<Instruction*> accesses;
-  SmallSetVector<Value*, 16> pointers;
-  pointers.insert(&variable);
-  for (size_t index = 0; index < pointers.size(); ++index)
-    for (Use& use : pointers[index]->uses()) {
-      auto* user = cast<Instruction>(use.getUser());
-      if (isa<LoadInst, StoreInst>(user) && addressUse(*user) == &use)
-        accesses.push_back(user);
-      else if (isa<GetElementPtrInst>(user) || (isa<PHINode, SelectInst>(user) && soleObject(user)))
-        pointers.insert(user);
-      else if (!isa<ICmpInst>(user))
-        return std::nullopt;
-    }
-  return accesses;
-}
-
 // The size of the pieces in which lanes can take turns: each scalar that is accessed lies within one.
 unsigned granuleOf(ArrayRef<Instruction*> accesses) {
   unsigned granule = 1;
@@ -181,7 +163,7 @@ void interleave(Instruction& access, Value* memory, Value* offset, unsigned gran
 void moveToFrame(AllocaInst& variable) {
   Function& function = *variable.getFunction();
   const auto accesses = accessesOf(variable);
-  const unsigned granule = accesses ? granuleOf(*accesses) : 0;
+  const unsigned granule = accesses.empty() ? 0 : granuleOf(accesses);
   const uint64_t size = alignTo(variable.getAllocationSize(function.getDataLayout())->getFixedValue(),
                                 std::max<uint64_t>(variable.getAlign().value(), granule));
   Type* type = ArrayType::get(Type::getInt8Ty(function.getContext()), size * ir::simdWidth);
@@ -193,9 +175,9 @@ void moveToFrame(AllocaInst& variable) {
   if (granule) {
     LowBits offsets(function);
     SmallVector<WeakTrackingVH> places;
-    for (Instruction* access : *accesses) places.emplace_back(offsets.of(*addressUse(*access)));
-    for (auto [access, offset] : zip_equal(*accesses, places)) interleave(*access, memory, offset, granule);
-    for (Instruction* access : *accesses) access->eraseFromParent();
+    for (Instruction* access : accesses) places.emplace_back(offsets.of(*addressUse(*access)));
+    for (auto [access, offset] : zip_equal(accesses, places)) interleave(*access, memory, offset, granule);
+    for (Instruction* access : accesses) access->eraseFromParent();
   }
   IRBuilder<> builder(&variable);
   Value* lane = builder.CreateZExt(createOp(builder, Op::Lane, builder.getInt32Ty()), builder.getInt64Ty());
