@@ -138,7 +138,7 @@ bool watchesMemory(const Instruction& instruction) {
 unsigned weightOf(const Instruction& instruction) {
   const Op op = opOf(&instruction);
   if (op == Op::Math || op == Op::MatrixMultiply) return 20;
-  return !isa<PHINode, BranchInst, CastInst>(instruction);
+  return !isa<PHINode, BranchInst, CastInst, GetElementPtrInst>(instruction);
 }
 
 SmallVector<const Value*, 2> objectsOf(const Value* pointer) {

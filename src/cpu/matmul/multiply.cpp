@@ -17,15 +17,17 @@ constexpr double volumeInAPart = 1 << 18;
 
 uint64_t divideUp(uint64_t value, uint64_t step) { return roundUp(value, step) / step; }
 
+// An operand with no more rows or columns than this is thin.
+constexpr uint64_t thin = 16;
+
 bool isForOpenBlas(const engine::Product& product) {
   constexpr uint64_t shortestSide = 1024;
-  return sizeOf(product.type) >= sizeof(float) && product.suitsBlas() &&
-         std::min({product.rows, product.columns, product.inner}) >= shortestSide;
+  return sizeOf(product.type) >= sizeof(float) && product.suitsBlas() && product.rows > thin &&
+         std::min(product.columns, product.inner) >= shortestSide;
 }
 
 // A large operand beside a thin one is read once, so it takes the role in which it needs no packing.
 bool isBetterTransposed(const engine::Product& product) {
-  constexpr uint64_t thin = 16;
   if (product.rows > product.columns) return product.columns <= thin && !product.left.isRowMajor();
   return product.rows <= thin && product.rows < product.columns && !product.right.isRowMajor();
 }
