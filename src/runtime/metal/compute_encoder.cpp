@@ -124,7 +124,9 @@ private:
     Slot& slot = slots_[checkedIndex(argument.index)];
     // Whether the kernel reaches a use of an unbound buffer shows only when it runs.
     if (slot.binding.address == 0 || (!use.read && !use.written)) return slot.binding;
-    if ((slot.binding.address & (argument.alignment - 1)) != 0)
+    // The program's own memory need be no better aligned than malloc leaves it.
+    const uint64_t slack = slot.buffer ? slot.buffer->address & -alignof(std::max_align_t) : 0;
+    if (((slot.binding.address - slack) & (argument.alignment - 1)) != 0)
       fail("the offset of '{}' at index {} is not a multiple of its alignment, {}", argument.name, argument.index,
            argument.alignment);
     if (argument.isReference && slot.binding.length < argument.dataSize)
