@@ -1,17 +1,11 @@
-# A build that pip starts has not run the Makefile, which installs these.
-macro(metalloid_require name)
-  find_package(${name} ${ARGN})
-  if(NOT ${name}_FOUND)
-    message(FATAL_ERROR "Building Metalloid needs ${name}. In a clone of it, run scripts/install-dependencies first.")
-  endif()
-endmacro()
-
-metalloid_require(LLVM 22.1 CONFIG HINTS $ENV{CONDA_PREFIX} /usr/lib/llvm-22)
-metalloid_require(fmt)
-metalloid_require(nlohmann_json)
-metalloid_require(TBB)
-metalloid_require(CLI11)
+find_package(LLVM 22.1 CONFIG REQUIRED HINTS $ENV{CONDA_PREFIX} /usr/lib/llvm-22)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
+# Without this, a missing linker would show only after minutes of compiling.
+find_program(METALLOID_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 # LLVM is linked statically, so that Metalloid can share a process with another copy of it.
 llvm_map_components_to_libnames(llvm_libraries
