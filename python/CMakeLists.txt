@@ -18,7 +18,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
-  native/array.cpp native/call.cpp native/matmul.cpp native/module.cpp)
+  native/array.cpp native/buffer_protocol.cpp native/call.cpp native/dlpack.cpp native/matmul.cpp native/module.cpp
+  native/numbers.cpp native/placement.cpp)
 target_link_libraries(_native PRIVATE metalloid_calling)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/metalloid)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}

@@ -79,20 +79,19 @@ class Library:
     def __init__(self, contents: bytes, path: StrPath, options: Options) -> None:
         if unknown := options.keys() - Options.__annotations__.keys():
             raise TypeError(f"there is no option {min(unknown)!r}; there are {', '.join(Options.__annotations__)}")
-        include = options.get("include", ())
+        include, macros = options.get("include", ()), options.get("macros", {})
+        if not isinstance(macros, Mapping) or any(not isinstance(name, str) or macros[name] is None for name in macros):
+            raise TypeError("macros takes a dictionary of names and their values")
         device = options.get("device")
         self._device = None if device is None else _native.resolve_device(str(device))
         self._program = _native.Program(
             contents,
             os.fsencode(path),
-            {
-                name: str(int(value) if isinstance(value, bool) else value)
-                for name, value in options.get("macros", {}).items()
-            },
-            [os.fspath(folder) for folder in ([include] if isinstance(include, str | os.PathLike) else include)],
-            options.get("language_version", ""),
-            options.get("fast_math", True),
-            options.get("logging", False),
+            {name: str(int(value) if isinstance(value, bool) else value) for name, value in macros.items()},
+            [os.fsencode(folder) for folder in ([include] if isinstance(include, str | os.PathLike) else include)],
+            str(options.get("language_version", "")),
+            bool(options.get("fast_math", True)),
+            bool(options.get("logging", False)),
         )
         self._kernels = {name: Kernel(self._program, name, self._device) for name in self._program.kernel_names}
         # As real attributes, they are found quickly and show in dir().
@@ -132,7 +131,7 @@ def compile(source: str, **options: Unpack[Options]) -> Library:
     device: where the kernels run, unless a call says otherwise.
     """
     if not isinstance(source, str):
-        raise TypeError(f"compile takes source text, not a {type(source).__name__}; load takes a path")
+        raise TypeError(f"compile takes source text, not {type(source).__name__}; load takes a path")
     return Library(source.encode(), "program_source", options)
 
 

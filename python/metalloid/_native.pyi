@@ -6,7 +6,7 @@ class Program:
         contents: bytes,
         path: bytes,
         macros: dict[str, str],
-        include_folders: Sequence[str],
+        include_folders: Sequence[bytes],
         language_version: str,
         fast_math: bool,
         logging: bool,

@@ -17,12 +17,13 @@ struct Array {
   static std::optional<Array> of(nb::handle object);
 
   size_t bytes() const;
+  std::vector<int64_t> contiguousStrides() const;
   bool isContiguous() const;
   calling::ArrayForm form() const { return {scalar, bytes(), shape.size() > 1 ? size_t(shape.back()) : 0}; }
   calling::Memory memory() const { return {data, bytes(), gpu.has_value()}; }
 
-  // Becomes a contiguous copy of itself, which only an array on the host can.
-  void compact();
+  // Leaves it contiguous and aligned, or throws. Only an input on the host can become a copy of itself for that.
+  void prepare(size_t alignment, bool isWritten);
 
   std::byte* data = nullptr;
   calling::Scalar scalar;
@@ -31,22 +32,6 @@ struct Array {
   std::optional<int> gpu;
   std::optional<void*> stream; // the CUDA stream that its library works in, if it tells
   std::shared_ptr<void> owner;
-};
-
-// Chooses where work on some arrays runs, and whether the caller must wait for it.
-class Placement {
-public:
-  // Throws if the array is on another GPU than the work.
-  void add(const Array& array);
-
-  // `wanted` may be null.
-  calling::Queue& queue(MTL::Device* wanted) const;
-  calling::Queue::Until until() const;
-
-private:
-  std::optional<int> gpu_;
-  std::optional<void*> stream_;
-  bool mustWait_ = false;
 };
 
 } // namespace metalloid::python

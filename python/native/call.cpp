@@ -1,46 +1,14 @@
 #include "call.hpp"
 
-#include <fmt/format.h>
-#include <nanobind/stl/string.h>
+#include "numbers.hpp"
+#include "placement.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
 namespace metalloid::python {
 namespace {
 
 using namespace calling;
-
-constexpr int deepestList = 32;
-
-std::string typeOf(nb::handle object) { return nb::type_name(object.type()).c_str(); }
-
-bool isList(nb::handle object) { return nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object); }
-
-Number numberOf(nb::handle object) {
-  if (PyFloat_Check(object.ptr())) return PyFloat_AsDouble(object.ptr());
-  if (PyLong_Check(object.ptr())) {
-    if (int64_t value = 0; nb::try_cast(object, value)) return value;
-    if (uint64_t value = 0; nb::try_cast(object, value)) return value;
-    throw std::invalid_argument("an integer is out of range");
-  }
-  const std::optional<Array> array = Array::of(object);
-  if (!array || !array->shape.empty() || array->gpu || array->scalar.kind == Scalar::Opaque ||
-      array->scalar.kind == Scalar::Complex || array->scalar.size > sizeof(double))
-    throw WrongType(fmt::format("a {} is not a number", typeOf(object)));
-  return array->scalar.load(array->data);
-}
-
-void collect(nb::handle object, std::vector<Number>& numbers, int depth) {
-  if (!isList(object)) return numbers.push_back(numberOf(object));
-  if (depth == deepestList) throw std::invalid_argument("the lists are nested too deeply");
-  for (const nb::handle item : object) collect(item, numbers, depth + 1);
-}
-
-uint64_t countOf(Number number) {
-  uint64_t count = 0;
-  Scalar{Scalar::Unsigned, sizeof count}.store(number, reinterpret_cast<std::byte*>(&count));
-  return count;
-}
 
 class Call {
 public:
@@ -74,6 +42,7 @@ private:
     } else if (name == "threadgroup") {
       if (!object.is_none()) grid_.threadgroup = sizeOf(name, object);
     } else if (name == "grid" || name == "threadgroups") {
+      if (object.is_none()) return;
       grid_.size = sizeOf(name, object);
       grid_.countsThreadgroups = name != "grid";
       ++grids_;
@@ -87,24 +56,21 @@ private:
   MTL::Size sizeOf(std::string_view option, nb::handle object) const {
     return concerning([&] { return fmt::format("{}: {}", kernel_.name(), option); },
                       [&] {
-                        std::vector<Number> counts = numbersOf(object);
-                        if (counts.empty() || counts.size() > 3)
-                          throw std::invalid_argument("it takes one to three integers");
-                        counts.resize(3, int64_t(1));
-                        return MTL::Size(countOf(counts[0]), countOf(counts[1]), countOf(counts[2]));
+                        std::vector<uint64_t> counts = countsOf(object, 3);
+                        counts.resize(3, 1);
+                        return MTL::Size(counts[0], counts[1], counts[2]);
                       });
   }
 
   Argument convert(const Parameter& parameter, nb::handle object) {
     if (!object.is_valid()) throw WrongType(fmt::format("it is missing from the call of {}", kernel_.signature()));
     if (object.is_none()) return {};
-    if (parameter.isThreadgroup) return threadgroupMemory(parameter, countOf(numberOf(object)));
-    if (PyLong_Check(object.ptr()) || PyFloat_Check(object.ptr()) || isList(object))
+    if (parameter.isThreadgroup) return threadgroupMemory(parameter, countsOf(object, 1)[0]);
+    if (isLiteral(object))
       return fromNumbers(parameter, object);
     std::optional<Array> array = Array::of(object);
-    if (!array) throw WrongType(fmt::format("a {} is neither an array nor a number", typeOf(object)));
-    const bool isNumber = array->shape.empty() && !array->gpu && array->scalar.kind != Scalar::Opaque &&
-                          array->scalar.kind != Scalar::Complex;
+    if (!array) throw WrongType(fmt::format("it needs an array or numbers, and got {}", typeOf(object)));
+    const bool isNumber = array->shape.empty() && holdsNumbers(*array);
     if (isNumber && !parameter.isWritten && !parameter.element.isOpaque()) return fromNumbers(parameter, object);
     if (nb::isinstance<nb::bytes>(object))
       parameter.requireRoom(array->bytes());
@@ -115,7 +81,7 @@ private:
 
   Argument fromNumbers(const Parameter& parameter, nb::handle object) {
     if (parameter.isWritten)
-      throw WrongType(fmt::format("the kernel writes to it, so it needs an array, not a {}", typeOf(object)));
+      throw WrongType(fmt::format("it is written to, so it needs an array, and got {}", typeOf(object)));
     const auto bytes = std::make_shared<std::vector<std::byte>>(parameter.element.pack(numbersOf(object)));
     parameter.requireRoom(bytes->size());
     owners_.push_back(bytes);
@@ -125,13 +91,7 @@ private:
   }
 
   Argument fromArray(const Parameter& parameter, Array& array) {
-    if (parameter.isWritten && array.isReadOnly)
-      throw std::invalid_argument("the kernel writes to it, and the array is read-only");
-    if (!array.isContiguous()) {
-      if (parameter.isWritten)
-        throw std::invalid_argument("the kernel writes to it, and the array is strided, not contiguous in C order");
-      array.compact();
-    }
+    array.prepare(parameter.alignment, parameter.isWritten);
     owners_.push_back(array.owner);
     if (parameter.isReference && !parameter.isWritten && !array.gpu && array.bytes() <= largestValue)
       return {Argument::Kind::Value, array.memory()};
@@ -149,14 +109,6 @@ private:
 };
 
 } // namespace
-
-std::vector<Number> numbersOf(nb::handle object) {
-  std::vector<Number> numbers;
-  collect(object, numbers, 0);
-  return numbers;
-}
-
-MTL::Device* deviceNamed(nb::handle name) { return name.is_none() ? nullptr : openDevice(nb::str(name).c_str()); }
 
 double call(Kernel& kernel, const nb::tuple& positional, const nb::dict& named, nb::handle device, bool isTimed) {
   Call call(kernel, device);

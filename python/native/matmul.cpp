@@ -1,6 +1,6 @@
 #include "matmul.hpp"
 
-#include "call.hpp"
+#include "placement.hpp"
 
 #include <MetalPerformanceShaders/MetalPerformanceShaders.hpp>
 #include <fmt/format.h>
@@ -23,13 +23,11 @@ struct Operand {
     if (!given || given->shape.size() < 2) throw WrongType("it is not an array of two or more dimensions");
     array = std::move(*given);
     type = dataTypeOf(array.scalar);
-    if (isResult && (array.isReadOnly || !array.isContiguous()))
-      throw std::invalid_argument("it must be writable, and contiguous in C order");
-    if (array.isContiguous()) return;
-    transpose();
-    if (array.isContiguous()) return;
-    transpose();
-    array.compact();
+    if (!isResult && !array.isContiguous()) {
+      transpose();
+      if (!array.isContiguous()) transpose();
+    }
+    array.prepare(array.scalar.size, isResult);
   }
 
   void transpose() {

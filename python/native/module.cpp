@@ -1,12 +1,15 @@
 // metalloid._native. Its types are in _native.pyi.
 #include "call.hpp"
 #include "matmul.hpp"
+#include "numbers.hpp"
 
 #include <fmt/format.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+
+#include <algorithm>
 
 namespace metalloid::python {
 namespace {
@@ -27,6 +30,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const WrongType& problem) {
     PyErr_SetObject(PyExc_TypeError, textOf(problem.what()).ptr());
+  } catch (const std::invalid_argument& problem) {
+    PyErr_SetObject(PyExc_ValueError, textOf(problem.what()).ptr());
   } catch (const CompileFailure& problem) {
     raise("CompileError", problem);
   } catch (const Failure& problem) {
@@ -38,9 +43,11 @@ void bindProgram(nb::module_& module) {
   nb::class_<Program>(module, "Program")
       .def("__init__",
            [](Program* self, const nb::bytes& contents, const nb::bytes& path,
-              std::map<std::string, std::string> macros, std::vector<std::string> includeFolders,
+              std::map<std::string, std::string> macros, const std::vector<nb::bytes>& folders,
               std::string languageVersion, bool fastMath, bool logging) {
              std::string text(contents.c_str(), contents.size()), name(path.c_str());
+             std::vector<std::string> includeFolders(folders.size());
+             std::ranges::transform(folders, includeFolders.begin(), &nb::bytes::c_str);
              const nb::gil_scoped_release unlocked;
              new (self)
                  Program(std::move(text), std::move(name),
@@ -79,6 +86,7 @@ void bindChecker(nb::module_& module) {
 }
 
 std::vector<std::string> devices() {
+  openDevice("cpu"); // Listing devices opens them too, which a forked child must know.
   const auto all = NS::TransferPtr(Metalloid::copyAllDevices());
   std::vector<std::string> names(all->count());
   for (size_t i = 0; i < names.size(); ++i) names[i] = Metalloid::identifier(all->object<MTL::Device>(i));

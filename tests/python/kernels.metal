@@ -12,6 +12,7 @@ struct Particle {
 #define COPY(T) template [[host_name("copy_" #T)]] kernel void copy(const device T*, device T*, uint);
 COPY(bool) COPY(char) COPY(uchar) COPY(short) COPY(ushort) COPY(int) COPY(uint) COPY(long) COPY(ulong)
 COPY(half) COPY(bfloat) COPY(float) COPY(float2) COPY(float3) COPY(packed_float3) COPY(float2x3) COPY(Particle)
+COPY(long4)
 
 kernel void twice(const device float* x, device float* y, uint i [[thread_position_in_grid]]) { y[i] = 2 * x[i]; }
 

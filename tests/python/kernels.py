@@ -25,3 +25,11 @@ library = metalloid.load(PATH)
 
 def floats(*shape):
     return np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
+
+
+def shifted(values, offset):
+    """A copy that starts so many bytes past a multiple of 64."""
+    room = np.zeros(values.nbytes + 128, np.uint8)
+    moved = np.ndarray(values.shape, values.dtype, room, -room.ctypes.data % 64 + offset)
+    moved[...] = values
+    return moved

@@ -4,7 +4,7 @@ import struct
 import ml_dtypes
 import numpy as np
 import pytest
-from kernels import DTYPES, PARTICLE, floats, library
+from kernels import DTYPES, PARTICLE, floats, library, shifted
 from numpy.testing import assert_array_equal
 
 import metalloid
@@ -50,7 +50,8 @@ def test_vectors_and_matrices_are_padded():
 
 def test_structured_values():
     particles = np.array([(2, 1, (0, 3))], PARTICLE)
-    for given in (particles, particles[0], struct.pack("fB2f", 2, 1, 0, 3)):
+    renamed = particles.view([(">O", "f4"), ("!", "u4"), ("place", "f4", 2)])
+    for given in (particles, particles[0], renamed, struct.pack("fB2f", 2, 1, 0, 3)):
         y = floats(1)
         library.weigh(given, y, grid=1)
         assert y[0] == 7
@@ -64,6 +65,16 @@ def test_inputs_are_read_in_c_order(x, wrap):
     y = floats(6)
     library.twice(wrap(x), wrap(y), grid=6)
     assert_array_equal(y, 2 * x.ravel())
+
+
+@pytest.mark.parametrize(
+    ("name", "x"), [("float", floats(8)), ("float2", floats(4, 2)), ("long4", np.eye(4, dtype="i8"))]
+)
+@pytest.mark.parametrize("offset", [1, 4, 16])
+def test_inputs_may_lie_anywhere_and_outputs_where_numpy_puts_them(name, x, offset):
+    y = shifted(0 * x, 16)
+    library[f"copy_{name}"](shifted(x, offset), y, grid=len(x))
+    assert_array_equal(y, x)
 
 
 def test_other_buffers_long_lists_and_empty_arrays():
@@ -99,6 +110,7 @@ def test_threadgroup_memory_is_counted_in_elements():
         ({"grid": 1000}, [1000, 1, 1, 256, 1, 1]),
         ({"grid": (100, 100)}, [100, 100, 1, 32, 8, 1]),
         ({"grid": [3, 2, 500]}, [3, 2, 500, 4, 2, 32]),
+        ({"grid": np.array([100, 100]), "threadgroups": None, "threadgroup": None}, [100, 100, 1, 32, 8, 1]),
         ({"threadgroups": (2, 3), "threadgroup": (5, 1, 2)}, [10, 3, 2, 5, 1, 2]),
     ],
 )
@@ -120,12 +132,14 @@ X = floats(4)
         ("twice", (X.astype("M8[s]"), X), TypeError, "'x'"),
         ("twice", ("text", X), TypeError, "'x'.*str"),
         ("twice", (X, floats(8)[::2]), ValueError, "'y'.*strided"),
+        ("twice", (X, shifted(X, 2)), ValueError, "'y'.*not aligned to 4 bytes"),
+        ("copy_float2", (X, shifted(X, 4)), ValueError, "'y'.*not aligned to 8 bytes"),
         ("twice", (X, read_only(floats(4))), ValueError, "'y'.*read-only"),
         ("twice", (X, OnlyDLPack(read_only(floats(4)))), ValueError, "'y'.*read-only"),
         ("twice", (X, [0.0]), TypeError, "'y'.*needs an array"),
         ("twice", (X,), TypeError, r"'y'.*missing.*twice\(float\* x, float\* y\)"),
         ("twice", (X, X, X), TypeError, "takes 2 arguments, and got 3"),
-        ("add", (X, 1, 2.0), TypeError, "'times'.*integer"),
+        ("add", (X, 1, 2.0), TypeError, "'times'.*integer, not the float 2.0"),
         ("add", (X, 1, -1), ValueError, "'times'.*-1 is out of range for uint32"),
         ("add", (X, 1, 1 << 70), ValueError, "'times'.*out of range"),
         ("add", (X, 1e300, 1), ValueError, "'step'.*out of range"),
@@ -134,6 +148,8 @@ X = floats(4)
         ("copy_float3", (floats(4, 3), X), ValueError, "'x'.*rows of 3"),
         ("copy_float2", ((1, 2, 3), X), ValueError, "'x'.*takes 2 numbers"),
         ("weigh", (np.zeros(16, "f4,u1,2f4"), X), TypeError, "'particle'.*16 bytes.*13"),
+        ("weigh", (np.zeros(1, "O,O"), X), TypeError, "'particle'.*Python objects"),
+        ("weigh", (np.zeros(1, [("a", ">f4", 4)]), X), TypeError, "'particle'.*big-endian"),
         ("weigh", (1, X), TypeError, "'particle'.*structured"),
         ("reverse", (X.view("i4"), 1 << 20), metalloid.Error, "threadgroup memory.*limit"),
     ],
@@ -148,7 +164,9 @@ def test_a_wrong_argument_is_named(kernel, arguments, error, message):
     [
         ({}, TypeError, "needs either grid= or threadgroups="),
         ({"grid": -1}, ValueError, "grid: -1 is out of range"),
-        ({"grid": (1, 1, 1, 1)}, ValueError, "grid: .*three"),
+        ({"grid": (1, 1, 1, 1)}, ValueError, "grid: .*4 numbers, and takes 1 to 3"),
+        ({"grid": b"1"}, TypeError, "grid: .*got bytes"),
+        ({"grid": 1 << 32}, metalloid.Error, "more than 4294967295 threads along x"),
         ({"grid": 1, "z": 1}, TypeError, "no parameter 'z'"),
         ({"grid": 1, "x": X}, TypeError, "'x' is given twice"),
         ({"grid": 1, "threadgroup": 2048}, metalloid.Error, "1024"),

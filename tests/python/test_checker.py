@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +36,33 @@ def test_warnings_are_errors_only_if_strict():
     with pytest.raises(metalloid.CheckError), metalloid.check(strict=True):
         library.same_value(y, grid=64)
     library.same_value(y, grid=64)
+
+
+def test_each_thread_gets_its_own_faults():
+    def faults(threads):
+        count = 0
+        for _ in range(100):
+            try:
+                with metalloid.check():
+                    library.twice(floats(4), floats(2), grid=threads)
+            except metalloid.CheckError:
+                count += 1
+        return count
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(faults, [2, 3, 2, 3])) == [0, 100, 0, 100]
+
+
+def test_blocks_may_end_in_any_order():
+    y = np.zeros(1, np.int32)
+    first, second = metalloid.check(), metalloid.check(strict=True)
+    first.__enter__()
+    with second:
+        first.__exit__(None, None, None)
+        with pytest.raises(metalloid.CheckError):
+            library.same_value(y, grid=64)
+    with warnings.catch_warnings(action="error"):
+        library.same_value(y, grid=64)
 
 
 def test_the_pytest_option():

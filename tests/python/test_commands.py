@@ -1,7 +1,10 @@
 """`metalloid run` and `metalloid report`, which are tested here for the sake of NumPy's own files."""
 
 import json
+import os
 import re
+import signal
+import subprocess
 from pathlib import Path
 
 import ml_dtypes
@@ -18,6 +21,7 @@ from numpy.testing import assert_array_equal
         ("--grid 2 twice y=0,0 x=[1e-3,+2]", "y = [0.002, 4]"),
         ("add [1,2] -0.5 0x10 --grid 2", "y = [-7, -6]"),
         ("copy_half 0.1,65504 zeros:2 --grid 2", "y = [0.1, 65500]"),
+        ("copy_float -0.0 1 --grid 1", "y = [-0.0]"),
         ("copy_bool true,0 zeros:2 --grid 2", "y = [true, false]"),
         ("copy_ulong 18446744073709551615 0 --grid 1", "y = [18446744073709551615]"),
         ("copy_float3 range:2 zeros:2 --grid 2", "y = [[0, 1, 2], [3, 4, 5]]"),
@@ -118,17 +122,77 @@ def test_damaged_files_are_refused(command):
     [
         ("thrice --grid 1", "no kernel 'thrice'"),
         ("twice 1 --grid 1", "needs a value for 'y'"),
+        ("twice x=1 x=2 --grid 1", "given twice"),
         ("twice 1 2 3 --grid 1", "no parameter left"),
-        ("twice 1 2", "--grid"),
         ("twice one 2 --grid 1", "'x': 'one' is not a number"),
         ("twice absent.npy 2 --grid 1", "cannot read 'absent.npy'"),
         ("twice zeros:99999999999999 2 --grid 1", "do not fit"),
-        ("twice 1 2 --grid 1 --save y=absent/y.npy", "cannot write"),
+        ("twice 1 2 --grid 1 --save y=absent/y.npy", "cannot write 'absent/y.npy': No such file"),
+        ("twice 1 2 --grid 1 --save y=", "cannot write ''"),
+        ("twice 1 2 --grid 1 --save y=.", "Is a directory"),
+        ("twice 1 2 --grid 1 --save y=/dev/full", "No space left"),
+        ("twice 1 2 --grid 1 --save x=a --save y=a", "only one array"),
+        ("twice ./ 2 --grid 1", "cannot read './': Is a directory"),
+        ("twice 1 2 --grid 4294967296", "more than 4294967295 threads"),
+        ("twice 1 2 --grid 2 --check --device cpu", "error: out of bounds"),
         ("reverse range:64 64 --grid 64 -DRACY --check --device cpu", "data race"),
     ],
 )
 def test_refusals(command, line, cause):
-    assert cause in command("run", PATH, *line.split(), status=1)
+    assert command("run", PATH, *line.split(), status=1).count(cause) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("", "--grid or --threadgroups is required"),
+        ("--grid 1 --threadgroups 1", "excludes"),
+        ("--grid 1 --grid 2", "--grid"),
+        ("--grid -1", "--grid: '-1' is not a whole number"),
+        ("--grid 1,,2", "--grid: '' is not a whole number"),
+        ("--grid 1,1,1,1", "three axes"),
+        ("--grid 1 --threadgroup 99999999999999999999", "too large"),
+        ("--grid 1 --save y", "--save: 'y'"),
+        ("--grid 1 --save y=a --save y=b", "twice"),
+        ("--grid 1 --constant line=one", "--constant: 'one' is not a number"),
+    ],
+)
+def test_bad_usage(command, options, cause):
+    assert cause in command("run", PATH, "twice", 1, 2, *options.split(), status=2)
+
+
+SAVE = ["metalloid", "run", PATH, "twice", "3", "zeros:1000", "--grid", "1", "--save"]
+
+
+@pytest.mark.parametrize("name", ["a=b, [c] 'é' $d.npy", os.fsdecode(b"\xff.npy"), "n" * 251 + ".npy"], ids=range(3))
+def test_any_name_of_a_file(command, name):
+    command(*SAVE[1:], f"y={name}")
+    assert os.listdir() == [name]
+    assert command("run", PATH, "twice", f"x={name}", 0, "--grid", 1) == "y = [12]\n"
+
+
+@pytest.mark.parametrize("name", ["kept.npy", "link.npy"])
+def test_a_file_is_replaced_whole_or_not_at_all(command, name):
+    kept = Path("kept.npy")
+    kept.write_text("old")
+    kept.chmod(0o600)
+    Path("link.npy").symlink_to(kept)
+    command(*SAVE[1:-1])
+    limited = subprocess.run(["prlimit", "--fsize=1000", *SAVE, f"y={name}"])
+    assert (limited.returncode, kept.read_text()) == (-signal.SIGXFSZ, "old")
+    command(*SAVE[1:], f"y={name}")
+    assert (np.load(kept)[0], kept.stat().st_mode & 0o777) == (6, 0o600)
+    assert sorted(os.listdir()) == ["kept.npy", "link.npy"]
+
+
+def test_saving_to_a_descriptor():
+    with open("out", "w+b") as file:
+        subprocess.run([*SAVE, "y=/dev/stdout"], stdout=file, check=True)
+        assert np.load(file)[0] == 6
+
+
+def test_the_report_refuses_its_file_before_it_measures(command):
+    assert "cannot write" in command("report", "absent/page.html", "--device", "cuda:99", status=1)
 
 
 def test_the_report_shows_what_was_measured_and_needs_no_other_file(command):

@@ -1,4 +1,8 @@
+import os
+import re
+import signal
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -24,20 +28,28 @@ def test_options():
     assert stored(metalloid.compile(STORE, macros={"VALUE": 2.5})) == 2.5
     assert stored(metalloid.compile(STORE, macros={"VALUE": True}, device="cpu")) == 1
     assert stored(metalloid.compile(STORE, macros={"VALUE": "__METAL_VERSION__"}, language_version="3.1")) == 310
+    assert (
+        stored(metalloid.compile(STORE, macros={"VALUE": "__METAL_VERSION__"}, language_version=3.0, fast_math=0))
+        == 300
+    )
     with pytest.raises(TypeError, match="no option 'macro'"):
         metalloid.compile(STORE, macro={})
+    for macros in (["VALUE"], {"VALUE": None}, {1: 1}):
+        with pytest.raises(TypeError, match="macros takes a dictionary"):
+            metalloid.compile(STORE, macros=macros)
 
 
 def test_a_file_as_people_save_it_finds_its_includes():
-    for folder in ("my kernels", "more"):
+    more = Path(os.fsdecode(b"caf\xe9 <&> $x"))
+    for folder in ("my kernels", more):
         Path(folder).mkdir()
-    Path("more/far.h").write_text("#define FAR 1\n")
+    (more / "far.h").write_text("#define FAR 1\n")
     Path("my kernels/k.metal").write_bytes(
         b'\xef\xbb\xbf// caf\xe9\r\n#include "near.h"\r\n#include <far.h>\r\n' + STORE.encode()
     )
     for near in (10, 20):
         Path("my kernels/near.h").write_text(f"#define VALUE {near} + FAR\n")
-        assert stored(metalloid.load("my kernels/k.metal", include=["more"])) == near + 1
+        assert stored(metalloid.load("my kernels/k.metal", include=[more])) == near + 1
 
 
 def test_a_compiled_library():
@@ -46,6 +58,9 @@ def test_a_compiled_library():
     compiled.twice([3, 4], y, grid=2)
     assert_array_equal(y, [6, 8])
     assert list(compiled) == list(library)
+    for option in ({"macros": {"A": 1}}, {"fast_math": False}):
+        with pytest.raises(ValueError, match="k.metallib is already compiled"):
+            metalloid.load("k.metallib", **option)
 
 
 def test_diagnostics():
@@ -64,7 +79,7 @@ def test_diagnostics():
 
 
 def test_function_constants():
-    y, scaled = floats(2), library.affine.specialize(line=(2, 1), has_bias=False)
+    y, scaled = floats(2), library.affine.specialize(line=np.array([2, 1]), has_bias=False)
     scaled(y, grid=2)
     scaled.specialize(has_bias=True)(y, [10, 20], grid=2)
     assert_array_equal(y, [13, 27])
@@ -103,3 +118,56 @@ def test_threads_share_a_kernel():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(total, range(8))) == [50 * step for step in range(8)]
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda: library.twice([1], floats(1), grid=1),
+        lambda: metalloid.compile(""),
+        lambda: metalloid.matmul(floats(1, 1), floats(1, 1)),
+        metalloid.devices,
+    ],
+)
+def test_a_forked_child_is_refused_and_its_parent_goes_on(use):
+    use()
+    if (child := os.fork()) == 0:
+        try:
+            signal.alarm(60)
+            use()
+        except metalloid.Error as error:
+            Path("refusal").write_text(str(error))
+        finally:
+            os._exit(0)
+    os.waitpid(child, 0)
+    assert "'spawn'" in Path("refusal").read_text()
+    use()
+
+
+def test_an_interrupt_leaves_the_library_usable():
+    y = floats(1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts with it ignored.
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        while True:
+            library.spin(np.ones(1, np.uint32), 1_000_000, grid=1)
+    library.twice([4], y, grid=1)
+    assert y[0] == 8
+
+
+def test_a_type_checker_knows_the_package():
+    Path("user.py").write_text("""
+import metalloid
+with metalloid.check(strict=True):
+    reveal_type(metalloid.load("k.metal", macros={"N": 1}).twice.specialize(n=1).time([1], grid=1))
+metalloid.compile("", fastmath=True)
+""")
+    settings = os.environ | {"MYPYPATH": str(Path(metalloid.__file__).parents[1])}
+    said = subprocess.run(
+        [sys.executable, "-m", "mypy", "--strict", "user.py"], env=settings, capture_output=True, text=True
+    ).stdout
+    assert re.search(r'user.py:4: note: Revealed type is "(builtins.)?float"\nuser.py:5: error: .*"fastmath"', said), (
+        said
+    )
+    assert "Found 1 error" in said

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from kernels import floats
+from kernels import floats, shifted
 from numpy.testing import assert_array_equal
 
 import metalloid
@@ -8,7 +8,9 @@ import metalloid
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
 @pytest.mark.parametrize("stack", [(), (2, 3)])
-@pytest.mark.parametrize("layout", [np.asarray, np.asfortranarray, lambda a: a.mT.copy().mT, lambda a: a[..., ::-1]])
+@pytest.mark.parametrize(
+    "layout", [np.asarray, np.asfortranarray, lambda a: a.mT.copy().mT, lambda a: a[..., ::-1], lambda a: shifted(a, 1)]
+)
 def test_products(dtype, stack, layout):
     random = np.random.default_rng(1)
     a, b = (layout(random.integers(-3, 4, stack + shape).astype(dtype)) for shape in ((33, 17), (17, 5)))
@@ -32,3 +34,7 @@ def test_refusals():
         metalloid.matmul(a, a.astype("f8"))
     with pytest.raises(ValueError, match="overlaps"):
         metalloid.matmul(a, a, out=a)
+    with pytest.raises(ValueError, match="'out'.*strided"):
+        metalloid.matmul(a, a, out=floats(2, 2).T)
+    with pytest.raises(ValueError, match="'out'.*not aligned"):
+        metalloid.matmul(a, a, out=shifted(a, 2))

@@ -15,6 +15,11 @@ struct Failure : std::runtime_error {
       : Failure(error ? error->localizedDescription()->utf8String() : "the host is out of memory") {}
 };
 
+// Work that failed as it ran, which the library has reported on standard error.
+struct Fault : Failure {
+  using Failure::Failure;
+};
+
 inline NS::String* string(const std::string& text) { return NS::String::string(text.c_str(), NS::UTF8StringEncoding); }
 
 inline NS::SharedPtr<NS::AutoreleasePool> newPool() { return NS::TransferPtr(NS::AutoreleasePool::alloc()->init()); }
@@ -27,10 +32,8 @@ template <class Thrown = Failure, class Make> auto created(Make make) {
   return object;
 }
 
-// "cpu", "cuda" or "cuda:N"; the default device if the name is empty. Devices last as long as the program.
-inline MTL::Device* openDevice(const std::string& name) {
-  const auto pool = newPool();
-  return created([&](NS::Error** error) { return Metalloid::newDevice(name.c_str(), error); }).get();
-}
+// "cpu", "cuda" or "cuda:N"; the default device if the name is empty. Devices last as long as the program, and a forked
+// child is refused them.
+MTL::Device* openDevice(const std::string& name);
 
 } // namespace metalloid::calling

@@ -23,7 +23,7 @@ void requireWholeStructs(const Element& element, const ArrayForm& array) {
 Parameter::Parameter(const MTL::BufferBinding* binding)
     : name(binding->name()->utf8String()),
       element(binding->bufferDataType(), Metalloid::typeName(binding)->utf8String(), binding->bufferDataSize()),
-      index(binding->index()), isThreadgroup(binding->type() == MTL::BindingTypeThreadgroupMemory),
+      index(binding->index()), alignment(std::min(binding->bufferAlignment(), alignof(std::max_align_t))), isThreadgroup(binding->type() == MTL::BindingTypeThreadgroupMemory),
       isReference(Metalloid::isReference(binding)), isUsed(binding->isUsed()),
       isWritten(Metalloid::isWritten(binding)) {}
 

@@ -25,6 +25,7 @@ struct Parameter {
   std::string name;
   Element element;
   size_t index;
+  size_t alignment; // that its memory needs, which is never more than malloc gives
   bool isThreadgroup, isReference, isUsed, isWritten;
 };
 

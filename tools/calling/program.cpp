@@ -11,6 +11,8 @@ MTL::LanguageVersion versionNamed(const std::string& name) {
   return MTL::LanguageVersion((name[0] - '0') << 16 | (name[2] - '0'));
 }
 
+bool isCompiled(const std::string& path) { return path.ends_with(".metallib") || path.ends_with(".air"); }
+
 NS::SharedPtr<MTL::CompileOptions> optionsFor(const CompileSettings& settings) {
   auto options = NS::TransferPtr(MTL::CompileOptions::alloc()->init());
   std::vector<const NS::Object*> names, values;
@@ -29,6 +31,8 @@ NS::SharedPtr<MTL::CompileOptions> optionsFor(const CompileSettings& settings) {
 
 Program::Program(std::string contents, std::string path, CompileSettings settings)
     : contents_(std::move(contents)), path_(std::move(path)), settings_(std::move(settings)) {
+  if (isCompiled(path_) && settings_ != CompileSettings{.logging = settings_.logging})
+    throw std::invalid_argument(path_ + " is already compiled, so it takes no options for the compiler");
   const auto pool = newPool();
   MTL::Device* cpu = openDevice("cpu");
   NS::Error* error = nullptr;
@@ -48,7 +52,7 @@ MTL::Library* Program::on(MTL::Device* device) {
 
 NS::SharedPtr<MTL::Library> Program::open(MTL::Device* device, NS::Error** error) const {
   MTL::Library* library = nullptr;
-  if (path_.ends_with(".metallib") || path_.ends_with(".air")) {
+  if (isCompiled(path_)) {
     dispatch_data_t data = dispatch_data_create(contents_.data(), contents_.size(), nullptr, nullptr);
     library = device->newLibrary(data, error);
     dispatch_release(data);

@@ -18,6 +18,8 @@ struct CompileSettings {
   std::string languageVersion; // as "3.1"; empty for the newest
   bool fastMath = true;
   bool logging = false;
+
+  bool operator==(const CompileSettings&) const = default;
 };
 
 // Source or a compiled library, which is opened on each device that asks for it. Safe to share between threads.

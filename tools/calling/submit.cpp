@@ -45,7 +45,7 @@ double Queue::submit(Until until, const std::function<void(MTL::CommandBuffer*)>
   }
   if (until == Until::Started) return 0;
   commands->waitUntilCompleted();
-  if (const NS::Error* error = commands->error()) throw Failure(error);
+  if (const NS::Error* error = commands->error()) throw Fault(error);
   return until == Until::Timed ? commands->GPUEndTime() - commands->GPUStartTime() : 0;
 }
 

@@ -23,6 +23,7 @@ public:
   static Queue& of(MTL::Device* device, std::optional<void*> stream = std::nullopt);
 
   MTL::Device* device() const { return queue_->device(); }
+  MTL::CommandQueue* handle() const { return queue_.get(); }
 
   enum class Until { Started, Finished, Timed };
 

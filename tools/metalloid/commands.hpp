@@ -1,7 +1,10 @@
 // The subcommands, a file each. One returns whether its results were right, and throws if it cannot do its job.
 #pragma once
 
+#include "calling/kernel.hpp"
+
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -31,9 +34,12 @@ struct MatmulOptions {
 
 struct RunOptions {
   std::string file, kernel;
-  std::vector<std::string> arguments, saves, constants, macros, includeFolders;
-  std::vector<std::string> grid, threadgroups, threadgroup; // a count for each axis
-  bool safeMath = false, check = false, time = false;
+  std::vector<std::string> arguments;
+  std::map<std::string, std::string> saves; // the file for a parameter
+  calling::CompileSettings settings{.logging = true};
+  calling::Constants constants;
+  calling::Grid grid;
+  bool check = false, time = false;
 };
 
 struct ReportOptions {

@@ -1,6 +1,5 @@
 #include "context.hpp"
 
-#include "calling/objects.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
@@ -13,7 +12,7 @@ namespace {
 
 constexpr size_t stagingBytes = 32 << 20;
 
-using calling::created, calling::string;
+using calling::created, calling::openDevice, calling::string;
 
 void requireWorkingSet(const MTL::Device* device, uint64_t elements, double bytes) {
   const auto room = double(device->recommendedMaxWorkingSetSize());
@@ -24,38 +23,36 @@ void requireWorkingSet(const MTL::Device* device, uint64_t elements, double byte
 
 } // namespace
 
-NS::SharedPtr<MTL::Device> openDevice(const std::string& name) { return NS::RetainPtr(calling::openDevice(name)); }
-
 std::string describe(const MTL::Device* device) {
   return fmt::format("{} ({})", Metalloid::identifier(device), device->name()->utf8String());
 }
 
 Context::Context(const std::string& deviceName)
-    : device_(openDevice(deviceName)), queue_(NS::TransferPtr(device_->newCommandQueue())) {}
+    : queue_(calling::Queue::of(openDevice(deviceName))) {}
 
 Library Context::compile(const std::string& source) const {
-  return created([&](NS::Error** error) { return device_->newLibrary(string(source), nullptr, error); });
+  return created([&](NS::Error** error) { return device()->newLibrary(string(source), nullptr, error); });
 }
 
 Pipeline Context::pipeline(const std::string& kernel, const Library& library) const {
-  const Library from = library ? library : NS::TransferPtr(device_->newDefaultLibrary());
+  const Library from = library ? library : NS::TransferPtr(device()->newDefaultLibrary());
   const auto function = NS::TransferPtr(from->newFunction(string(kernel)));
   if (!function) throw std::runtime_error("there is no kernel named " + kernel);
-  return created([&](NS::Error** error) { return device_->newComputePipelineState(function.get(), error); });
+  return created([&](NS::Error** error) { return device()->newComputePipelineState(function.get(), error); });
 }
 
 void Context::requireRoom(uint64_t elements, unsigned onDevice, unsigned onHost) const {
-  const double bytes = 4.0 * double(elements), longest = double(device_->maxBufferLength());
-  const bool unified = device_->hasUnifiedMemory();
+  const double bytes = 4.0 * double(elements), longest = double(device()->maxBufferLength());
+  const bool unified = device()->hasUnifiedMemory();
   requireWorkingSet(device(), elements, bytes * (onDevice + (unified ? onHost : 0)));
-  if (!unified) requireWorkingSet(openDevice("cpu").get(), elements, bytes * onHost);
+  if (!unified) requireWorkingSet(openDevice("cpu"), elements, bytes * onHost);
   if (bytes > longest)
     throw std::runtime_error(
         fmt::format("{} elements do not fit in a buffer, which holds at most {}", elements, bytesAsText(longest)));
 }
 
 Buffer Context::allocate(size_t bytes, MTL::ResourceOptions options) const {
-  Buffer buffer = NS::TransferPtr(device_->newBuffer(bytes, options));
+  Buffer buffer = NS::TransferPtr(device()->newBuffer(bytes, options));
   if (!buffer)
     throw std::runtime_error(fmt::format("{} has no free memory for a buffer of {}", Metalloid::identifier(device()),
                                          bytesAsText(double(bytes))));
@@ -119,13 +116,7 @@ double Context::run(const Dispatch& dispatch) const {
 }
 
 double Context::submit(const std::function<void(MTL::CommandBuffer*)>& encode) const {
-  const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
-  MTL::CommandBuffer* commands = queue_->commandBuffer();
-  encode(commands);
-  commands->commit();
-  commands->waitUntilCompleted();
-  if (commands->status() != MTL::CommandBufferStatusCompleted) throw calling::Failure(commands->error());
-  return commands->GPUEndTime() - commands->GPUStartTime();
+  return queue_.submit(calling::Queue::Until::Timed, encode);
 }
 
 } // namespace metalloid::command

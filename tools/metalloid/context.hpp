@@ -1,7 +1,7 @@
 // A device with its queue and the program's kernels. Every failure is thrown, as one line that names the cause.
 #pragma once
 
-#include <Metalloid/Metalloid.hpp>
+#include "calling/submit.hpp"
 
 #include <bit>
 #include <functional>
@@ -14,9 +14,6 @@ namespace metalloid::command {
 using Buffer = NS::SharedPtr<MTL::Buffer>;
 using Library = NS::SharedPtr<MTL::Library>;
 using Pipeline = NS::SharedPtr<MTL::ComputePipelineState>;
-
-// "cpu", "cuda" or "cuda:N"; the default device if the name is empty.
-NS::SharedPtr<MTL::Device> openDevice(const std::string& name);
 
 // As "cpu (its model)".
 std::string describe(const MTL::Device* device);
@@ -42,8 +39,8 @@ class Context {
 public:
   explicit Context(const std::string& deviceName);
 
-  MTL::Device* device() const { return device_.get(); }
-  MTL::CommandQueue* queue() const { return queue_.get(); }
+  MTL::Device* device() const { return queue_.device(); }
+  MTL::CommandQueue* queue() const { return queue_.handle(); }
 
   Library compile(const std::string& source) const;
   // From `library`, else from the one that is embedded in the program.
@@ -67,8 +64,7 @@ public:
 private:
   void blit(const std::function<void(MTL::BlitCommandEncoder*)>& encode) const;
 
-  NS::SharedPtr<MTL::Device> device_;
-  NS::SharedPtr<MTL::CommandQueue> queue_;
+  calling::Queue& queue_;
 };
 
 } // namespace metalloid::command

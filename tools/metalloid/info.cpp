@@ -60,7 +60,7 @@ Json infoResults(const CommonOptions& common) {
     const auto all = NS::TransferPtr(Metalloid::copyAllDevices());
     for (size_t index = 0; index < all->count(); ++index) devices.push_back(factsOf(all->object<MTL::Device>(index)));
   } else {
-    devices.push_back(factsOf(openDevice(common.device).get()));
+    devices.push_back(factsOf(calling::openDevice(common.device)));
   }
   const char* reason = Metalloid::missingGPUReason();
   return {{"devices", devices}, {"missingGPUReason", reason ? Json(reason) : Json()}};

@@ -1,32 +1,55 @@
 #include "commands.hpp"
 #include "matrices.hpp"
 #include "reductions.hpp"
+#include "values.hpp"
 
 #include <CLI/CLI.hpp>
 #include <Metalloid/Metalloid.hpp>
-
-#include <charconv>
 
 namespace metalloid::command {
 namespace {
 
 constexpr int failed = 1, badUsage = 2;
 
-// CLI11's own conversion would read 010 as octal, and wrap -1 around.
-void addCount(CLI::App& command, const std::string& name, uint64_t& count, uint64_t least, const std::string& help) {
-  const auto parse = [&count, name, least](const std::string& text) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    if (error == std::errc::result_out_of_range) throw CLI::ValidationError(name, text + " is too large");
-    if (error != std::errc() || end != text.data() + text.size() || count < least)
-      throw CLI::ValidationError(name, "'" + text + "' is not a whole number of at least " + std::to_string(least));
+// An option whose text goes to `take`. What that refuses is bad usage.
+CLI::Option* addParsed(CLI::App& command, const char* name, const char* form, const char* help,
+                       const std::function<void(const std::string&)>& take) {
+  const auto takeAll = [name, take](const CLI::results_t& texts) {
+    try {
+      std::ranges::for_each(texts, take);
+    } catch (const std::invalid_argument& problem) {
+      throw CLI::ValidationError(name, problem.what());
+    }
+    return true;
   };
-  command.add_option_function<std::string>(name, parse, help)->type_name("N")->default_str(std::to_string(count));
+  return command.add_option(name, takeAll, help)->type_name(form);
+}
+
+// CLI11's own conversion would read 010 as octal, and wrap -1 around.
+void addCount(CLI::App& command, const char* name, uint64_t& count, uint64_t least, const char* help) {
+  addParsed(command, name, "N", help, [&count, least](const std::string& text) { count = countIn(text, least); })
+      ->default_str(std::to_string(count));
+}
+
+std::pair<std::string, std::string> nameAndValue(const std::string& text) {
+  const size_t sign = text.find('=');
+  if (sign == 0 || sign == text.npos) throw std::invalid_argument("'" + text + "' is not a name, = and a value");
+  return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+void addGridOptions(CLI::App& command, calling::Grid& grid) {
+  constexpr const char* form = "X[,Y,Z]";
+  CLI::Option* threads =
+      addParsed(command, "--grid", form, "Threads", [&](const auto& text) { grid.size = sizeIn(text); });
+  addParsed(command, "--threadgroups", form, "Threadgroups, instead of --grid", [&](const auto& text) {
+    grid.size = sizeIn(text);
+    grid.countsThreadgroups = true;
+  })->excludes(threads);
+  addParsed(command, "--threadgroup", form, "Threads in each; by default 256 in all",
+            [&](const auto& text) { grid.threadgroup = sizeIn(text); });
 }
 
 void addRunOptions(CLI::App& command, RunOptions& options) {
-  const auto repeated = [&](const char* name, std::vector<std::string>& values, const char* form, const char* help) {
-    return command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
-  };
   command.add_option("file", options.file, "A .metal, .air or .metallib file")->required();
   command.add_option("kernel", options.kernel, "The kernel's name")->required();
   // As a positional list, CLI11 would split [1,2] into two values, and take -inf for an option.
@@ -36,15 +59,24 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
     options.arguments = command.remaining();
     for (const std::string& argument : options.arguments)
       if (argument.starts_with("--")) throw CLI::ExtrasError({argument});
+    if (command.count("--grid") + command.count("--threadgroups") == 0)
+      throw CLI::RequiredError("--grid or --threadgroups");
   });
-  repeated("--grid", options.grid, "X[,Y,Z]", "Threads")->delimiter(',');
-  repeated("--threadgroups", options.threadgroups, "X[,Y,Z]", "Threadgroups, instead of --grid")->delimiter(',');
-  repeated("--threadgroup", options.threadgroup, "X[,Y,Z]", "Threads in each; by default 256 in all")->delimiter(',');
-  repeated("--save", options.saves, "NAME=FILE", "Save an array as .npy, instead of printing it");
-  repeated("--constant", options.constants, "NAME=VALUE", "Set a function constant");
-  repeated("-D", options.macros, "NAME[=VALUE]", "Define a macro");
-  repeated("-I", options.includeFolders, "FOLDER", "Look for included files there");
-  command.add_flag("--no-fast-math", options.safeMath, "Compile with safe math and precise functions");
+  addGridOptions(command, options.grid);
+  addParsed(command, "--save", "NAME=FILE", "Save an array as .npy, instead of printing it", [&](const auto& text) {
+    if (!options.saves.insert(nameAndValue(text)).second) throw std::invalid_argument("an array is named twice");
+  })->take_all();
+  addParsed(command, "--constant", "NAME=VALUE", "Set a function constant", [&](const auto& text) {
+    const auto [name, value] = nameAndValue(text);
+    options.constants[name] = numbersIn(value);
+  })->take_all();
+  addParsed(command, "-D", "NAME[=VALUE]", "Define a macro", [&](const std::string& text) {
+    const auto [name, value] = nameAndValue(text.find('=') == text.npos ? text + "=1" : text);
+    options.settings.macros[name] = value;
+  })->take_all();
+  addParsed(command, "-I", "FOLDER", "Look for included files there",
+            [&](const auto& text) { options.settings.includeFolders.push_back(text); })->take_all();
+  command.add_flag_callback("--no-fast-math", [&] { options.settings.fastMath = false; }, "Compile with safe math and precise functions");
   command.add_flag("--check", options.check, "Run on the CPU, under the checker");
   command.add_flag("--time", options.time, "Print the device's time for the fastest of several runs");
 }
@@ -114,7 +146,7 @@ int run(int argc, char** argv) {
     std::cerr << app.help();
     return badUsage;
   }
-  const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+  const auto pool = calling::newPool();
   if (!chosen()) throw std::runtime_error("a result is wrong");
   if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the results");
   return 0;
@@ -126,6 +158,8 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return metalloid::command::run(argc, argv);
+  } catch (const metalloid::calling::Fault&) {
+    return metalloid::command::failed;
   } catch (const std::bad_alloc&) {
     std::fputs("metalloid: the host is out of memory\n", stderr);
   } catch (const std::exception& error) {

@@ -4,25 +4,10 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <cstring>
 #include <thread>
 
 namespace metalloid::command {
 namespace {
-
-template <class T> T load(const std::byte* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
-template <class T> void store(std::byte* to, T value) { std::memcpy(to, &value, sizeof value); }
-
-// Of a number, to the nearest even.
-uint16_t toBFloat(float value) {
-  const auto bits = std::bit_cast<uint32_t>(value);
-  return (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
-}
 
 NS::SharedPtr<MPS::Matrix> matrixIn(const Buffer& buffer, uint64_t rows, uint64_t columns, const ElementType& type) {
   const auto* descriptor = MPS::MatrixDescriptor::matrixDescriptor(rows, columns, columns * type.size(), type.dataType);
@@ -46,26 +31,6 @@ HostMatrix HostMatrix::convertedTo(const ElementType& type) const {
   HostMatrix converted(type, count());
   for (size_t index = 0; index < converted.count(); ++index) converted.set(index, (*this)[index]);
   return converted;
-}
-
-double HostMatrix::operator[](size_t index) const {
-  const std::byte* at = &bytes_[index * type_.size()];
-  switch (type_.dataType) {
-  case MPS::DataTypeFloat16: return float(load<_Float16>(at));
-  case MPS::DataTypeBFloat16: return std::bit_cast<float>(uint32_t(load<uint16_t>(at)) << 16);
-  case MPS::DataTypeFloat32: return load<float>(at);
-  default: return load<double>(at);
-  }
-}
-
-void HostMatrix::set(size_t index, double value) {
-  std::byte* at = &bytes_[index * type_.size()];
-  switch (type_.dataType) {
-  case MPS::DataTypeFloat16: return store(at, _Float16(value));
-  case MPS::DataTypeBFloat16: return store(at, toBFloat(float(value)));
-  case MPS::DataTypeFloat32: return store(at, float(value));
-  default: return store(at, value);
-  }
 }
 
 DeviceProduct::DeviceProduct(const Shape& shape, const ElementType& type, const Buffer& left, const Buffer& right,

@@ -1,6 +1,7 @@
 // Dense row-major matrices on the host, and their products through MPS and through OpenBLAS.
 #pragma once
 
+#include "calling/scalar.hpp"
 #include "context.hpp"
 
 #include <MetalPerformanceShaders/MetalPerformanceShaders.hpp>
@@ -15,6 +16,9 @@ struct ElementType {
   double roundoff; // the largest relative error in rounding to it
 
   size_t size() const { return MPS::SizeofMPSDataType(dataType); }
+  calling::Scalar scalar() const {
+    return {dataType == MPS::DataTypeBFloat16 ? calling::Scalar::BrainFloat : calling::Scalar::Float, size()};
+  }
   bool operator==(const ElementType& other) const { return dataType == other.dataType; }
 };
 
@@ -35,7 +39,7 @@ struct Shape {
 
 class HostMatrix {
 public:
-  HostMatrix(const ElementType& type, size_t count) : type_(type), bytes_(count * type.size()) {}
+  HostMatrix(const ElementType& type, size_t count) : type_(type), scalar_(type.scalar()), bytes_(count * type.size()) {}
   HostMatrix convertedTo(const ElementType& type) const;
 
   const ElementType& type() const { return type_; }
@@ -43,11 +47,12 @@ public:
   std::span<std::byte> bytes() { return bytes_; }
   std::span<const std::byte> bytes() const { return bytes_; }
 
-  double operator[](size_t index) const;
-  void set(size_t index, double value);
+  double operator[](size_t index) const { return scalar_.loadFloat(&bytes_[index * scalar_.size]); }
+  void set(size_t index, double value) { scalar_.storeFloat(value, &bytes_[index * scalar_.size]); }
 
 private:
   ElementType type_;
+  calling::Scalar scalar_;
   std::vector<std::byte> bytes_;
 };
 

@@ -2,8 +2,8 @@
 #include "progress.hpp"
 #include "reductions.hpp"
 #include "results.hpp"
+#include "timing.hpp"
 
-#include <QuartzCore/QuartzCore.hpp>
 #include <fmt/format.h>
 
 #include <numeric>
@@ -23,20 +23,10 @@ struct Result {
   bool correct;
 };
 
-// `run` returns its own time. The first call is a warm-up.
-double fastest(const std::function<double()>& run) {
-  run();
-  double best = run();
-  for (int again = 1; again < timedRuns; ++again) best = std::min(best, run());
-  return best;
-}
+double fastest(const std::function<double()>& run) { return timed(timedRuns, run).least; }
 
 double fastestLoop(const std::function<void()>& loop) {
-  return fastest([&] {
-    const double start = CACurrentMediaTime();
-    loop();
-    return CACurrentMediaTime() - start;
-  });
+  return fastest([&] { return wallSeconds(loop); });
 }
 
 // Odd, so that dropping or repeating any one changes the sum, and centred on 0, so that the sum fits an int.

@@ -1,4 +1,3 @@
-#include "calling/objects.hpp"
 #include "context.hpp"
 #include "files.hpp"
 #include "html.hpp"
@@ -14,7 +13,7 @@ using html::escaped;
 
 std::string textAt(const Json& object, const char* key) { return object[key].get<std::string>(); }
 
-Json measure(const CommonOptions& common, bool isQuick) {
+Json measureAll(const CommonOptions& common, bool isQuick) {
   const uint64_t room = calling::openDevice(common.device)->recommendedMaxWorkingSetSize() / 32;
   const uint64_t longest = std::min<uint64_t>(isQuick ? 1 << 18 : 1 << 26, room), widest = isQuick ? 128 : 2048;
   Json all = infoResults({});
@@ -93,7 +92,8 @@ std::string products(const Json& runs) {
 } // namespace
 
 bool report(const CommonOptions& common, const ReportOptions& options) {
-  const Json all = measure(common, options.quick);
+  requireWritable(options.file);
+  const Json all = measureAll(common, options.quick);
   const std::string body = fmt::format("<p>Metalloid {}, measured on {}.</p>\n", Metalloid::version(),
                                        escaped(describe(calling::openDevice(common.device)))) +
                            devices(all) + bandwidth(all["stream"]) + reductionSpeeds(all["reduce"]) +

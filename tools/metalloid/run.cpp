@@ -1,6 +1,7 @@
 #include "calling/kernel.hpp"
 #include "commands.hpp"
 #include "files.hpp"
+#include "timing.hpp"
 #include "values.hpp"
 
 #include <fmt/format.h>
@@ -14,66 +15,42 @@ namespace {
 using namespace calling;
 
 constexpr size_t printedAtEachEnd = 32;
-constexpr int mostTimedRuns = 10;
+constexpr uint64_t mostTimedRuns = 11;
 constexpr double enoughSeconds = 1;
 
-std::pair<std::string, std::string> nameAndValue(const char* option, const std::string& text) {
-  const size_t sign = text.find('=');
-  if (sign == text.npos) throw std::invalid_argument(fmt::format("{} takes NAME=VALUE, not '{}'", option, text));
-  return {text.substr(0, sign), text.substr(sign + 1)};
-}
-
 Kernel kernelFor(const RunOptions& options) {
-  CompileSettings settings{.includeFolders = options.includeFolders, .fastMath = !options.safeMath, .logging = true};
-  for (const std::string& macro : options.macros) {
-    const auto [name, value] = nameAndValue("-D", macro.find('=') == macro.npos ? macro + "=1" : macro);
-    settings.macros[name] = value;
-  }
-  const auto program = std::make_shared<Program>(readFile(options.file), options.file, std::move(settings));
+  const auto program = std::make_shared<Program>(readFile(options.file), options.file, options.settings);
   std::fputs(program->warnings().c_str(), stderr);
-  Constants constants;
-  for (const std::string& constant : options.constants) {
-    const auto [name, value] = nameAndValue("--constant", constant);
-    constants[name] = numbersIn(value);
-  }
-  return {program, options.kernel, constants};
-}
-
-MTL::Size sizeOf(const std::vector<std::string>& counts) {
-  const auto along = [&](size_t axis) { return axis < counts.size() ? countIn(counts[axis]) : 1; };
-  if (counts.size() > 3) throw std::invalid_argument("a grid or a threadgroup has at most three axes");
-  return {along(0), along(1), along(2)};
-}
-
-Grid gridOf(const RunOptions& options) {
-  if (options.grid.empty() == options.threadgroups.empty())
-    throw std::invalid_argument("give either --grid or --threadgroups");
-  Grid grid{sizeOf(options.grid.empty() ? options.threadgroups : options.grid), options.grid.empty()};
-  if (!options.threadgroup.empty()) grid.threadgroup = sizeOf(options.threadgroup);
-  return grid;
+  return {program, options.kernel, options.constants};
 }
 
 class Run {
 public:
   Run(const CommonOptions& common, const RunOptions& options)
-      : grid_(gridOf(options)),
+      : grid_(options.grid),
         queue_(Queue::of(openDevice(options.check && common.device.empty() ? "cpu" : common.device))),
         kernel_(kernelFor(options)), slots_(kernel_.parameters().size()), arguments_(slots_.size()) {
-    size_t position = 0;
-    for (const std::string& text : options.arguments) {
-      const size_t sign = text.find('=');
-      const bool isNamed = sign != text.npos && text.find_first_of("./") > sign;
-      if (!isNamed && position == slots_.size())
+    std::vector<std::string> unnamed;
+    for (const std::string& text : options.arguments)
+      if (const size_t sign = text.find('='); sign != text.npos && text.find_first_of("./") > sign)
+        give(kernel_.positionOf(text.substr(0, sign)), text.substr(sign + 1));
+      else
+        unnamed.push_back(text);
+    for (const std::string& text : unnamed) {
+      const auto next = std::ranges::find(slots_, false, &Slot::isGiven);
+      if (next == slots_.end())
         throw std::invalid_argument(fmt::format("{} has no parameter left for '{}'", kernel_.signature(), text));
-      give(isNamed ? kernel_.positionOf(text.substr(0, sign)) : position++, isNamed ? text.substr(sign + 1) : text);
+      give(next - slots_.begin(), text);
     }
     for (size_t i = 0; i < slots_.size(); ++i)
       if (!slots_[i].isGiven && parameter(i).isUsed)
         throw std::invalid_argument(fmt::format("{} needs a value for '{}'", kernel_.signature(), parameter(i).name));
-    for (const std::string& save : options.saves) {
-      const auto [name, path] = nameAndValue("--save", save);
+    for (const auto& [name, path] : options.saves) {
       Slot& slot = slots_[kernel_.positionOf(name)];
       if (!slot.buffer) throw std::invalid_argument(fmt::format("--save: '{}' is not an array", name));
+      requireWritable(path);
+      if (std::ranges::count(slots_, path, &Slot::path) > 0)
+        throw std::invalid_argument(fmt::format("--save: '{}' can hold only one array", path));
       slot.path = path;
     }
   }
@@ -154,22 +131,19 @@ bool runKernel(const CommonOptions& common, const RunOptions& options) {
   if (options.check && Metalloid::checkMode() == Metalloid::CheckMode::Off)
     Metalloid::setCheckMode(Metalloid::CheckMode::On);
   Run run(common, options);
-  double fastest = run.once(), total = fastest;
-  for (int runs = 0; options.time && runs < mostTimedRuns && total < enoughSeconds; ++runs) {
-    const double seconds = run.once();
-    fastest = std::min(fastest, seconds);
-    total += seconds;
-  }
+  Timing timing;
+  do timing.add(run.once());
+  while (options.time && timing.runs < mostTimedRuns && timing.total < enoughSeconds);
   run.save();
   if (common.json) {
     nlohmann::ordered_json all{{"device", run.deviceName()}, {"outputs", nlohmann::ordered_json::object()}};
     for (const auto& [name, list] : run.outputs(SIZE_MAX)) all["outputs"][name] = asJson(list);
-    if (options.time) all["seconds"] = fastest;
+    if (options.time) all["seconds"] = timing.least;
     fmt::print("{}\n", all.dump());
     return true;
   }
   for (const auto& [name, list] : run.outputs(printedAtEachEnd)) fmt::print("{} = {}\n", name, list);
-  if (options.time) fmt::print("{:.4f} ms on {}\n", 1e3 * fastest, run.deviceName());
+  if (options.time) fmt::print("{:.4f} ms on {}\n", 1e3 * timing.least, run.deviceName());
   return true;
 }
 

@@ -2,6 +2,7 @@
 #include "progress.hpp"
 #include "results.hpp"
 #include "text.hpp"
+#include "timing.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,18 +15,13 @@ constexpr float scaleScalar = 3, triadScalar = -1;
 constexpr float tolerance = 1e-6F;
 constexpr size_t groupSize = 256;
 
-struct Timing {
+struct Step {
   const char* name;
   double bytes;
   Dispatch dispatch;
-  double total = 0, least = std::numeric_limits<double>::infinity(), most = 0;
+  Timing timing;
 
-  void add(double seconds) {
-    total += seconds;
-    least = std::min(least, seconds);
-    most = std::max(most, seconds);
-  }
-  double bestRate() const { return bytes / least; }
+  double bestRate() const { return bytes / timing.least; }
 };
 
 class Stream {
@@ -35,20 +31,20 @@ public:
         peak_(Metalloid::peakBandwidth(context.device())) {
     context.requireRoom(elements_, 3, 0);
     for (Buffer* array : {&a_, &b_, &c_}) *array = context.allocate(elements_ * sizeof(float));
-    timings_ = {{"Copy", 2 * arrayBytes(), dispatch("stream_copy", {a_, c_})},
+    steps_ = {{"Copy", 2 * arrayBytes(), dispatch("stream_copy", {a_, c_})},
                 {"Scale", 2 * arrayBytes(), dispatch("stream_scale", {c_, b_, scaleScalar})},
                 {"Add", 3 * arrayBytes(), dispatch("stream_add", {a_, b_, c_})},
                 {"Triad", 3 * arrayBytes(), dispatch("stream_triad", {b_, c_, a_, triadScalar})}};
   }
 
   bool measure() {
-    Progress progress(timings_.size() * (times_ + 1));
+    Progress progress(steps_.size() * (times_ + 1));
     context_.run(dispatch("stream_fill", {a_}));
     for (uint64_t round = 0; round <= times_; ++round)
-      for (Timing& timing : timings_) {
-        progress.step(timing.name);
-        const double seconds = context_.run(timing.dispatch);
-        if (round > 0) timing.add(seconds);
+      for (Step& step : steps_) {
+        progress.step(step.name);
+        const double seconds = context_.run(step.dispatch);
+        if (round > 0) step.timing.add(seconds);
       }
     const float signBeforeLastRound = times_ % 2 ? -1 : 1;
     check("a", a_, -signBeforeLastRound);
@@ -59,13 +55,13 @@ public:
 
   Json json() const {
     auto kernels = Json::array();
-    for (const Timing& timing : timings_) {
-      kernels.push_back({{"name", timing.name},
-                         {"bestMBPerSecond", timing.bestRate() / 1e6},
-                         {"averageSeconds", timing.total / double(times_)},
-                         {"minSeconds", timing.least},
-                         {"maxSeconds", timing.most}});
-      if (peak_ > 0) kernels.back()["shareOfPeak"] = timing.bestRate() / peak_;
+    for (const Step& step : steps_) {
+      kernels.push_back({{"name", step.name},
+                         {"bestMBPerSecond", step.bestRate() / 1e6},
+                         {"averageSeconds", step.timing.mean()},
+                         {"minSeconds", step.timing.least},
+                         {"maxSeconds", step.timing.most}});
+      if (peak_ > 0) kernels.back()["shareOfPeak"] = step.bestRate() / peak_;
     }
     return {{"device", Metalloid::identifier(context_.device())},
             {"name", context_.device()->name()->utf8String()},
@@ -86,10 +82,10 @@ public:
     fmt::print("Timed runs of each kernel, after one warm-up: {}. The rate is the fastest run's.\n\n", times_);
     fmt::print("{:<6}{:>13}{:>12}{:>12}{:>12}{}\n", "Kernel", "Best MB/s", "Average s", "Min s", "Max s",
                peak_ > 0 ? "  Of peak" : "");
-    for (const Timing& timing : timings_)
-      fmt::print("{:<6}{:>13.1f}{:>12.6f}{:>12.6f}{:>12.6f}{}\n", timing.name, timing.bestRate() / 1e6,
-                 timing.total / double(times_), timing.least, timing.most,
-                 peak_ > 0 ? fmt::format("{:>8.1f}%", 100 * timing.bestRate() / peak_) : "");
+    for (const Step& step : steps_)
+      fmt::print("{:<6}{:>13.1f}{:>12.6f}{:>12.6f}{:>12.6f}{}\n", step.name, step.bestRate() / 1e6,
+                 step.timing.mean(), step.timing.least, step.timing.most,
+                 peak_ > 0 ? fmt::format("{:>8.1f}%", 100 * step.bestRate() / peak_) : "");
     if (wrongArrays_.empty())
       fmt::print("\nValidated on the device: every element is within {:g} of its value.\n", tolerance);
     else
@@ -115,7 +111,7 @@ private:
   uint64_t elements_, times_;
   double peak_;
   Buffer a_, b_, c_;
-  std::vector<Timing> timings_;
+  std::vector<Step> steps_;
   std::vector<const char*> wrongArrays_;
 };
 

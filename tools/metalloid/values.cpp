@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <filesystem>
 
@@ -27,7 +29,7 @@ Number numberIn(std::string_view text) {
   if (uint64_t value = 0; digits.starts_with("0x") ? parses(digits.substr(2), value, 16) : parses(digits, value))
     return value;
   if (double value = 0; parses(digits, value)) return value;
-  throw std::invalid_argument(fmt::format("'{}' is not a number, zeros:N, range:N or a .npy file", text));
+  throw std::invalid_argument(fmt::format("'{}' is not a number", text));
 }
 
 NpyArray zeros(const Element& element, uint64_t count) {
@@ -82,10 +84,25 @@ std::vector<Number> numbersIn(std::string_view text) {
   return numbers;
 }
 
-uint64_t countIn(std::string_view text) {
+uint64_t countIn(std::string_view text, uint64_t least) {
   uint64_t count = 0;
-  if (!parses(text, count)) throw std::invalid_argument(fmt::format("'{}' is not a whole number", text));
+  const bool isCount = parses(text, count);
+  if (!isCount && !text.empty() && std::ranges::all_of(text, isdigit))
+    throw std::invalid_argument(fmt::format("{} is too large", text));
+  if (!isCount || count < least)
+    throw std::invalid_argument(fmt::format("'{}' is not a whole number of at least {}", text, least));
   return count;
+}
+
+MTL::Size sizeIn(std::string_view text) {
+  std::array<uint64_t, 3> counts{1, 1, 1};
+  for (uint64_t& count : counts) {
+    const size_t comma = text.find(',');
+    count = countIn(text.substr(0, comma));
+    if (comma == text.npos) return {counts[0], counts[1], counts[2]};
+    text.remove_prefix(comma + 1);
+  }
+  throw std::invalid_argument("there are at most three axes");
 }
 
 NpyArray arrayFor(const Parameter& parameter, const std::string& text) {

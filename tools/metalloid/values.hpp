@@ -8,7 +8,10 @@ namespace metalloid::command {
 
 // As "1,2.5", "[1, 2.5]" or "true".
 std::vector<calling::Number> numbersIn(std::string_view text);
-uint64_t countIn(std::string_view text);
+uint64_t countIn(std::string_view text, uint64_t least = 0);
+
+// As "64" or "8,8,2".
+MTL::Size sizeIn(std::string_view text);
 
 // From numbers, "zeros:N", "range:N" or a file's name.
 NpyArray arrayFor(const calling::Parameter& parameter, const std::string& text);
