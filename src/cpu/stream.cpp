@@ -21,7 +21,7 @@ void* threadScratch(size_t size) {
     std::byte bytes[64];
   };
   auto& lines = ofThisThread<std::vector<Line>>();
-  if (lines.size() * sizeof(Line) < size) lines = std::vector<Line>(roundUp(size, sizeof(Line)) / sizeof(Line));
+  if (lines.size() * sizeof(Line) < size) lines = std::vector<Line>(divideUp(size, sizeof(Line)));
   return lines.data();
 }
 

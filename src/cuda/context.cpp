@@ -12,7 +12,7 @@ Context::Scope::~Scope() {
 }
 
 Context::Scope Context::enter() {
-  std::call_once(made_, [this] { driver().cuDevicePrimaryCtxRetain(&handle_, device_); });
+  std::call_once(made_, [this] { driver().cuDevicePrimaryCtxRetain(&handle_, gpu_.handle); });
   return Scope(handle_);
 }
 
@@ -23,31 +23,6 @@ Handle Context::newStream(bool isUrgent) {
   Handle stream = nullptr;
   driver().cuStreamCreateWithPriority(&stream, nonBlocking, isUrgent ? highestPriority : 0);
   return stream;
-}
-
-uint64_t Context::reserve(uint64_t size) {
-  const Scope scope = enter();
-  Address address = 0;
-  if (driver().cuMemAlloc.attempt(&address, size) == success) return address;
-  const std::lock_guard lock(sparesMutex_);
-  for (const auto& [owner, drop] : std::exchange(spares_, {})) drop();
-  driver().cuMemAlloc(&address, size);
-  return address;
-}
-
-void Context::keepSpare(const void* owner, std::function<void()> drop) {
-  const std::lock_guard lock(sparesMutex_);
-  spares_[owner] = std::move(drop);
-}
-
-void Context::forgetSpare(const void* owner) {
-  const std::lock_guard lock(sparesMutex_);
-  spares_.erase(owner);
-}
-
-void Context::release(uint64_t address, uint64_t /*size*/) noexcept {
-  const Scope scope = reenter();
-  driver().cuMemFree.attempt(address);
 }
 
 } // namespace metalloid::cuda

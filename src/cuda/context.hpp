@@ -2,14 +2,12 @@
 #pragma once
 
 #include "cuda/driver.hpp"
-#include "engine/pool.hpp"
-
-#include <functional>
-#include <map>
+#include "cuda/gpu.hpp"
+#include "cuda/memory_pool.hpp"
 
 namespace metalloid::cuda {
 
-class Context : public engine::Pool {
+class Context {
 public:
   // Makes the context the thread's current one, and then puts the program's back.
   class Scope {
@@ -25,11 +23,13 @@ public:
     Handle before_ = nullptr;
   };
 
-  // Creating a context takes time and memory, so it waits for the first use.
-  explicit Context(int device) : device_(device) {}
-  [[nodiscard]] Scope enter();
+  explicit Context(Gpu gpu) : gpu_(std::move(gpu)) {}
 
-  int device() const { return device_; }
+  const Gpu& gpu() const { return gpu_; }
+  MemoryPool& pool() { return pool_; }
+
+  // Creating a context takes time and memory, so it waits for the first use.
+  [[nodiscard]] Scope enter();
 
   // For destructors, which find the context made.
   [[nodiscard]] Scope reenter() const noexcept { return Scope(handle_); }
@@ -37,19 +37,11 @@ public:
   // It does not wait for CUDA's default stream. An urgent one overtakes the kernels that are queued on the others.
   Handle newStream(bool isUrgent);
 
-  // Memory that is kept only in case it is needed again. `drop` is called when an allocation finds no room.
-  void keepSpare(const void* owner, std::function<void()> drop);
-  void forgetSpare(const void* owner);
-
 private:
-  uint64_t reserve(uint64_t size) override;
-  void release(uint64_t address, uint64_t size) noexcept override;
-
-  const int device_;
+  const Gpu gpu_;
   std::once_flag made_;
   Handle handle_ = nullptr;
-  std::mutex sparesMutex_;
-  std::map<const void*, std::function<void()>> spares_;
+  MemoryPool pool_{*this};
 };
 
 } // namespace metalloid::cuda

@@ -1,6 +1,6 @@
 #include "cuda/device.hpp"
 
-#include "cuda/codegen/ptx.hpp"
+#include "cuda/memory.hpp"
 #include "cuda/stream.hpp"
 #include "cuda/transfers.hpp"
 #include "engine/cache.hpp"
@@ -10,41 +10,6 @@ namespace {
 
 // Before it, the lanes of a warp could not wait for one another.
 constexpr unsigned oldestArchitecture = 70;
-
-enum Attribute {
-  PciBus = 33,
-  PciDevice = 34,
-  MemoryKilohertz = 36,
-  BusBits = 37,
-  PciDomain = 50,
-  Major = 75,
-  Minor = 76
-};
-
-uint64_t attribute(int device, Attribute which) {
-  int value = 0;
-  return driver().cuDeviceGetAttribute.attempt(&value, which, device) == success ? value : 0;
-}
-
-unsigned architectureOf(int device) { return 10 * attribute(device, Major) + attribute(device, Minor); }
-
-engine::Facts factsOf(int ordinal, int device) {
-  std::array<char, 256> name{};
-  driver().cuDeviceGetName(name.data(), name.size() - 1, device);
-  size_t memorySize = 0;
-  driver().cuDeviceTotalMem(&memorySize, device);
-  const uint64_t slot =
-      attribute(device, PciDomain) << 16 | attribute(device, PciBus) << 8 | attribute(device, PciDevice);
-  // The memory moves data on both edges of its clock.
-  const double bandwidth = 2e3 * double(attribute(device, MemoryKilohertz)) * double(attribute(device, BusBits)) / 8;
-  return {.kind = engine::DeviceKind::Cuda,
-          .identifier = fmt::format("cuda:{}", ordinal),
-          .name = name.data(),
-          .registryId = uint64_t(1) << 56 | slot,
-          .memorySize = memorySize,
-          .peakBandwidth = bandwidth,
-          .canInlineBytes = true};
-}
 
 coherence::Abilities wantedAbilities() {
   const char* setting = std::getenv("METALLOID_COHERENCE");
@@ -57,11 +22,10 @@ coherence::Abilities wantedAbilities() {
 
 class Device : public engine::Device {
 public:
-  Device(int ordinal, int device, coherence::Abilities wanted)
-      : facts_(factsOf(ordinal, device)), architecture_(architectureOf(device)), wanted_(wanted),
-        abilities_(coherence::permitted(wanted)), context_(device) {}
+  Device(const Gpu& gpu, coherence::Abilities wanted)
+      : wanted_(wanted), abilities_(coherence::permitted(wanted)), context_(gpu) {}
 
-  const engine::Facts& facts() const override { return facts_; }
+  const engine::Facts& facts() const override { return context_.gpu().facts; }
 
   engine::CoherenceReport coherence() const override {
     if (abilities_.hidesPages)
@@ -75,7 +39,7 @@ public:
   }
 
   std::unique_ptr<engine::Memory> allocate(uint64_t size, const std::byte* bytes) override {
-    engine::Pool::Block block = context_.take(size);
+    engine::Pool::Block block = context_.pool().take(size);
     auto link = transfers_.linkTo(block.address(), size);
     if (bytes)
       link->send(std::array{Range{0, size}}, bytes);
@@ -85,20 +49,20 @@ public:
   }
 
   std::unique_ptr<engine::Memory> wrap(std::span<std::byte> host) override {
-    engine::Pool::Block block = context_.take(host.size());
+    engine::Pool::Block block = context_.pool().take(host.size());
     auto link = transfers_.linkTo(block.address(), host.size());
     return std::make_unique<Memory>(std::move(block), std::move(link), host, abilities_);
   }
 
   engine::Scratch allocateScratch() override {
-    return {context_.take(engine::Scratch::capacity),
+    return {context_.pool().take(engine::Scratch::capacity),
             std::make_unique_for_overwrite<std::byte[]>(engine::Scratch::capacity)};
   }
 
   std::unique_ptr<engine::Code> compile(const engine::Kernel& kernel, const ir::Variant& variant) override {
-    const std::string key = kernel.key(variant, fmt::format("sm_{} driver {}", architecture_, driver().version));
-    const std::string stored = engine::cached("cubin", key, [&] {
-      const Ptx ptx = generatePtx(kernel, variant, architecture_);
+    const Gpu& gpu = context_.gpu();
+    const std::string stored = engine::cached("cubin", kernel.key(variant, gpu.target), [&] {
+      const Ptx ptx = generatePtx(kernel, variant, gpu.architecture);
       return std::string(reinterpret_cast<const char*>(&ptx.folding), sizeof(Folding)) + assemble(context_, ptx.text);
     });
     Folding folding;
@@ -110,8 +74,6 @@ public:
   std::unique_ptr<engine::Stream> borrowStream(void* handle) override { return cuda::borrowStream(context_, handle); }
 
 private:
-  const engine::Facts facts_;
-  const unsigned architecture_;
   const coherence::Abilities wanted_;
   const coherence::Abilities abilities_;
   Context context_;
@@ -124,11 +86,8 @@ std::vector<engine::Device*> findDevices(coherence::Abilities wanted) {
   driver().cuDeviceGetCount(&count);
   if (count == 0) fail("no NVIDIA card");
   std::vector<engine::Device*> devices;
-  for (int ordinal = 0; ordinal < count; ++ordinal) {
-    int device = 0;
-    driver().cuDeviceGet(&device, ordinal);
-    if (architectureOf(device) >= oldestArchitecture) devices.push_back(new Device(ordinal, device, wanted));
-  }
+  for (int ordinal = 0; ordinal < count; ++ordinal)
+    if (const Gpu gpu(ordinal); gpu.architecture >= oldestArchitecture) devices.push_back(new Device(gpu, wanted));
   if (devices.empty()) fail("no NVIDIA card with compute capability {}.0 or later", oldestArchitecture / 10);
   return devices;
 }

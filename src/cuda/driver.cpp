@@ -1,5 +1,7 @@
 #include "cuda/driver.hpp"
 
+#include "support/process.hpp"
+
 #include <dlfcn.h>
 
 #include <atomic>
@@ -16,7 +18,13 @@ constinit Driver loaded;
 std::atomic<bool> isExiting = false;
 std::atomic<int> threadsInside = 0;
 
+bool isInherited() {
+  static const Process opener;
+  return !opener.isCurrent();
+}
+
 void closeDriver(int /*status*/, void* /*unused*/) {
+  if (isInherited()) return;
   isExiting = true;
   // A call that waits for a kernel with no end must not hold up the exit.
   for (int waited = 0; threadsInside > 0 && waited < 2000; ++waited)
@@ -43,11 +51,19 @@ template <class... Parameters> void bind(void* library, const char* symbol, Call
 
 } // namespace
 
-Admission::Admission() : isAdmitted_((++threadsInside, !isExiting)) {}
+Admission::Admission() : isAdmitted_((++threadsInside, !isExiting && !isInherited())) {}
 Admission::~Admission() { --threadsInside; }
+
+void refuseAfterFork() {
+  if (isInherited())
+    throw engine::Failure(engine::Failure::Kind::DeviceLost,
+                          "this process was forked after the NVIDIA driver was opened, and so cannot use a GPU: fork "
+                          "earlier, or start a new program");
+}
 
 void throwFailure(const char* call, Result result) {
   using enum engine::Failure::Kind;
+  refuseAfterFork();
   if (result == Admission::refused) throw engine::Failure(Exiting, "the program is exiting");
   if (result == outOfMemory) throw engine::Failure(OutOfMemory, fmt::format("the GPU is out of memory in {}", call));
   if (endsContext(result))

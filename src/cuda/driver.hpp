@@ -55,7 +55,7 @@ constexpr Result success = 0, notReady = 600;
     void**)
 
 // Counts the threads that are inside the driver. Once the program has begun to exit, it admits no more, because the
-// driver is about to take itself apart.
+// driver is about to take itself apart. Nor does it admit any in a forked child.
 class Admission {
 public:
   Admission();
@@ -68,6 +68,9 @@ public:
 private:
   bool isAdmitted_;
 };
+
+// Throws a Failure in the child of the process that opened the driver.
+void refuseAfterFork();
 
 [[noreturn]] void throwFailure(const char* call, Result result);
 

@@ -1,7 +1,7 @@
 #include "cuda/stream.hpp"
 
-#include "cuda/codegen/ptx.hpp"
 #include "cuda/matmul/multiplier.hpp"
+#include "cuda/memory.hpp"
 
 #include <thread>
 
@@ -169,6 +169,7 @@ private:
 };
 
 std::unique_ptr<engine::Work> Stream::start(const engine::Batch& batch, bool timed) {
+  refuseAfterFork(); // The mirrors would act on the parent's pages.
   auto work = std::make_unique<Work>(*this, batch, timed);
   work->issue();
   return work;

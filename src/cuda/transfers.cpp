@@ -141,7 +141,7 @@ public:
   void offerForPinning(std::byte* host) override {
     if (size_ < stagingSize) return;
     pinnable_ = host;
-    segments_.resize(roundUp(size_, segmentSize) / segmentSize);
+    segments_.resize(divideUp(size_, segmentSize));
   }
 
   void send(std::span<const Range> ranges, const std::byte* host) override {
@@ -210,7 +210,7 @@ public:
       const void* stagedBefore = std::memcpy(lane.staging + half, before + done, size);
       const std::array<const void*, 4> parameters{&to, static_cast<const void*>(&stagedNow),
                                                   static_cast<const void*>(&stagedBefore), &size};
-      const auto blocks = uint32_t(roundUp(size, threadsPerBlock) / threadsPerBlock);
+      const auto blocks = uint32_t(divideUp(size, threadsPerBlock));
       owner_.patcher().launch(lane.stream, {blocks, 1, 1}, threadsPerBlock, 0, parameters.data());
     }
     channel->wait();

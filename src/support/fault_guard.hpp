@@ -14,7 +14,7 @@ struct Fault {
 // Installs the handlers, in front of any that the program has installed since the last call.
 void catchFaults();
 
-// A fault abandons `code`: what it owns is never freed, and what it has locked stays locked.
+// `code` must not throw. A fault abandons it: what it owns is never freed, and what it has locked stays locked.
 std::optional<Fault> guarded(void (*code)(const void*), const void* argument);
 
 // From inside `guarded` code, makes that call return with no fault.

@@ -1,15 +1,11 @@
 #pragma once
 
+#include "support/sizes.hpp"
+
 #include <algorithm>
 #include <compare>
-#include <cstdint>
 
 namespace metalloid {
-
-constexpr uint64_t kibibyte = 1024, mebibyte = 1024 * kibibyte;
-
-constexpr uint64_t roundDown(uint64_t value, uint64_t step) { return value / step * step; }
-constexpr uint64_t roundUp(uint64_t value, uint64_t step) { return roundDown(value + step - 1, step); }
 
 // From `begin` up to, but without, `end`.
 struct Range {

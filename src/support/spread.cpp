@@ -1,5 +1,7 @@
 #include "support/spread.hpp"
 
+#include "support/process.hpp"
+
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -31,6 +33,9 @@ private:
 
 void spread(uint64_t count, uint64_t grain, const std::function<void(Range)>& work) {
   if (count <= grain) return work({0, count});
+  // A fork may have caught a worker with one of oneTBB's locks held.
+  static const Process withWorkers;
+  if (!withWorkers.isCurrent()) return work({0, count});
 
   // Several callers have a place each, so that none waits for another's work to end.
   constexpr int callers = 4;

@@ -16,6 +16,7 @@ public:
     const char* driver = std::getenv("METALLOID_LIBCUDA");
     if (driver) fake = static_cast<FakeGpu*>(dlsym(dlopen(driver, RTLD_NOW), "fakeGpu"));
     if (!fake) GTEST_SKIP() << "it needs the fake driver";
+    freeWhatIsKept();
     left = matrix(allocate(rows * inner * sizeof(float)), {rows, inner});
     right = matrix(allocate(inner * columns * sizeof(float)), {inner, columns});
     result = matrix(allocate(rows * columns * sizeof(float)), {rows, columns});
@@ -24,6 +25,12 @@ public:
 
   MTL::Buffer* allocate(size_t bytes) {
     return device->newBuffer(bytes, MTL::ResourceStorageModePrivate)->autorelease();
+  }
+
+  // From earlier tests. Running out of room does it.
+  void freeWhatIsKept() {
+    const auto most = NS::TransferPtr(device->newBuffer(device->maxBufferLength(), MTL::ResourceStorageModePrivate));
+    EXPECT_EQ(allocate(device->maxBufferLength()), nullptr);
   }
 
   int launchesOfAProduct() {
@@ -42,6 +49,7 @@ public:
 TEST_F(Scratch, IsLittleMoreThanTheInputsAndIsReused) {
   EXPECT_EQ(launchesOfAProduct(), splitLaunches);
   const uint64_t scratch = fake->bytesAllocated - inUse;
+  EXPECT_GE(scratch, (rows + columns) * inner * sizeof(float));
   EXPECT_LT(scratch, 1.1 * (rows + columns) * inner * sizeof(float));
   EXPECT_EQ(launchesOfAProduct(), splitLaunches);
   EXPECT_EQ(fake->bytesAllocated - inUse, scratch);

@@ -1,8 +1,11 @@
 #include "helpers.hpp"
 
+#include <sys/inotify.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <map>
+#include <thread>
 
 namespace metalloid::test {
 namespace {
@@ -79,6 +82,26 @@ TEST_F(Cache, IncludedFilesAreWatched) {
   EXPECT_THROW(resultOf("VALUE", include), std::runtime_error);
 }
 
+TEST_F(Cache, AFileThatChangesWhileItIsCompiledIsReadAgain) {
+  const fs::path header = sources.save("value.h", "#define VALUE 1");
+  // The compiler has the header's text by the time that it opens the second file.
+  const fs::path second = sources.save("second.h", "");
+  const int watch = inotify_init1(IN_CLOEXEC);
+  ASSERT_GE(inotify_add_watch(watch, second.c_str(), IN_OPEN), 0);
+  std::jthread editor([&] {
+    inotify_event opened{};
+    if (::read(watch, &opened, sizeof opened) <= 0) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    sources.save("value.h", "#define VALUE 2");
+  });
+  std::string source = "#include \"" + header.string() + "\"\n#include \"" + second.string() + "\"\n";
+  for (int i = 0; i < 5000; ++i) source += "static uint f" + std::to_string(i) + "(uint x) { return x * x + 1; }\n";
+  resultOf("VALUE", source);
+  editor.join();
+  ::close(watch);
+  EXPECT_EQ(resultOf("VALUE", source), 2U);
+}
+
 TEST_F(Cache, AFileThatAppearsIsNoticed) {
   const std::string probe = "#if __has_include(\"" + (sources.path / "late.h").string() +
                             "\")\n#define VALUE 2\n#else\n#define VALUE 1\n#endif";
@@ -105,6 +128,17 @@ TEST_F(Cache, DamageCostsOnlyTime) {
 TEST_F(Cache, AFolderThatCannotBeMadeCostsOnlyTime) {
   const Setting blocked("XDG_CACHE_HOME", home.save("file", ""));
   EXPECT_EQ(resultOf("7"), 7U);
+}
+
+TEST_F(Cache, NoRoomToWriteCostsOnlyTime) {
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit none{0, before.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &none);
+  const uint32_t result = resultOf("9");
+  setrlimit(RLIMIT_FSIZE, &before);
+  EXPECT_EQ(result, 9U);
+  EXPECT_TRUE(fs::is_empty(home.path));
 }
 
 TEST_F(Cache, TheLeastRecentlyUsedEntriesGoAtTheLimit) {

@@ -136,6 +136,53 @@ void checkTraffic() {
 
 TEST_F(Driver, PinsWhatMovesOftenAndGivesAllBack) { EXPECT_IN_NEW_PROCESS(checkTraffic()); }
 
+void checkReuse() {
+  const LoneRig rig;
+  const auto cycle = [&](size_t length) {
+    const auto made = NS::TransferPtr(rig.device->newBuffer(length, MTL::ResourceStorageModeShared));
+    EXPECT_TRUE(read<uint8_t>(made.get()) == Bytes(length));
+    const auto scope = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+    Rig::finish(fill(rig.queue, made.get(), {0, length}, 1));
+  };
+  for (size_t round = 0; round < 10; ++round)
+    for (const size_t length : {mebibyte, 5 * mebibyte}) cycle(length - round * 1000);
+  EXPECT_EQ(fake().allocations, 2);
+
+  for (size_t length = mebibyte; length < 20 * mebibyte; length += length / 2) cycle(length);
+  EXPECT_GT(fake().bytesAllocated, 16 * mebibyte);
+  EXPECT_LE(fake().bytesAllocated, FakeGpu::memorySize / 32);
+  for (int half = 0; half < 2; ++half)
+    EXPECT_NE(rig.device->newBuffer(FakeGpu::memorySize / 2 - mebibyte, MTL::ResourceStorageModePrivate)->autorelease(),
+              nullptr);
+}
+
+TEST_F(Driver, ReusesALittleFreedMemoryAndGivesItUpWhenNeeded) { EXPECT_IN_NEW_PROCESS(checkReuse()); }
+
+void checkFork() {
+  LoneRig rig;
+  MTL::Buffer *data = rig.buffer(Bytes(mebibyte, 5)), *seen = rig.buffer(Bytes(mebibyte));
+  EXPECT_EQ(read<uint8_t>(data), Bytes(mebibyte, 5));
+  expectInForkedChild([&] {
+    MTL::CommandBuffer* commands = fill(rig.queue, data, {0, mebibyte}, 9);
+    EXPECT_THROW(Rig::finish(commands), std::runtime_error);
+    EXPECT_TRUE(contains(message(commands->error()), {"forked after the NVIDIA driver was opened"}));
+    NS::Error* error = nullptr;
+    EXPECT_EQ(Metalloid::newDevice("cuda", &error), nullptr);
+    EXPECT_TRUE(contains(message(error), {"forked after the NVIDIA driver was opened"}));
+    rig.pool = nullptr;
+  });
+  Rig::finish(fill(rig.queue, data, {0, mebibyte}, 6));
+  EXPECT_TRUE(read<uint8_t>(data) == Bytes(mebibyte, 6));
+  bytesOf(data)[70000] = 7;
+  Rig::finish(copy(rig.queue, data, seen));
+  EXPECT_EQ(bytesOf(seen)[70000], 7);
+}
+
+TEST_F(Driver, RefusesAForkedChildWhoseReleasesLeaveTheParentAlone) {
+  for (const char* name : {"on-demand", "write-tracking"})
+    EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", name, 1); checkFork());
+}
+
 void checkLoss() {
   LoneRig rig;
   MTL::Buffer* data = rig.buffer(Bytes(mebibyte, 5));

@@ -141,6 +141,7 @@ int cuMemAlloc_v2(void** address, size_t size) {
   return inContext([&] {
     if (fakeGpu.bytesAllocated + size > FakeGpu::memorySize) return outOfMemory;
     fakeGpu.bytesAllocated += size;
+    ++fakeGpu.allocations;
     if (posix_memalign(address, 512, size) != 0) return outOfMemory;
     deviceMemory.add(std::memset(*address, 0xAB, std::min<size_t>(size, 16 << 20)), size);
     return success;

@@ -11,6 +11,7 @@ struct FakeGpu {
   std::atomic<uint64_t> bytesToHost = 0;
   std::atomic<uint64_t> bytesAllocated = 0;
   std::atomic<uint64_t> bytesPinned = 0;
+  std::atomic<int> allocations = 0;
   std::atomic<int> assemblies = 0;
   std::atomic<int> launches = 0;
   std::atomic<bool> faultsAtNextLaunch = false;

@@ -1,8 +1,9 @@
-// Kernels that crash, signal handlers, and the end of the process.
+// Kernels that crash, signal handlers, forks, and the end of the process.
 #include "helpers.hpp"
 
 #include <csetjmp>
 #include <csignal>
+#include <future>
 #include <thread>
 
 namespace metalloid::test {
@@ -118,6 +119,35 @@ void exitWithWorkInFlight() {
   rig.device->newLibrary(string(addOne), nullptr, [](MTL::Library*, NS::Error*) {});
   std::this_thread::sleep_for(std::chrono::milliseconds(5));
   exitWithVerdict();
+}
+
+void checkForkedChildGoesOn() {
+  LoneRig rig;
+  MTL::Buffer* data = rig.buffer(Words(5000));
+  const auto addOneWithHandlers = [&] {
+    const auto compiled = std::make_shared<std::promise<MTL::Library*>>();
+    rig.device->newLibrary(string(addOne), nullptr,
+                           [=](MTL::Library* library, NS::Error*) { compiled->set_value(library->retain()); });
+    MTL::CommandBuffer* commands = rig.queue->commandBuffer();
+    encodeDispatch(commands, rig.pipeline(compiled->get_future().get()->autorelease()), data);
+    bool wasHandled = false;
+    commands->addCompletedHandler([&](MTL::CommandBuffer*) { wasHandled = true; });
+    Rig::finish(commands);
+    EXPECT_TRUE(wasHandled);
+  };
+  addOneWithHandlers();
+  expectInForkedChild([&] {
+    for (int round = 0; round < 3; ++round) addOneWithHandlers();
+    EXPECT_EQ(read<uint32_t>(data), Words(5000, 4));
+    rig.pool = nullptr;
+  });
+  addOneWithHandlers();
+  EXPECT_EQ(read<uint32_t>(data), Words(5000, 2));
+}
+
+TEST(Fork, LeavesTheChildTheCpu) {
+  if (!defaultIsCpu()) GTEST_SKIP();
+  EXPECT_IN_NEW_PROCESS(checkForkedChildGoesOn());
 }
 
 TEST(Faults, OnTheCpuEndOneCommandBuffer) {

@@ -86,6 +86,14 @@ TEST_F(Foundation, CollectionsRetainAndFindByValue) {
   EXPECT_TRUE(names->allObjects()->isEqual(NS::Array::array(string("b"))));
   EXPECT_EQ(names->nextObject(), nullptr);
   EXPECT_EQ(NS::Array::array(values, 2)->object(2), nullptr);
+  EXPECT_STREQ(NS::Array::array(keys, 2)->description()->utf8String(), "(a, b)");
+  EXPECT_STREQ(dictionary->description()->utf8String(), "{ a = 1; b = 2; }");
+}
+
+TEST_F(Foundation, CollectionsPassOverNulls) {
+  EXPECT_EQ(NS::Array::array(nullptr, 2)->count(), 0U);
+  EXPECT_EQ(NS::Dictionary::dictionary(nullptr, nullptr, 2)->count(), 0U);
+  EXPECT_EQ(NS::Dictionary::dictionary(nullptr, string("a"))->count(), 0U);
 }
 
 TEST_F(Foundation, ErrorsDescribeThemselves) {

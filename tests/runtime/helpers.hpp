@@ -4,6 +4,8 @@
 #include "support/range.hpp"
 
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -100,6 +102,19 @@ struct LoneRig : Rig {
     std::fprintf(stderr, "line %d: %s\n", result.GetTestPartResult(i).line_number(),
                  result.GetTestPartResult(i).message());
   std::exit(result.Failed() ? 1 : 0);
+}
+
+// Runs the checks in a forked child, which has a minute for them.
+inline void expectInForkedChild(const std::function<void()>& checks) {
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    checks();
+    exitWithVerdict();
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 } // namespace metalloid::test

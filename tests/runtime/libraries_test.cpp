@@ -118,6 +118,17 @@ TEST_F(Libraries, CompileInTheBackground) {
   EXPECT_EQ(resultOf(made->get_future().get()->autorelease()), 1U);
 }
 
+TEST_F(Libraries, LetHandlersWaitForOneAnother) {
+  constexpr uint64_t count = 40;
+  MTL::SharedEvent* turn = device->newSharedEvent()->autorelease();
+  MTL::Library* source = library(addOne);
+  for (uint64_t place = count; place > 0; --place)
+    source->newFunction(string("k"), nullptr, [turn = NS::RetainPtr(turn), place](MTL::Function* function, NS::Error*) {
+      if (function && turn->waitUntilSignaledValue(place - 1, 60000)) turn->setSignaledValue(place);
+    });
+  EXPECT_TRUE(turn->waitUntilSignaledValue(count, 60000));
+}
+
 TEST_F(Libraries, ReflectAPipelinesArguments) {
   auto* descriptor = fresh<MTL::ComputePipelineDescriptor>();
   descriptor->setComputeFunction(library(prelude + R"(

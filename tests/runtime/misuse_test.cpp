@@ -45,6 +45,9 @@ TEST_F(Misuse, OfBindings) {
                 [&](Encoder* e) { e->setComputePipelineState(nullptr); });
   expectRefused("useResource: the resource is null",
                 [&](Encoder* e) { e->useResource(nullptr, MTL::ResourceUsageRead); });
+  expectRefused("useResource: the resource is null",
+                [&](Encoder* e) { e->useResources(nullptr, 3, MTL::ResourceUsageRead); });
+  expectRefused("useHeap: the heap is null", [&](Encoder* e) { e->useHeaps(nullptr, 3); });
   expectRefused("waitForFence: the fence is null", [&](Encoder* e) { e->waitForFence(nullptr); });
   expectRefused("setThreadgroupMemoryLength: the length of threadgroup memory is 20, and must be a multiple of 16",
                 [&](Encoder* e) { e->setThreadgroupMemoryLength(20, 0); });

@@ -120,6 +120,32 @@ TEST_F(Buffers, CallTheDeallocatorAfterTheirLastUse) {
   EXPECT_EQ(memory, Bytes(4096, 9));
 }
 
+TEST_F(Buffers, DoNotWrapMemoryThatIsNotThere) {
+  auto* memory = static_cast<char*>(mmap(nullptr, 3 * mebibyte, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  munmap(memory + 2 * mebibyte, 4096);
+  EXPECT_EQ(device->newBuffer(memory + 1, 2 * mebibyte, MTL::ResourceStorageModeShared, nullptr), nullptr);
+  EXPECT_TRUE(NS::TransferPtr(device->newBuffer(memory, 2 * mebibyte, MTL::ResourceStorageModeShared, nullptr)));
+  munmap(memory, 3 * mebibyte);
+  EXPECT_EQ(Metalloid::newBufferAtAddress(device, 4096, SIZE_MAX - 100), nullptr);
+}
+
+TEST_F(Buffers, HaveDeallocatorsThatMayUseTheSetThatHeldThem) {
+  MTL::ResidencySet* set = device->newResidencySet(fresh<MTL::ResidencySetDescriptor>(), nullptr)->autorelease();
+  Bytes memory(4096);
+  std::vector<size_t> counts;
+  MTL::Buffer* members[2];
+  for (MTL::Buffer*& member : members) {
+    member = device->newBuffer(memory.data(), memory.size(), MTL::ResourceStorageModeShared,
+                               [&](void*, NS::UInteger) { counts.push_back(set->allocationCount()); });
+    set->addAllocation(member);
+    member->release();
+  }
+  set->addAllocations(nullptr, 2);
+  set->removeAllocation(members[0]);
+  set->removeAllAllocations();
+  EXPECT_EQ(counts, (std::vector<size_t>{1, 0}));
+}
+
 TEST_F(Buffers, GiveNullWhenMemoryRunsOut) {
   MTL::Buffer* first =
       device->newBuffer(device->maxBufferLength() / 5 * 3, MTL::ResourceStorageModePrivate)->autorelease();

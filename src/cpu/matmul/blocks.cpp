@@ -66,7 +66,7 @@ private:
   }
 
   void run(bool isRightInPlace, size_t maxDepth) {
-    const size_t passes = std::max<size_t>(roundUp(inner_, maxDepth) / maxDepth, 1);
+    const size_t passes = std::max<size_t>(divideUp(inner_, maxDepth), 1);
     for (size_t pass = 0, done = 0; pass < passes; ++pass) {
       Strip<Sum> strip{
           .columns = columns_, .depth = (inner_ - done) / (passes - pass), .alpha = 1, .beta = Sum(pass > 0)};

@@ -15,8 +15,6 @@ namespace {
 // Handing work to another core takes about as long as this many multiplications.
 constexpr double volumeInAPart = 1 << 18;
 
-uint64_t divideUp(uint64_t value, uint64_t step) { return roundUp(value, step) / step; }
-
 // An operand with no more rows or columns than this is thin.
 constexpr uint64_t thin = 16;
 

@@ -3,6 +3,7 @@
 #include "cpu/codegen/target.hpp"
 #include "cpu/float_mode.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 
 #include <dlfcn.h>
 #include <strings.h>
@@ -44,6 +45,7 @@ public:
   }
 
   bool multiply(const engine::Product& product) {
+    if (!process_.isCurrent()) return false;
     const std::lock_guard lock(mutex_);
     if (!isUsable_) return false;
     for (uint64_t index = 0; index < product.matrices; ++index)
@@ -63,11 +65,13 @@ private:
 
   // OpenBLAS is about to unmap the memory that a running product works in.
   void close() {
+    if (!process_.isCurrent()) return;
     const std::lock_guard lock(mutex_);
     isUsable_ = false;
   }
 
-  std::mutex mutex_; // One product fills all cores.
+  const Process process_; // In a forked child, the lock may be held for ever.
+  std::mutex mutex_;      // One product fills all cores.
   Gemm<float>* sgemm_ = nullptr;
   Gemm<double>* dgemm_ = nullptr;
   bool isUsable_ = false;

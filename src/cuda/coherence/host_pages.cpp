@@ -27,7 +27,7 @@ private:
 class ConstantPages : public HostPages {
 public:
   explicit ConstantPages(std::span<std::byte> memory)
-      : HostPages(memory.data()), isSent_(roundUp(memory.size(), page_) / page_) {}
+      : HostPages(memory.data()), isSent_(divideUp(memory.size(), page_)) {}
 
   Abilities abilities() const override { return {.seesWrites = true}; }
   bool isWritable() const override { return false; }

@@ -40,16 +40,16 @@ void copyRange(std::byte* to, const std::byte* from, Range range) {
 
 } // namespace
 
-void Mirror::Flags::reset(uint64_t size, bool value) { flags_.assign(roundUp(size, blockSize) / blockSize, value); }
+void Mirror::Flags::reset(uint64_t size, bool value) { flags_.assign(divideUp(size, blockSize), value); }
 
 void Mirror::Flags::set(Range range, bool value) {
-  std::memset(&flags_[range.begin / blockSize], value, roundUp(range.size(), blockSize) / blockSize);
+  std::memset(&flags_[range.begin / blockSize], value, divideUp(range.size(), blockSize));
 }
 
 std::vector<Range> Mirror::Flags::runs(Range range, bool value) const {
   const auto find = [&](uint64_t from, bool wanted) {
     if (from >= range.end) return range.end;
-    const size_t count = roundUp(range.end - from, blockSize) / blockSize;
+    const size_t count = divideUp(range.end - from, blockSize);
     const auto* found = static_cast<const uint8_t*>(std::memchr(&flags_[from / blockSize], wanted, count));
     return found ? (found - flags_.data()) * blockSize : range.end;
   };

@@ -1,5 +1,6 @@
 #include "coherence/userfault.hpp"
 
+#include "support/process.hpp"
 #include "support/thread.hpp"
 
 #include <fcntl.h>
@@ -55,6 +56,7 @@ public:
   int pagemap() const { return pagemap_.get(); }
 
   void add(Range addresses, uint64_t mode, FaultHandler* handler) {
+    if (!process_.isCurrent()) throw std::system_error(std::make_error_code(std::errc::operation_not_permitted));
     const std::lock_guard lock(mutex_);
     const auto after = watches_.upper_bound(addresses.begin);
     if (watches_.size() >= mostWatches || (after != watches_.end() && after->second.addresses.overlaps(addresses)))
@@ -69,6 +71,7 @@ public:
   }
 
   void remove(Range addresses) {
+    if (!process_.isCurrent()) return;
     const std::lock_guard lock(mutex_);
     uffdio_range range{addresses.begin, addresses.size()};
     ioctl(userfault(), UFFDIO_UNREGISTER, &range);
@@ -126,6 +129,7 @@ private:
     }
   }
 
+  const Process process_; // In a forked child, the descriptors still act on the parent's memory.
   const Descriptor pagemap_{open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
   std::optional<Descriptor> userfault_;
   Abilities abilities_;

@@ -16,14 +16,6 @@ namespace {
 #define METALLOID_POINT_TO(name, path) metalloidPtx##name,
 constexpr const char* sources[] = {METALLOID_MATMUL_KERNELS(METALLOID_POINT_TO)};
 
-constexpr int multiprocessorCount = 16, major = 75, minor = 76;
-
-unsigned attribute(const Context& context, int which) {
-  int value = 0;
-  driver().cuDeviceGetAttribute(&value, which, context.device());
-  return value;
-}
-
 } // namespace
 
 Kernels& Kernels::of(Context& context) {
@@ -34,15 +26,14 @@ Kernels& Kernels::of(Context& context) {
 }
 
 Kernels::Kernels(Context& context)
-    : architecture(10 * attribute(context, major) + attribute(context, minor)),
-      multiprocessors(attribute(context, multiprocessorCount)), context_(context) {}
+    : architecture(context.gpu().architecture), multiprocessors(context.gpu().multiprocessors), context_(context) {}
 
 const Module& Kernels::load(Kernel kernel) {
   const std::lock_guard lock(mutex_);
   std::optional<Module>& module = modules_[size_t(kernel)];
   if (!module) {
     const std::string ptx = sources[size_t(kernel)];
-    const std::string key = digest({ptx, fmt::format("sm_{} driver {}", architecture, driver().version)});
+    const std::string key = digest({ptx, context_.gpu().target});
     module.emplace(context_, engine::cached("cubin", key, [&] { return assemble(context_, ptx); }), "run");
   }
   return *module;

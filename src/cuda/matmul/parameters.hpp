@@ -2,10 +2,9 @@
 #pragma once
 
 #include "engine/product.hpp"
+#include "support/sizes.hpp"
 
 namespace metalloid::cuda::matmul {
-
-constexpr uint64_t divideUp(uint64_t value, uint64_t step) { return (value + step - 1) / step; }
 
 struct Plain {
   static constexpr unsigned threads = 256;

@@ -22,7 +22,7 @@ Splitter::Splitter(Context& context, Kernels& kernels, Handle stream)
     : context_(context), kernels_(kernels), stream_(stream), isAllowed_(isSplitAllowed()) {}
 
 Splitter::~Splitter() {
-  context_.forgetSpare(this);
+  context_.pool().forgetSpare(this);
   dropScratch();
 }
 
@@ -44,11 +44,11 @@ void Splitter::dropScratch() noexcept {
 }
 
 uint64_t Splitter::reserve(uint64_t size) {
-  context_.forgetSpare(this);
+  context_.pool().forgetSpare(this);
   if (size > scratchSize_) {
     dropScratch();
     try {
-      scratch_.emplace(context_.take(size));
+      scratch_.emplace(context_.pool().take(size));
     } catch (const engine::Failure& failure) {
       if (failure.kind() != engine::Failure::Kind::OutOfMemory) throw;
       return 0;
@@ -86,7 +86,7 @@ bool Splitter::start(const engine::Product& product, const std::function<void(ui
   kernels_.launch(Kernel::Judge, stream_, {.threads = Split::judgeThreads}, split);
   startProduct(split);
   startPlain(split.verdict);
-  context_.keepSpare(this, [this] { dropScratch(); });
+  context_.pool().keepSpare(this, [this] { dropScratch(); });
   return true;
 }
 

@@ -1,7 +1,8 @@
 #include "foundation/values.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <span>
 
 namespace metalloid::runtime {
 
@@ -23,12 +24,27 @@ bool State<NS::Dictionary>::equals(const Object& other) const {
              entries, [&](const Entry& entry) { return entry.value->isEqual(dictionary->find(entry.key.get())); });
 }
 
+std::string State<NS::Array>::description() const {
+  std::vector<std::string> parts;
+  parts.reserve(objects.size());
+  for (const auto& object : objects) parts.push_back(stateOf(object).description());
+  return fmt::format("({})", fmt::join(parts, ", "));
+}
+
+std::string State<NS::Dictionary>::description() const {
+  std::string text = "{";
+  for (const auto& [key, value] : entries)
+    text += fmt::format(" {} = {};", stateOf(key).description(), stateOf(value).description());
+  return text + " }";
+}
+
 NS::Object* State<NS::Dictionary>::find(const NS::Object* key) const {
   const auto found = std::ranges::find_if(entries, [&](const Entry& entry) { return entry.key->isEqual(key); });
   return found == entries.end() ? nullptr : found->value.get();
 }
 
 void State<NS::Dictionary>::set(Ref<NS::Object> key, Ref<NS::Object> value) {
+  if (!key || !value) return;
   std::erase_if(entries, [&](const Entry& entry) { return entry.key->isEqual(key.get()); });
   entries.push_back({std::move(key), std::move(value)});
 }
@@ -49,7 +65,8 @@ NS::Array* NS::Array::array(const Object* const* objects, UInteger count) {
 
 NS::Array* NS::Array::init(const Object* const* objects, UInteger count) {
   with(this, [&](auto& self) {
-    for (const Object* object : std::span(objects, count)) self.objects.push_back(retained(object));
+    for (const Object* object : listed(objects, count))
+      if (object) self.objects.push_back(retained(object));
   });
   return this;
 }
@@ -85,7 +102,7 @@ NS::Dictionary* NS::Dictionary::dictionary(const Object* const* objects, const O
 
 NS::Dictionary* NS::Dictionary::init(const Object* const* objects, const Object* const* keys, UInteger count) {
   with(this, [&](auto& self) {
-    for (UInteger i = 0; i < count; ++i) self.set(retained(keys[i]), retained(objects[i]));
+    for (UInteger i = 0; keys && objects && i < count; ++i) self.set(retained(keys[i]), retained(objects[i]));
   });
   return this;
 }

@@ -1,10 +1,13 @@
 // How the public classes are implemented. They have no members: a pointer to one is a pointer to its State in disguise.
 #pragma once
 
+#include "support/error.hpp"
+
 #include <Foundation/Foundation.hpp>
 
 #include <atomic>
 #include <exception>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -45,6 +48,18 @@ template <class Public> Public* handleOf(State<Public>& state) {
 // Null unless the object is of that class.
 template <class Public> State<Public>* stateIf(const NS::Object* object) {
   return object ? dynamic_cast<State<Public>*>(&stateOf(object)) : nullptr;
+}
+
+// The state of an argument that must not be null.
+template <class Public> State<Public>& required(const Public* object, const char* what) {
+  if (!object) fail("the {} is null", what);
+  return stateOf(object);
+}
+
+// An array that the program passed. A null one stands for one null element, which is then refused or passed over.
+template <class Public> std::span<Public* const> listed(Public* const* objects, NS::UInteger count) {
+  static constexpr Public* none = nullptr;
+  return objects || count == 0 ? std::span(objects, count) : std::span(&none, 1);
 }
 
 template <class Public, class... Arguments> Ref<Public> make(Arguments&&... arguments) {

@@ -59,7 +59,7 @@ NS::String* NS::String::init(const char* text, StringEncoding /*encoding*/) {
 }
 
 NS::String* NS::String::init(void* bytes, UInteger length, StringEncoding /*encoding*/, bool freeBuffer) {
-  initialise(this, {static_cast<const char*>(bytes), length});
+  initialise(this, {static_cast<const char*>(bytes), bytes ? length : 0});
   if (freeBuffer) std::free(bytes);
   return this;
 }

@@ -20,6 +20,7 @@ template <> struct State<NS::Array> : Object {
   explicit State(std::vector<Ref<NS::Object>> elements = {}) : objects(std::move(elements)) {}
   size_t hash() const override { return objects.size(); }
   bool equals(const Object& other) const override;
+  std::string description() const override;
 
   std::vector<Ref<NS::Object>> objects;
 };
@@ -27,6 +28,7 @@ template <> struct State<NS::Array> : Object {
 template <> struct State<NS::Dictionary> : Object {
   size_t hash() const override { return entries.size(); }
   bool equals(const Object& other) const override;
+  std::string description() const override;
 
   NS::Object* find(const NS::Object* key) const;
   void set(Ref<NS::Object> key, Ref<NS::Object> value);

@@ -1,8 +1,10 @@
 #include "metal/buffer.hpp"
 
-#include "foundation/serial_queue.hpp"
+#include "foundation/program.hpp"
 
 #include <Metalloid/Metalloid.hpp>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace metalloid::runtime {
 namespace {
@@ -25,6 +27,12 @@ Ref<MTL::Buffer> bufferOver(MTL::Device* device, std::unique_ptr<engine::Memory>
                                   Range{0, length});
   stateOf(buffer).storage = std::move(storage);
   return buffer;
+}
+
+bool isMapped(const void* memory, uint64_t length) {
+  const uint64_t begin = reinterpret_cast<uint64_t>(memory), first = roundDown(begin, getpagesize());
+  // With this flag, the call does nothing but look for holes.
+  return msync(reinterpret_cast<void*>(first), begin - first + length, MS_ASYNC) == 0 || errno != ENOMEM;
 }
 
 } // namespace
@@ -69,7 +77,7 @@ MTL::Buffer* MTL::Device::newBuffer(const void* bytes, NS::UInteger length, Reso
 MTL::Buffer* MTL::Device::newBuffer(const void* memory, NS::UInteger length, ResourceOptions options,
                                     const std::function<void(void*, NS::UInteger)>& deallocator) {
   const bool isPrivate = modeOf<StorageMode>(options, OptionField::Storage) == StorageModePrivate;
-  if (!memory || isPrivate || !isPossible(this, length, options)) return nullptr;
+  if (!memory || isPrivate || !isPossible(this, length, options) || !isMapped(memory, length)) return nullptr;
   return with(this, [&](auto& self) {
     auto* host = static_cast<std::byte*>(const_cast<void*>(memory));
     auto buffer = bufferOver(this, self.engine.wrap({host, length}), length, options);
@@ -79,7 +87,7 @@ MTL::Buffer* MTL::Device::newBuffer(const void* memory, NS::UInteger length, Res
 }
 
 MTL::Buffer* Metalloid::newBufferAtAddress(MTL::Device* device, MTL::GPUAddress address, NS::UInteger length) {
-  if (address == 0 || length == 0) return nullptr;
+  if (address == 0 || length == 0 || length > UINT64_MAX - address) return nullptr;
   return with(device, [&](auto&) {
     return owned(
         bufferOver(device, std::make_unique<BorrowedMemory>(address), length, MTL::ResourceStorageModePrivate));

@@ -1,5 +1,6 @@
 #include "metal/command_buffer.hpp"
 
+#include "foundation/program.hpp"
 #include "ir/log_format.hpp"
 #include "metal/command_queue.hpp"
 #include "metal/residency_set.hpp"
@@ -38,7 +39,7 @@ void addEventStep(MTL::CommandBuffer* commands, const char* call, Step::Kind kin
   with(commands, [&](CommandBuffer& self) {
     self.encode(call, [&] {
       if (self.openEncoder) fail("an encoder has not ended");
-      if (!event) fail("the event is null");
+      required(event, "event");
       self.steps.push_back({.kind = kind, .event = retained(event), .value = value});
     });
   });
@@ -142,15 +143,11 @@ void CommandBuffer::printLogAndError() {
 
 void CommandBuffer::dropResources() {
   steps = std::vector<Step>();
-  held = {};
-  residencySets = {};
-  completedHandlers = {};
+  held = std::vector<Ref<NS::Object>>();
+  residencySets.clear();
+  completedHandlers.clear();
   log = nullptr;
 }
-
-template <> struct State<MTL::ComputePassDescriptor> : Copyable<MTL::ComputePassDescriptor> {
-  MTL::DispatchType dispatchType = MTL::DispatchTypeSerial;
-};
 
 } // namespace metalloid::runtime
 
@@ -159,11 +156,6 @@ using namespace metalloid::runtime;
 using Commands = metalloid::runtime::CommandBuffer;
 
 NS::String* const MTL::CommandBufferErrorDomain = immortal(makeString("MTLCommandBufferErrorDomain"));
-
-METALLOID_ALLOC_AND_INIT(MTL::ComputePassDescriptor)
-METALLOID_PROPERTY(MTL::ComputePassDescriptor, MTL::DispatchType, dispatchType, setDispatchType)
-
-MTL::ComputePassDescriptor* MTL::ComputePassDescriptor::computePassDescriptor() { return alloc()->autorelease(); }
 
 METALLOID_DEVICE_CHILD(MTL::CommandBuffer)
 METALLOID_GETTER(MTL::CommandBuffer, MTL::CommandQueue*, commandQueue, self.queue.get())
@@ -197,14 +189,14 @@ void MTL::CommandBuffer::encodeSignalEvent(const Event* event, uint64_t value) {
 void MTL::CommandBuffer::useResidencySet(const ResidencySet* set) {
   with(this, [&](Commands& self) {
     self.encode("useResidencySet", [&] {
-      if (!set) fail("the set is null");
+      required(set, "set");
       self.residencySets.push_back(retained(set));
     });
   });
 }
 
 void MTL::CommandBuffer::useResidencySets(const ResidencySet* const sets[], NS::UInteger count) {
-  for (const ResidencySet* set : std::span(sets, count)) useResidencySet(set);
+  for (const ResidencySet* set : listed(sets, count)) useResidencySet(set);
 }
 
 void MTL::CommandBuffer::pushDebugGroup(const NS::String* name) {

@@ -38,8 +38,9 @@ METALLOID_DEVICE_CHILD(MTL::CommandQueue)
 
 MTL::CommandBuffer* MTL::CommandQueue::commandBuffer() {
   return with(this, [this](auto& self) {
-    self.scheduler->waitForRoom();
-    return autoreleased(make<CommandBuffer>(this, *self.scheduler));
+    Scheduler& scheduler = self.scheduler();
+    scheduler.waitForRoom();
+    return autoreleased(make<CommandBuffer>(this, scheduler));
   });
 }
 
@@ -73,9 +74,9 @@ void MTL::CommandQueue::removeResidencySet(const ResidencySet* set) {
 }
 
 void MTL::CommandQueue::addResidencySets(const ResidencySet* const sets[], NS::UInteger count) {
-  for (const ResidencySet* set : std::span(sets, count)) addResidencySet(set);
+  for (const ResidencySet* set : listed(sets, count)) addResidencySet(set);
 }
 
 void MTL::CommandQueue::removeResidencySets(const ResidencySet* const sets[], NS::UInteger count) {
-  for (const ResidencySet* set : std::span(sets, count)) removeResidencySet(set);
+  for (const ResidencySet* set : listed(sets, count)) removeResidencySet(set);
 }

@@ -36,8 +36,7 @@ frontend::Options frontendOptions(const MTL::CompileOptions* options) {
           unsigned(std::min<size_t>(given.maxTotalThreadsPerThreadgroup, maxThreadsPerThreadgroup))};
   if (given.preprocessorMacros)
     for (const auto& [name, value] : stateOf(given.preprocessorMacros).entries) {
-      if (!stateIf<NS::String>(name.get()) || !value)
-        fail("a preprocessor macro needs a string as its name, and a value");
+      if (!stateIf<NS::String>(name.get())) fail("a preprocessor macro needs a string as its name");
       result.macros.emplace_back(stateOf(name).description(), stateOf(value).description());
     }
   return result;

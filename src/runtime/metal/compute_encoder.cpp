@@ -93,7 +93,7 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
   check::Inspector inspector;
 
 private:
-  static constexpr size_t slotCount = 31;
+  static constexpr size_t slotCount = ir::lastArgumentIndex + 1;
 
   enum class Access : uint8_t { None, Read, Write };
 
@@ -209,10 +209,19 @@ private:
   check::Mode checkMode_ = check::Mode::Off; // of the last dispatch
 };
 
+template <> struct State<MTL::ComputePassDescriptor> : Copyable<MTL::ComputePassDescriptor> {
+  MTL::DispatchType dispatchType = MTL::DispatchTypeSerial;
+};
+
 } // namespace metalloid::runtime
 
 using namespace metalloid;
 using namespace metalloid::runtime;
+
+METALLOID_ALLOC_AND_INIT(MTL::ComputePassDescriptor)
+METALLOID_PROPERTY(MTL::ComputePassDescriptor, MTL::DispatchType, dispatchType, setDispatchType)
+
+MTL::ComputePassDescriptor* MTL::ComputePassDescriptor::computePassDescriptor() { return alloc()->autorelease(); }
 
 MTL::ComputeCommandEncoder* MTL::CommandBuffer::computeCommandEncoder(DispatchType type) {
   return with(this, [&](auto& self) { return autoreleased(make<ComputeCommandEncoder>(self, type)); });
@@ -263,7 +272,7 @@ void MTL::ComputeCommandEncoder::useResource(const Resource* resource, ResourceU
 
 void MTL::ComputeCommandEncoder::useResources(const Resource* const resources[], NS::UInteger count,
                                               ResourceUsage usage) {
-  for (const Resource* resource : std::span(resources, count)) useResource(resource, usage);
+  for (const Resource* resource : listed(resources, count)) useResource(resource, usage);
 }
 
 void MTL::ComputeCommandEncoder::useHeap(const Heap* heap) {
@@ -271,7 +280,7 @@ void MTL::ComputeCommandEncoder::useHeap(const Heap* heap) {
 }
 
 void MTL::ComputeCommandEncoder::useHeaps(const Heap* const heaps[], NS::UInteger count) {
-  for (const Heap* heap : std::span(heaps, count)) useHeap(heap);
+  for (const Heap* heap : listed(heaps, count)) useHeap(heap);
 }
 
 void MTL::ComputeCommandEncoder::dispatchThreads(Size threadsPerGrid, Size threadsPerThreadgroup) {

@@ -1,21 +1,11 @@
 // A device's properties. Each kind of object defines the methods of MTL::Device that make it.
 #include "metal/device.hpp"
 
-#include "foundation/serial_queue.hpp"
-
-#include <thread>
-
 namespace metalloid::runtime {
 
-State<MTL::Device>::State(engine::Device& device) : engine(device), name(makeString(device.facts().name)) {}
+State<MTL::Device>::State(engine::Device& device) : engine(device), name(immortal(makeString(device.facts().name))) {}
 
 template <> struct State<MTL::Architecture> : Object {};
-
-void compileInBackground(std::function<void()> task) {
-  static const std::vector<SerialQueue> queues(std::max(1U, std::thread::hardware_concurrency()));
-  static std::atomic<size_t> turn = 0;
-  queues[turn++ % queues.size()].post(std::move(task));
-}
 
 namespace {
 
@@ -30,7 +20,7 @@ using namespace metalloid::runtime;
 // MLX reads the generation and size of the GPU from the end of this name.
 METALLOID_GETTER(MTL::Architecture, NS::String*, name, MTLSTR("metalloid_g14g"))
 
-METALLOID_GETTER(MTL::Device, NS::String*, name, self.name.get())
+METALLOID_GETTER(MTL::Device, NS::String*, name, self.name)
 METALLOID_GETTER(MTL::Device, uint64_t, registryID, self.engine.facts().registryId)
 METALLOID_GETTER(MTL::Device, MTL::DeviceLocation, location, isCpu(self) ? DeviceLocationBuiltIn : DeviceLocationSlot)
 METALLOID_GETTER(MTL::Device, NS::UInteger, locationNumber,

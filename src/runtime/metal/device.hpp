@@ -18,7 +18,7 @@ template <> struct State<MTL::Device> : Object {
   std::string description() const override { return Object::description() + " " + engine.facts().name; }
 
   engine::Device& engine;
-  const Ref<NS::String> name;
+  NS::String* const name;
   std::atomic<size_t> allocatedSize = 0;
 
   // Reading the GPU's clock delays each command buffer, so it stops if the program shows no interest in the times.
@@ -34,9 +34,6 @@ struct DeviceChild : Labelled {
 
   MTL::Device* const device;
 };
-
-// Runs a compilation that the program asked for with a completion handler.
-void compileInBackground(std::function<void()> task);
 
 } // namespace metalloid::runtime
 

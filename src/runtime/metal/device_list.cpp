@@ -2,7 +2,8 @@
 #include "check/journal.hpp"
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
-#include "foundation/serial_queue.hpp"
+#include "cuda/driver.hpp"
+#include "foundation/program.hpp"
 #include "metal/device.hpp"
 
 #include <Metalloid/Metalloid.hpp>
@@ -36,6 +37,7 @@ MTL::Device* findDevice(std::string_view name) {
   const std::vector<MTL::Device*>& gpus = gpuDevices();
   if (gpus.empty() && name.empty()) return cpuDevice();
   if (gpus.empty()) fail("there is no device '{}': {}", name, cuda::discover().whyNone);
+  cuda::refuseAfterFork();
   if (!name.starts_with("cuda:")) return gpus.front();
   for (MTL::Device* gpu : gpus)
     if (Metalloid::identifier(gpu) == name) return gpu;

@@ -30,17 +30,8 @@ template <class Encoder, class Body> void encoding(Encoder* encoder, const char*
   with(encoder, [&](auto& self) { self.encode(call, [&] { body(self); }); });
 }
 
-// The state of an argument that must not be null.
-template <class Public> State<Public>& required(const Public* object, const char* what) {
-  if (!object) fail("the {} is null", what);
-  return stateOf(object);
-}
-
-// Commands run in order, so a fence has nothing to do but exist.
 template <class Encoder> void passFence(Encoder* encoder, const char* call, const MTL::Fence* fence) {
-  encoding(encoder, call, [&](auto&) {
-    if (!fence) fail("the fence is null");
-  });
+  encoding(encoder, call, [&](auto&) { required(fence, "fence"); });
 }
 
 // Throws an Error unless the `size` bytes at `offset` are all in the buffer.

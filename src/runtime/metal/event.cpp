@@ -1,6 +1,6 @@
 #include "metal/event.hpp"
 
-#include "foundation/serial_queue.hpp"
+#include "foundation/task_queue.hpp"
 
 namespace metalloid::runtime {
 
@@ -40,12 +40,7 @@ template <> struct State<MTL::SharedEvent> : State<MTL::Event> {
 };
 
 template <> struct State<MTL::SharedEventListener> : Object {
-  SerialQueue queue;
-};
-
-// A queue runs its commands in order, which is all that a fence asks for.
-template <> struct State<MTL::Fence> : DeviceChild {
-  using DeviceChild::DeviceChild;
+  TaskQueue queue;
 };
 
 } // namespace metalloid::runtime

@@ -26,4 +26,9 @@ private:
   std::multimap<uint64_t, std::function<void()>> actions_;
 };
 
+// A queue runs its commands in order, which is all that a fence asks for.
+template <> struct State<MTL::Fence> : DeviceChild {
+  using DeviceChild::DeviceChild;
+};
+
 } // namespace metalloid::runtime

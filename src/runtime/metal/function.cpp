@@ -1,4 +1,5 @@
 // Functions, and the constants that they are specialised with.
+#include "metal/background.hpp"
 #include "metal/data_type.hpp"
 #include "metal/library.hpp"
 
@@ -143,10 +144,9 @@ void MTL::Library::newFunction(const NS::String* name, const FunctionConstantVal
 void MTL::Library::newFunction(const FunctionDescriptor* descriptor,
                                const NewFunctionCompletionHandlerFunction& handler) {
   with(this, [&](auto&) {
-    compileInBackground([library = retained(this), descriptor = copied(descriptor), handler] {
-      NS::Error* error = nullptr;
-      Function* function = library->newFunction(descriptor.get(), &error)->autorelease();
-      handler(function, error);
-    });
+    const auto create = [library = retained(this), descriptor = copied(descriptor)](NS::Error** error) {
+      return library->newFunction(descriptor.get(), error);
+    };
+    compileInBackground(create, handler);
   });
 }

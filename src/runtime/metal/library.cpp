@@ -1,6 +1,7 @@
 // Libraries, from wherever they come.
 #include "metal/library.hpp"
 
+#include "metal/background.hpp"
 #include "metal/compile_options.hpp"
 #include "metal/source_cache.hpp"
 #include "support/file.hpp"
@@ -111,11 +112,10 @@ MTL::Library* Metalloid::newLibrary(MTL::Device* device, const char* text, NS::U
 void MTL::Device::newLibrary(const NS::String* source, const CompileOptions* options,
                              const NewLibraryCompletionHandlerFunction& handler) {
   with(this, [&](auto&) {
-    compileInBackground([this, source = retained(source), options = copied(options), handler] {
-      NS::Error* error = nullptr;
-      Library* library = newLibrary(source.get(), options.get(), &error)->autorelease();
-      handler(library, error);
-    });
+    const auto create = [this, source = retained(source), options = copied(options)](NS::Error** error) {
+      return newLibrary(source.get(), options.get(), error);
+    };
+    compileInBackground(create, handler);
   });
 }
 

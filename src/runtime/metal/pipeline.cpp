@@ -1,5 +1,7 @@
 #include "metal/pipeline.hpp"
 
+#include "metal/background.hpp"
+
 #include <Metalloid/Metalloid.hpp>
 
 namespace metalloid::runtime {
@@ -127,9 +129,10 @@ void MTL::Device::newComputePipelineState(
     const ComputePipelineDescriptor* descriptor, PipelineOption options,
     const NewComputePipelineStateWithReflectionCompletionHandlerFunction& handler) {
   with(this, [&](auto&) {
-    compileInBackground([this, descriptor = copied(descriptor), options, handler] {
-      NS::Error* error = nullptr;
-      ComputePipelineState* state = newComputePipelineState(descriptor.get(), options, nullptr, &error)->autorelease();
+    const auto create = [this, descriptor = copied(descriptor), options](NS::Error** error) {
+      return newComputePipelineState(descriptor.get(), options, nullptr, error);
+    };
+    compileInBackground(create, [handler](ComputePipelineState* state, NS::Error* error) {
       handler(state, state->reflection(), error);
     });
   });
@@ -154,8 +157,7 @@ void MTL::Device::newComputePipelineState(const Function* function,
 bool Metalloid::precompile(const MTL::ComputePipelineState* pipeline, MTL::Size threadsPerThreadgroup,
                            NS::Error** error) {
   return reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorCompileFailure, [&] {
-    if (!pipeline) fail("precompile: the pipeline is null");
-    auto& state = stateOf(pipeline);
+    auto& state = required(pipeline, "pipeline");
     const ir::Extent groupSize = state.checkedGroupSize(threadsPerThreadgroup);
     // Nothing runs, so any addresses will do that are aligned and far apart.
     constexpr uint64_t length = uint64_t(1) << 30;

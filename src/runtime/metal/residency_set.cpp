@@ -20,6 +20,7 @@ namespace {
 
 using Set = State<MTL::ResidencySet>;
 
+// A last release may call the program. So a body returns what it removes, which is then dropped after the lock.
 template <class Body> auto locked(const MTL::ResidencySet* set, Body body) {
   return with(set, [&](Set& self) {
     const std::lock_guard lock(self.mutex);
@@ -27,9 +28,8 @@ template <class Body> auto locked(const MTL::ResidencySet* set, Body body) {
   });
 }
 
-void remove(Set& set, const MTL::Allocation* allocation) {
-  if (auto member = set.members.extract(allocation); member && set.added.erase(allocation) == 0)
-    set.removed.insert(std::move(member));
+void noteRemoval(Set& set, const Ref<MTL::Allocation>& member) {
+  if (set.added.erase(member.get()) == 0) set.removed.emplace(member.get(), member);
 }
 
 } // namespace
@@ -63,25 +63,29 @@ void MTL::ResidencySet::addAllocation(const Allocation* allocation) {
 }
 
 void MTL::ResidencySet::addAllocations(const Allocation* const allocations[], NS::UInteger count) {
-  for (const Allocation* allocation : std::span(allocations, count)) addAllocation(allocation);
+  for (const Allocation* allocation : listed(allocations, count)) addAllocation(allocation);
 }
 
 void MTL::ResidencySet::removeAllocation(const Allocation* allocation) {
-  locked(this, [&](Set& self) { remove(self, allocation); });
+  locked(this, [&](Set& self) {
+    auto member = self.members.extract(allocation);
+    if (member) noteRemoval(self, member.mapped());
+    return member;
+  });
 }
 
 void MTL::ResidencySet::removeAllocations(const Allocation* const allocations[], NS::UInteger count) {
-  for (const Allocation* allocation : std::span(allocations, count)) removeAllocation(allocation);
+  for (const Allocation* allocation : listed(allocations, count)) removeAllocation(allocation);
 }
 
 void MTL::ResidencySet::removeAllAllocations() {
   locked(this, [](Set& self) {
-    while (!self.members.empty()) remove(self, self.members.begin()->first);
+    for (const auto& [key, member] : self.members) noteRemoval(self, member);
+    return std::exchange(self.members, {});
   });
 }
 
 void MTL::ResidencySet::commit() {
-  // The result is dropped after the lock, since a last release may call the program.
   locked(this, [](Set& self) {
     for (const auto& [key, allocation] : std::exchange(self.added, {})) self.committedSize += key->allocatedSize();
     for (const auto& [key, allocation] : self.removed) self.committedSize -= key->allocatedSize();

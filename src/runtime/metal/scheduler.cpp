@@ -1,5 +1,6 @@
 #include "metal/scheduler.hpp"
 
+#include "foundation/program.hpp"
 #include "support/thread.hpp"
 
 namespace metalloid::runtime {
@@ -40,6 +41,9 @@ Scheduler::Scheduler(State<MTL::Device>& device, size_t capacity, std::unique_pt
     : device_(device), capacity_(capacity), stream_(std::move(stream)) {}
 
 void Scheduler::stop() {
+  if (isInherited()) return;
+  // Not on the worker, later: the program may be about to destroy a stream that it lent.
+  stream_.reset();
   const Lock lock(mutex_);
   isStopped_ = true;
   workArrived_.notify_one();

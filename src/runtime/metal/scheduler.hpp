@@ -4,8 +4,9 @@
 // starts what it can, one that waits finishes, and a worker does the rest. So a commit and a wait wake no thread.
 #pragma once
 
-#include "foundation/serial_queue.hpp"
+#include "foundation/task_queue.hpp"
 #include "metal/command_buffer.hpp"
+#include "support/process.hpp"
 
 #include <deque>
 
@@ -18,8 +19,12 @@ public:
                                            std::unique_ptr<engine::Stream> stream);
   Scheduler(State<MTL::Device>& device, size_t capacity, std::unique_ptr<engine::Stream> stream);
 
-  // Ends the worker. No command buffer is left by then, since each keeps its queue alive.
+  // Ends the worker and the stream. No command buffer is left by then, since each keeps its queue alive.
   void stop();
+
+  // A forked child has no worker, and must leave the lock alone. It goes on with a successor, which takes the stream.
+  bool isInherited() const { return !process_.isCurrent(); }
+  std::shared_ptr<Scheduler> successor() { return create(device_, capacity_, std::move(stream_)); }
 
   void waitForRoom();
   void enqueue(CommandBuffer& commands);
@@ -49,8 +54,9 @@ private:
 
   State<MTL::Device>& device_;
   const size_t capacity_;
-  const std::unique_ptr<engine::Stream> stream_;
-  const SerialQueue handlers_;
+  const Process process_;
+  std::unique_ptr<engine::Stream> stream_;
+  const TaskQueue handlers_;
 
   std::mutex mutex_;
   std::condition_variable progress_, workArrived_;

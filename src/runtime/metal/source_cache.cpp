@@ -9,6 +9,8 @@
 namespace metalloid::runtime {
 namespace {
 
+using Clock = std::filesystem::file_time_type::clock;
+
 // An entry is the digest of the included files, the warnings, the files' names, an empty name, and the library. A zero
 // ends each but the last.
 struct Entry {
@@ -42,6 +44,15 @@ std::string digestOfFiles(const std::vector<std::string>& names) {
   return result;
 }
 
+// The compiler may then have read other text than the digest covers.
+bool changedSince(const std::vector<std::string>& names, Clock::time_point start) {
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    std::error_code gone;
+    const auto time = std::filesystem::last_write_time(name, gone);
+    return time >= start && time <= Clock::now();
+  });
+}
+
 std::string keyOf(const std::string& source, const frontend::Options& options) {
   // Binding every field makes a new one an error here, until it has its place in the key.
   const auto& [version, mathMode, precise, logging, contraction, records, maxThreads, macros, folders, undefined,
@@ -57,9 +68,12 @@ frontend::Compiled compileCached(const std::string& source, const std::string& n
   const auto compile = [&] { return frontend::compile(source, name, options); };
   if (looksForFiles(source)) return compile();
   const auto makeEntry = [&] {
+    const Clock::time_point start = Clock::now();
     frontend::Compiled compiled = compile();
     std::erase(compiled.warnings, '\0');
-    std::string entry = digestOfFiles(compiled.includedFiles) + '\0' + compiled.warnings + '\0';
+    std::string entry = digestOfFiles(compiled.includedFiles);
+    if (changedSince(compiled.includedFiles, start)) entry.clear();
+    entry += '\0' + compiled.warnings + '\0';
     for (const std::string& file : compiled.includedFiles) entry += file + '\0';
     return entry + '\0' + compiled.library;
   };

@@ -1,7 +1,5 @@
 #include "mps/matrix.hpp"
 
-#include "metal/encoder.hpp"
-
 namespace metalloid::runtime {
 
 template <> struct State<MPS::MatrixDescriptor> : Copyable<MPS::MatrixDescriptor>, Layout {
@@ -43,7 +41,7 @@ engine::Element elementOf(MPS::DataType type, const char* role) {
 
 template <class Public, class Descriptor>
 Public* initIn(Public* array, const MTL::Buffer* buffer, uint64_t offset, const Descriptor* descriptor) {
-  return initialised(array, [&](Array& self) {
+  return initialised(array, [&](StridedArray& self) {
     required(buffer, "buffer");
     static_cast<Layout&>(self) = static_cast<const Layout&>(required(descriptor, "descriptor"));
     self.buffer = retained(buffer);
@@ -73,14 +71,14 @@ std::string State<MPS::Vector>::shape() const {
          (matrices == 1 ? "" : fmt::format(", {} vectors, vectorBytes {}", matrices, matrixBytes));
 }
 
-engine::Element Array::checkedType(const char* role) const {
+engine::Element StridedArray::checkedType(const char* role) const {
   if (!buffer) fail("the {} has not been initialised", role);
   const engine::Element type = elementOf(dataType, role);
   const uint64_t size = sizeOf(type);
   if (const uint64_t needed = plus(offset, spanOf(*this)); needed > stateOf(buffer).length())
     fail("the {} ({}, offset {}) needs {} bytes, and its buffer has {}", role, shape(), offset, needed,
          stateOf(buffer).length());
-  if ((offset | rowBytes | matrixBytes) % size != 0)
+  if ((offset | rowBytes | (matrices > 1 ? matrixBytes : 0)) % size != 0)
     fail("the {} ({}, offset {}) has a stride or an offset that is not a multiple of the {} bytes of a {}", role,
          shape(), offset, size, nameOf(type));
   if (rowBytes / size < columns)
@@ -88,7 +86,7 @@ engine::Element Array::checkedType(const char* role) const {
   return type;
 }
 
-engine::Operand Array::operandIn(const Window& window, const char* role) const {
+engine::Operand StridedArray::operandIn(const Window& window, const char* role) const {
   const MTL::Origin& origin = window.origin;
   if (origin.z != 0) fail("the origin in the {} has z = {}, which must be 0", role, origin.z);
   if (plus(origin.x, window.rows) > rows || plus(origin.y, window.columns) > columns)
@@ -101,7 +99,7 @@ engine::Operand Array::operandIn(const Window& window, const char* role) const {
   return {stateOf(buffer).address + bytesOf(window).begin, rowBytes / size, 1, matrixBytes / size};
 }
 
-Range Array::bytesOf(const Window& window) const {
+Range StridedArray::bytesOf(const Window& window) const {
   const uint64_t first = offset + window.firstMatrix * matrixBytes + window.origin.x * rowBytes +
                          window.origin.y * MPS::SizeofMPSDataType(dataType);
   return {first, first + spanOf({window.rows, window.columns, window.matrices, rowBytes, matrixBytes, dataType})};

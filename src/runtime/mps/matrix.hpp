@@ -20,7 +20,7 @@ struct Window {
 };
 
 // The state of a matrix or a vector.
-struct Array : Object, Layout {
+struct StridedArray : Object, Layout {
   // Throws an Error, which calls the array `role`, unless its layout is sound and fits its buffer.
   engine::Element checkedType(const char* role) const;
 
@@ -37,11 +37,11 @@ private:
   virtual std::string shape() const = 0;
 };
 
-template <> struct State<MPS::Matrix> : Array {
+template <> struct State<MPS::Matrix> : StridedArray {
   std::string shape() const override;
 };
 
-template <> struct State<MPS::Vector> : Array {
+template <> struct State<MPS::Vector> : StridedArray {
   std::string shape() const override;
 };
 

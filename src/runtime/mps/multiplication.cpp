@@ -1,4 +1,4 @@
-#include "metal/encoder.hpp"
+#include "metal/command_buffer.hpp"
 #include "mps/matrix.hpp"
 
 namespace metalloid::runtime {
@@ -52,7 +52,7 @@ struct Argument {
     if (const Range bytes = array.bytesOf(window); !bytes.empty()) commands.use(stateOf(array.buffer), bytes, writes);
   }
 
-  const Array& array;
+  const StridedArray& array;
   const char* role;
   engine::Element type;
   Window window;

@@ -1,0 +1,22 @@
+#include "foundation/program.hpp"
+
+#include "foundation/object.hpp"
+
+namespace metalloid::runtime {
+
+void complain(std::string_view message) {
+  std::fprintf(stderr, "Metalloid: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+void callProgram(const std::function<void()>& function) {
+  const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+  try {
+    function();
+  } catch (const std::exception& problem) {
+    complain(std::string("a handler threw an exception: ") + problem.what());
+  } catch (...) {
+    complain("a handler threw an exception");
+  }
+}
+
+} // namespace metalloid::runtime
