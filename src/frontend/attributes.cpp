@@ -31,13 +31,13 @@ constexpr std::pair<std::string_view, Builtin> builtins[] = {
     {"dispatch_quadgroups_per_threadgroup", Builtin::DispatchQuadgroupsPerThreadgroup},
 };
 
-constexpr std::string_view valued[] = {hostNameAttribute, maxThreadsAttribute, bufferAttribute, threadgroupAttribute,
-                                       functionConstantAttribute};
+constexpr std::string_view valued[] = {hostNameAttribute,    maxThreadsAttribute,       bufferAttribute,
+                                       threadgroupAttribute, functionConstantAttribute, idAttribute};
 
 // These change nothing in a kernel on buffers. Headers that are shared with graphics code have the last few.
-constexpr std::string_view ignored[] = {"id",        "visible",  "stitchable", "user_annotation", "raster_order_group",
-                                        "attribute", "user",     "position",   "point_size",      "flat",
-                                        "color",     "invariant"};
+constexpr std::string_view ignored[] = {"visible",   "stitchable", "user_annotation", "raster_order_group",
+                                        "attribute", "user",       "position",        "point_size",
+                                        "flat",      "color",      "invariant"};
 
 constexpr std::string_view unsupported[] = {
     "texture",     "sampler", "stage_in",     "vertex",          "fragment",

@@ -19,6 +19,7 @@ constexpr std::string_view maxThreadsAttribute = "max_total_threads_per_threadgr
 constexpr std::string_view bufferAttribute = "buffer";
 constexpr std::string_view threadgroupAttribute = "threadgroup";
 constexpr std::string_view functionConstantAttribute = "function_constant";
+constexpr std::string_view idAttribute = "id";
 
 enum class AttributeKind { Foreign, Flag, Valued, Ignored, Unsupported };
 

@@ -90,6 +90,54 @@ std::string hostNameOf(const FunctionDecl& function) {
   return name;
 }
 
+// The table that describes a type to the host.
+class TypeTable {
+public:
+  TypeTable(const ASTContext& context, QualType first) : context_(context) { placeOf(first); }
+
+  std::vector<ir::Type> read() && {
+    std::vector<ir::Type> types;
+    while (types.size() < found_.size()) types.push_back(describe(found_[types.size()]));
+    return types;
+  }
+
+private:
+  uint32_t placeOf(QualType type) {
+    const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+    if (record && !record->field_empty() &&
+        record->getSpecializedTemplate()->getQualifiedNameAsString() == "metal::array")
+      type = record->field_begin()->getType();
+    const Type* canonical = type.getCanonicalType().getTypePtr();
+    const auto [place, isNew] = places_.emplace(canonical, found_.size());
+    if (isNew) found_.emplace_back(canonical, 0);
+    return place->second;
+  }
+
+  ir::Type describe(QualType type) {
+    ir::Type result{.dataType = type->isReferenceType() ? pointerType : dataTypeOf(type)};
+    if (type->isIncompleteType() || type->isFunctionType()) return result;
+    result.size = context_.getTypeSizeInChars(type).getQuantity();
+    result.alignment = context_.getTypeAlignInChars(type).getQuantity();
+    if (result.dataType == pointerType) {
+      result.element = placeOf(type->getPointeeType());
+      result.isReadOnly = type->getPointeeType().isConstant(context_);
+    } else if (const auto* array = context_.getAsConstantArrayType(type)) {
+      result.element = placeOf(array->getElementType());
+      result.length = array->getZExtSize();
+    } else if (result.dataType == structType) {
+      for (const FieldDecl* field : type->getAsRecordDecl()->fields())
+        result.members.push_back({field->getNameAsString(), uint32_t(context_.getFieldOffset(field) / 8),
+                                  numberIn(*field, idAttribute, 0, ir::noId - 1).value_or(ir::noId),
+                                  placeOf(field->getType())});
+    }
+    return result;
+  }
+
+  const ASTContext& context_;
+  std::vector<QualType> found_;
+  std::map<const Type*, uint32_t> places_;
+};
+
 class KernelReader {
 public:
   explicit KernelReader(const FunctionDecl& function) : context_(function.getASTContext()), kernel_{&function} {}
@@ -180,6 +228,8 @@ private:
       argument.dataSize = context_.getTypeSizeInChars(target).getQuantity();
       argument.alignment = context_.getTypeAlignInChars(target).getQuantity();
     }
+    if (llvm::is_contained({structType, arrayType, pointerType}, argument.dataType))
+      argument.types = TypeTable(context_, target).read();
     if (argument.index != unassigned) {
       // Arguments that function constants choose between may share an index.
       const auto [other, isFree] = taken_.emplace(std::pair(isBuffer, argument.index), input.gate != nullptr);

@@ -214,8 +214,16 @@ private:
 
   // GNU's form is used because an explicit instantiation takes no other.
   void annotate(std::string_view name, ArrayRef<Token> operand, SourceLocation where) {
-    emit("__attribute__", where);
-    emit({tok::l_paren, tok::l_paren}, where);
+    // Only the standard form may stand before an array's bounds, and only GNU's after them.
+    const bool isBeforeBounds = isAt(0, tok::l_square);
+    if (isBeforeBounds) {
+      emit({tok::l_square, tok::l_square}, where);
+      emit("clang", where);
+      emit({tok::coloncolon}, where);
+    } else {
+      emit("__attribute__", where);
+      emit({tok::l_paren, tok::l_paren}, where);
+    }
     emit("annotate", where);
     emit({tok::l_paren}, where);
     output_.push_back(literal(preprocessor_, tok::string_literal, fmt::format("\"{}\"", name), where));
@@ -225,7 +233,8 @@ private:
       if (name == functionConstantAttribute) emit("sizeof", where);
       for (const Token& token : operand) rewrite(token);
     }
-    emit({tok::r_paren, tok::r_paren, tok::r_paren}, where);
+    const tok::TokenKind closing = isBeforeBounds ? tok::r_square : tok::r_paren;
+    emit({tok::r_paren, closing, closing}, where);
   }
 
   // The tokens up to the next comma or bracket that ends one attribute.

@@ -5,6 +5,7 @@
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/xxhash.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace metalloid::ir {
@@ -14,7 +15,7 @@ using llvm::support::ulittle32_t;
 using llvm::support::ulittle64_t;
 
 constexpr std::string_view magic = "\x89MTLOID\n";
-constexpr uint32_t formatVersion = 1;
+constexpr uint32_t formatVersion = 2;
 
 struct Header {
   char magic[8];
@@ -25,8 +26,13 @@ struct Header {
 };
 
 // The order of the fields in a file. Each list serves both reading and writing.
+void fields(auto& stream, Member& m) { stream(m.name, m.offset, m.id, m.type); }
+void fields(auto& stream, Type& t) {
+  stream(t.dataType, t.size, t.alignment, t.members, t.element, t.length, t.isReadOnly);
+}
 void fields(auto& stream, Argument& a) {
   stream(a.name, a.kind, a.index, a.isReference, a.isReadOnly, a.typeName, a.dataType, a.dataSize, a.alignment);
+  if (stream.version >= 2) stream(a.types);
 }
 void fields(auto& stream, FunctionConstant& c) { stream(c.name, c.index, c.type); }
 void fields(auto& stream, KernelInfo& k) { stream(k.name, k.arguments, k.maxThreadsPerThreadgroup, k.constants); }
@@ -44,6 +50,8 @@ class Writer {
 public:
   explicit Writer(std::string& bytes) : bytes_(bytes) {}
   void operator()(const auto&... values) { (write(values), ...); }
+
+  static constexpr uint32_t version = formatVersion;
 
 private:
   template <class T> void write(const T& value) {
@@ -67,8 +75,10 @@ private:
 
 class Reader {
 public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
+  Reader(std::string_view bytes, uint32_t written) : version(written), rest_(bytes) {}
   void operator()(auto&... values) { (read(values), ...); }
+
+  const uint32_t version;
 
 private:
   std::string_view take(size_t size) {
@@ -102,6 +112,14 @@ llvm::XXH128_hash_t checksumOf(std::string_view body) {
 bool isApples(std::string_view bytes) {
   return bytes.starts_with("MTLB") || bytes.starts_with("\xCA\xFE\xBA\xBE") || bytes.starts_with("\xCB\xFE\xBA\xBE") ||
          bytes.starts_with("\xDE\xC0\x17\x0B");
+}
+
+bool isInRange(const Argument& argument) {
+  const size_t count = argument.types.size();
+  for (const Type& type : argument.types)
+    if (type.element >= count || std::ranges::any_of(type.members, [&](const Member& m) { return m.type >= count; }))
+      return false;
+  return argument.kind <= ArgumentKind::Threadgroup && argument.index <= lastArgumentIndex;
 }
 
 Header readHeader(std::string_view bytes) {
@@ -147,11 +165,11 @@ Container readContainer(std::string_view bytes) {
   if (body.size() != header.bodySize || checksum.low64 != header.checksum[0] || checksum.high64 != header.checksum[1])
     fail("the library is damaged: its checksum does not match its contents");
   Container container{.checksum = fmt::format("{:016x}{:016x}", checksum.high64, checksum.low64)};
-  Reader{body}(container.units);
+  Reader{body, header.version}(container.units);
   for (const Unit& unit : container.units)
     for (const KernelInfo& kernel : unit.kernels)
       for (const Argument& argument : kernel.arguments)
-        if (argument.kind > ArgumentKind::Threadgroup || argument.index > lastArgumentIndex)
+        if (!isInRange(argument))
           fail("the library is damaged: a record of the kernel '{}' is out of range", kernel.name);
   return container;
 }

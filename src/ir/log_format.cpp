@@ -93,36 +93,41 @@ std::string takeSpecifier(std::string_view& format, std::string_view& arguments)
   return text;
 }
 
-std::string formatRecord(std::string_view record) {
-  constexpr std::array levels{"debug: ", "info: ", "", "error: ", "fault: "};
-  const char* level = levels[take<uint8_t>(record) % levels.size()];
-  const std::string_view subsystem = takeUpTo(record, 0), category = takeUpTo(record, 0);
+LogMessage formatRecord(std::string_view record) {
+  const auto type = LogType(std::min(take<uint8_t>(record), uint8_t(LogType::Fault)));
+  const std::string subsystem(takeUpTo(record, 0)), category(takeUpTo(record, 0));
   std::string_view format = takeUpTo(record, 0);
 
-  std::string line =
-      subsystem.empty() && category.empty() ? level : fmt::format("[{}:{}] {}", subsystem, category, level);
+  std::string line;
   while (!format.empty()) {
     line += take(format, format.find('%'));
     if (!take(format, 1).empty()) line += takeSpecifier(format, record);
   }
   if (line.ends_with('\n')) line.pop_back();
-  return line;
+  return {type, subsystem, category, line};
 }
 
 } // namespace
 
-std::vector<std::string> formatLog(std::span<const std::byte> buffer) {
+std::string LogMessage::line() const {
+  const char* level = std::array{"debug: ", "info: ", "", "error: ", "fault: "}[size_t(type)];
+  return subsystem.empty() && category.empty() ? level + text
+                                               : fmt::format("[{}:{}] {}{}", subsystem, category, level, text);
+}
+
+std::vector<LogMessage> formatLog(std::span<const std::byte> buffer) {
   std::string_view bytes(reinterpret_cast<const char*>(buffer.data()), buffer.size());
   const auto header = take<LogHeader>(bytes);
   bytes = bytes.substr(0, header.reserved);
 
-  std::vector<std::string> lines;
+  std::vector<LogMessage> messages;
   for (uint32_t size = take<uint32_t>(bytes); size > sizeof size && size - sizeof size <= bytes.size();
        size = take<uint32_t>(bytes))
-    lines.push_back(formatRecord(take(bytes, size - sizeof size)));
+    messages.push_back(formatRecord(take(bytes, size - sizeof size)));
   if (header.dropped != 0)
-    lines.push_back(fmt::format("metalloid: the log is full; {} more messages were dropped", header.dropped));
-  return lines;
+    messages.push_back(
+        {.text = fmt::format("metalloid: the log is full; {} more messages were dropped", header.dropped)});
+  return messages;
 }
 
 } // namespace metalloid::ir

@@ -23,7 +23,17 @@ struct LogHeader {
   uint32_t dropped = 0;
 };
 
-// A line for each message, with no newline at its end, and a last one that counts those that did not fit.
-std::vector<std::string> formatLog(std::span<const std::byte> buffer);
+enum class LogType : uint8_t { Debug, Info, Default, Error, Fault };
+
+struct LogMessage {
+  LogType type = LogType::Default;
+  std::string subsystem, category;
+  std::string text; // with no newline at its end
+
+  std::string line() const;
+};
+
+// The kernels' messages, and a last one that counts those that did not fit.
+std::vector<LogMessage> formatLog(std::span<const std::byte> buffer);
 
 } // namespace metalloid::ir

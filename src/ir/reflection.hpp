@@ -14,6 +14,26 @@ enum class ArgumentKind : uint8_t { DeviceBuffer, ConstantBuffer, Threadgroup };
 
 constexpr uint32_t lastArgumentIndex = 30;
 
+constexpr uint32_t noId = UINT32_MAX;
+
+struct Member {
+  std::string name;
+  uint32_t offset = 0;
+  uint32_t id = noId; // n in [[id(n)]]
+  uint32_t type = 0;
+};
+
+// An entry in a table of types, which refer to one another by their places in it.
+struct Type {
+  DataType dataType = 0;
+  uint32_t size = 0;
+  uint32_t alignment = 1;
+  std::vector<Member> members; // of a structure
+  uint32_t element = 0;        // of an array or a pointer
+  uint32_t length = 0;         // of an array
+  bool isReadOnly = false;     // what a pointer points to
+};
+
 // A kernel parameter that the host binds.
 struct Argument {
   std::string name;
@@ -27,6 +47,7 @@ struct Argument {
   DataType dataType = 0;
   uint32_t dataSize = 0;
   uint32_t alignment = 1;
+  std::vector<Type> types; // if it is a structure, an array or a pointer: it first, then all that it leads to
 };
 
 struct FunctionConstant {

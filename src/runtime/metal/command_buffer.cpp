@@ -132,8 +132,9 @@ void CommandBuffer::commit() {
 
 void CommandBuffer::printLogAndError() {
   if (log)
-    for (const std::string& line : ir::formatLog({static_cast<const std::byte*>(log->contents()), ir::logBufferSize}))
-      std::fprintf(stderr, "%s\n", line.c_str());
+    for (const ir::LogMessage& message :
+         ir::formatLog({static_cast<const std::byte*>(log->contents()), ir::logBufferSize}))
+      std::fprintf(stderr, "%s\n", message.line().c_str());
   if (!error || wasCutShortByExit || wasReported) return;
   const auto name = label();
   complain(fmt::format("{} failed: {}",
