@@ -5,6 +5,20 @@
 
 namespace NS {
 
+class Array;
+
+class METALLOID_API FastEnumeration : public Referencing<FastEnumeration> {
+protected:
+  Object* next();
+  Array* remaining();
+};
+
+template <class Class> class Enumerator : public Referencing<Enumerator<Class>, FastEnumeration> {
+public:
+  Class* nextObject() { return static_cast<Class*>(FastEnumeration::next()); }
+  Array* allObjects() { return FastEnumeration::remaining(); }
+};
+
 class METALLOID_API Array : public Copying<Array> {
 public:
   static Array* array();
@@ -17,22 +31,14 @@ public:
 
   // Null past the end.
   template <class Class = Object> Class* object(UInteger index) const { return static_cast<Class*>(at(index)); }
+  template <class Class = Object> Enumerator<Class>* objectEnumerator() const {
+    return static_cast<Enumerator<Class>*>(elements());
+  }
   UInteger count() const;
 
 private:
+  FastEnumeration* elements() const;
   Object* at(UInteger index) const;
-};
-
-class METALLOID_API FastEnumeration : public Referencing<FastEnumeration> {
-protected:
-  Object* next();
-  Array* remaining();
-};
-
-template <class Class> class Enumerator : public Referencing<Enumerator<Class>, FastEnumeration> {
-public:
-  Class* nextObject() { return static_cast<Class*>(FastEnumeration::next()); }
-  Array* allObjects() { return FastEnumeration::remaining(); }
 };
 
 class METALLOID_API Dictionary : public Copying<Dictionary> {

@@ -34,9 +34,16 @@ public:
 
 } // namespace NS
 
+namespace Metalloid {
+
+// For MTLSTR: a new string that no number of releases ends.
+METALLOID_API NS::String* constantString(const char* text);
+
+} // namespace Metalloid
+
 // A string that lasts as long as the program.
 #define MTLSTR(literal)                                                                                                \
   ([] {                                                                                                                \
-    static NS::String* const constant = NS::String::alloc()->init("" literal "", NS::UTF8StringEncoding);              \
+    static NS::String* const constant = ::Metalloid::constantString("" literal "");                                    \
     return constant;                                                                                                   \
   }())

@@ -22,6 +22,7 @@ enum CommandBufferError : NS::UInteger {
   CommandBufferErrorTimeout = 2,
   CommandBufferErrorPageFault = 3,
   CommandBufferErrorAccessRevoked = 4,
+  CommandBufferErrorBlacklisted = 4,
   CommandBufferErrorNotPermitted = 7,
   CommandBufferErrorOutOfMemory = 8,
   CommandBufferErrorInvalidResource = 9,
@@ -47,6 +48,8 @@ public:
   void setRetainedReferences(bool retained);
   CommandBufferErrorOption errorOptions() const;
   void setErrorOptions(CommandBufferErrorOption options);
+  LogState* logState() const; // in place of the queue's
+  void setLogState(const LogState* state);
 };
 
 class METALLOID_API ComputePassDescriptor : public NS::Copying<ComputePassDescriptor> {
@@ -100,6 +103,17 @@ public:
   CFTimeInterval GPUEndTime() const;
   CFTimeInterval kernelStartTime() const;
   CFTimeInterval kernelEndTime() const;
+};
+
+class METALLOID_API CommandQueueDescriptor : public NS::Copying<CommandQueueDescriptor> {
+public:
+  static CommandQueueDescriptor* alloc();
+  CommandQueueDescriptor* init();
+
+  NS::UInteger maxCommandBufferCount() const;
+  void setMaxCommandBufferCount(NS::UInteger count);
+  LogState* logState() const;
+  void setLogState(const LogState* state);
 };
 
 class METALLOID_API CommandQueue : public NS::Referencing<CommandQueue> {

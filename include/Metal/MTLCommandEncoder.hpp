@@ -6,7 +6,7 @@
 namespace MTL {
 
 using ResourceUsage = NS::UInteger;
-enum : ResourceUsage { ResourceUsageRead = 1, ResourceUsageWrite = 2 };
+enum : ResourceUsage { ResourceUsageRead = 1, ResourceUsageWrite = 2, ResourceUsageSample = 4 };
 
 using BarrierScope = NS::UInteger;
 enum : BarrierScope { BarrierScopeBuffers = 1, BarrierScopeTextures = 2 };

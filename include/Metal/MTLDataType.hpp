@@ -62,6 +62,8 @@ enum DataType : NS::UInteger {
   DataTypeBool2 = 54,
   DataTypeBool3 = 55,
   DataTypeBool4 = 56,
+  DataTypeTexture = 58,
+  DataTypeSampler = 59,
   DataTypePointer = 60,
   DataTypeLong = 81,
   DataTypeLong2 = 82,

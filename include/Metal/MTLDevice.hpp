@@ -83,6 +83,8 @@ public:
 
   CommandQueue* newCommandQueue();
   CommandQueue* newCommandQueue(NS::UInteger maxCommandBufferCount);
+  CommandQueue* newCommandQueue(const CommandQueueDescriptor* descriptor);
+  LogState* newLogState(const LogStateDescriptor* descriptor, NS::Error** error);
 
   // Zeroed, a copy of `bytes`, and over the caller's own memory. Null if there is no room.
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options);
@@ -93,6 +95,9 @@ public:
   Heap* newHeap(const HeapDescriptor* descriptor);
   SizeAndAlign heapBufferSizeAndAlign(NS::UInteger length, ResourceOptions options);
   ResidencySet* newResidencySet(const ResidencySetDescriptor* descriptor, NS::Error** error);
+
+  ArgumentEncoder* newArgumentEncoder(const NS::Array* arguments); // of ArgumentDescriptor
+  ArgumentEncoder* newArgumentEncoder(const BufferBinding* binding);
 
   Fence* newFence();
   Event* newEvent();

@@ -1,7 +1,7 @@
 // Libraries, the options that they are compiled with, and their functions.
 #pragma once
 
-#include "MTLDataType.hpp"
+#include "MTLArgument.hpp"
 
 namespace MTL {
 
@@ -41,7 +41,14 @@ enum MathFloatingPointFunctions : NS::Integer {
 
 enum LibraryOptimizationLevel : NS::Integer { LibraryOptimizationLevelDefault = 0, LibraryOptimizationLevelSize = 1 };
 enum LibraryType : NS::Integer { LibraryTypeExecutable = 0 };
-enum FunctionType : NS::UInteger { FunctionTypeKernel = 3 };
+
+// Every function of a library is a kernel.
+enum FunctionType : NS::UInteger {
+  FunctionTypeVertex = 1,
+  FunctionTypeFragment = 2,
+  FunctionTypeKernel = 3,
+  FunctionTypeVisible = 5
+};
 
 using FunctionOptions = NS::UInteger;
 enum : FunctionOptions { FunctionOptionNone = 0, FunctionOptionCompileToBinary = 1 };
@@ -123,9 +130,13 @@ public:
 
   // The FunctionConstant objects that the kernel uses, by name.
   NS::Dictionary* functionConstantsDictionary() const;
+
+  // Null unless the buffer argument at that index is a structure or an array.
+  ArgumentEncoder* newArgumentEncoder(NS::UInteger bufferIndex);
+  ArgumentEncoder* newArgumentEncoder(NS::UInteger bufferIndex, const AutoreleasedArgument* reflection);
 };
 
-using NewFunctionCompletionHandlerFunction = std::function<void(Function* function, NS::Error* error)>;
+using FunctionCompletionHandlerFunction = std::function<void(Function* function, NS::Error* error)>;
 
 class METALLOID_API Library : public NS::Referencing<Library> {
 public:
@@ -140,8 +151,8 @@ public:
   Function* newFunction(const NS::String* name, const FunctionConstantValues* values, NS::Error** error);
   Function* newFunction(const FunctionDescriptor* descriptor, NS::Error** error);
   void newFunction(const NS::String* name, const FunctionConstantValues* values,
-                   const NewFunctionCompletionHandlerFunction& handler);
-  void newFunction(const FunctionDescriptor* descriptor, const NewFunctionCompletionHandlerFunction& handler);
+                   const FunctionCompletionHandlerFunction& handler);
+  void newFunction(const FunctionDescriptor* descriptor, const FunctionCompletionHandlerFunction& handler);
 };
 
 } // namespace MTL

@@ -5,10 +5,13 @@
 namespace MTL {
 
 class Allocation;
+class ArgumentEncoder;
 class BlitCommandEncoder;
 class Buffer;
+class BufferBinding;
 class CommandBuffer;
 class CommandQueue;
+class CommandQueueDescriptor;
 class CompileOptions;
 class ComputeCommandEncoder;
 class ComputePipelineDescriptor;
@@ -21,6 +24,8 @@ class Function;
 class Heap;
 class HeapDescriptor;
 class Library;
+class LogState;
+class LogStateDescriptor;
 class ResidencySet;
 class ResidencySetDescriptor;
 class Resource;

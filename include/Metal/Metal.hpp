@@ -3,6 +3,7 @@
 
 #include "../Foundation/Foundation.hpp"
 #include "MTLArgument.hpp"
+#include "MTLArgumentEncoder.hpp"
 #include "MTLCaptureManager.hpp"
 #include "MTLCommandBuffer.hpp"
 #include "MTLCommandEncoder.hpp"
@@ -12,6 +13,7 @@
 #include "MTLEvent.hpp"
 #include "MTLHeap.hpp"
 #include "MTLLibrary.hpp"
+#include "MTLLogState.hpp"
 #include "MTLResidencySet.hpp"
 #include "MTLResource.hpp"
 #include "MTLTypes.hpp"

@@ -122,6 +122,68 @@ TEST_F(Queues, GiveTimesThatFollowOneAnother) {
   EXPECT_LE(latest, CACurrentMediaTime());
 }
 
+TEST_F(Queues, ArePacedByASemaphoreThatHandlersSignal) {
+  dispatch_semaphore_t room = dispatch_semaphore_create(2);
+  MTL::SharedEvent* gate = device->newSharedEvent()->autorelease();
+  MTL::CommandBuffer* commands = nil;
+  for (uint64_t value = 1; value <= 2; ++value) {
+    EXPECT_EQ(dispatch_semaphore_wait(room, DISPATCH_TIME_NOW), 0);
+    commands = queue->commandBuffer();
+    commands->encodeWait(gate, value);
+    commands->addCompletedHandler([=](MTL::CommandBuffer*) { dispatch_semaphore_signal(room); });
+    commands->commit();
+  }
+  const double before = CACurrentMediaTime();
+  EXPECT_NE(dispatch_semaphore_wait(room, dispatch_time(DISPATCH_TIME_NOW, 5 * NSEC_PER_MSEC)), 0);
+  EXPECT_GE(CACurrentMediaTime() - before, 0.005);
+  gate->setSignaledValue(2);
+  EXPECT_EQ(dispatch_semaphore_wait(room, DISPATCH_TIME_FOREVER), 0);
+  EXPECT_EQ(dispatch_semaphore_wait(room, dispatch_time(DISPATCH_TIME_NOW, INT64_MAX)), 0);
+  commands->waitUntilCompleted();
+  dispatch_release(room);
+}
+
+TEST_F(Dispatches, LogToTheHandlersOfTheirLogState) {
+  MTL::CompileOptions* options = safeMath();
+  options->setEnableLogging(true);
+  auto* state = pipeline(library(prelude + R"(
+    constant os_log own("org.example", "physics");
+    kernel void k(device uint* n) { own.log_debug("unseen"); for (uint i = 0; i < *n; ++i) own.log_error("at %u", i); })",
+                                 options));
+  std::vector<std::string> heard;
+  NS::Error* error = nullptr;
+  const auto logState = [&](const std::string& name, NS::Integer bytes) {
+    auto* descriptor = fresh<MTL::LogStateDescriptor>();
+    descriptor->setLevel(MTL::LogLevelInfo);
+    descriptor->setBufferSize(bytes);
+    MTL::LogState* made = device->newLogState(descriptor, &error)->autorelease();
+    made->addLogHandler([&, name](NS::String* subsystem, NS::String* category, MTL::LogLevel level, NS::String* text) {
+      heard.push_back(name + " " + subsystem->utf8String() + " " + category->utf8String() + " " +
+                      std::to_string(level) + " " + text->utf8String());
+    });
+    return made;
+  };
+  EXPECT_EQ(logState("small", 1023), nullptr);
+  EXPECT_EQ(error->code(), NS::Integer(MTL::LogStateErrorInvalidSize));
+
+  auto* ofQueue = fresh<MTL::CommandQueueDescriptor>();
+  ofQueue->setLogState(logState("queue", 1024));
+  MTL::CommandQueue* logging = device->newCommandQueue(ofQueue)->autorelease();
+  auto* ofCommands = fresh<MTL::CommandBufferDescriptor>();
+  ofCommands->setLogState(logState("own", 1024));
+  const auto log = [&](MTL::CommandBuffer* commands, uint32_t count) {
+    heard.clear();
+    encodeDispatch(commands, state, buffer(Words{count}));
+    finish(commands);
+    return heard;
+  };
+  using Lines = std::vector<std::string>;
+  EXPECT_EQ(log(logging->commandBuffer(), 2),
+            (Lines{"queue org.example physics 4 at 0", "queue org.example physics 4 at 1"}));
+  EXPECT_EQ(log(logging->commandBuffer(ofCommands), 1), Lines{"own org.example physics 4 at 0"});
+  EXPECT_TRUE(contains(log(logging->commandBuffer(), 100).back(), {"the log is full"}));
+}
+
 TEST_F(Dispatches, KeepEachOfManySetBytes) {
   auto* state = pipeline(prelude + R"(
     kernel void k(device uint* out, constant uint* table, constant uint& at) { out[at] = table[at % 1000]; })");

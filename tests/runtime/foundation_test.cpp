@@ -65,6 +65,14 @@ TEST_F(Foundation, StringsCountUtf16Units) {
   EXPECT_EQ(NS::String::string(nullptr, NS::UTF8StringEncoding), nullptr);
 }
 
+TEST_F(Foundation, ConstantStringsSurviveReleases) {
+  for (int round = 0; round < 3; ++round)
+    for (NS::String* constant : {MTLSTR("kept"), device->name()}) {
+      ASSERT_GT(constant->retainCount(), 3U);
+      constant->release();
+    }
+}
+
 TEST_F(Foundation, NumbersConvertAndCompare) {
   EXPECT_EQ(NS::Number::number(-2.75)->intValue(), -2);
   EXPECT_EQ(NS::Number::number(UINT64_MAX)->unsignedLongValue(), UINT64_MAX);

@@ -7,6 +7,8 @@
 namespace metalloid::runtime {
 
 template <> struct State<NS::FastEnumeration> : Object {
+  explicit State(std::vector<Ref<NS::Object>> all = {}) : objects(std::move(all)) {}
+
   std::vector<Ref<NS::Object>> objects;
   size_t position = 0;
 };
@@ -73,6 +75,10 @@ NS::Array* NS::Array::init(const Object* const* objects, UInteger count) {
 
 NS::Object* NS::Array::at(UInteger index) const {
   return with(this, [&](auto& self) { return self.objects.at(index).get(); });
+}
+
+NS::FastEnumeration* NS::Array::elements() const {
+  return with(this, [](auto& self) { return autoreleased(make<FastEnumeration>(self.objects)); });
 }
 
 NS::Object* NS::FastEnumeration::next() {

@@ -123,11 +123,13 @@ private:
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
 
-// Defines a const method with no parameters as an expression of `self`, the object's state.
-#define METALLOID_GETTER(Class, Type, name, ...)                                                                       \
-  Type Class::name() const {                                                                                           \
+// These define a method with no parameters as an expression of `self`, the object's state. A getter is const.
+#define METALLOID_METHOD(Class, Type, signature, ...)                                                                  \
+  Type Class::signature {                                                                                              \
     return with(this, []([[maybe_unused]] auto& self) -> Type { return __VA_ARGS__; });                                \
   }
+
+#define METALLOID_GETTER(Class, Type, name, ...) METALLOID_METHOD(Class, Type, name() const, __VA_ARGS__)
 
 // These define a getter and a setter for the field of the state that is named as the getter is.
 #define METALLOID_PROPERTY(Class, Type, name, setName)                                                                 \

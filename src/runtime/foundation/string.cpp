@@ -41,6 +41,10 @@ bool State<NS::String>::equals(const Object& other) const {
 
 using namespace metalloid::runtime;
 
+NS::String* Metalloid::constantString(const char* text) {
+  return shielded([&] { return immortal(makeString(text)); });
+}
+
 METALLOID_ALLOC_AND_INIT(NS::String)
 
 NS::String* NS::String::string() { return alloc()->autorelease(); }

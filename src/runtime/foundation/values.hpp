@@ -55,7 +55,7 @@ inline std::string_view textOf(const NS::String* string) {
   return string ? std::string_view(stateOf(string).text) : std::string_view();
 }
 
-const std::string& bytesOf(dispatch_data_t data);
+std::string_view bytesOf(dispatch_data_t data);
 
 Ref<NS::Error> makeError(NS::String* domain, NS::Integer code, std::string_view description);
 

@@ -105,13 +105,8 @@ MTL::PurgeableState MTL::Resource::setPurgeableState(PurgeableState state) {
   return with(this, [&](auto& self) { return self.exchangePurgeableState(state); });
 }
 
-void MTL::Resource::makeAliasable() {
-  with(this, [](auto& self) { self.makeAliasable(); });
-}
-
-bool MTL::Resource::isAliasable() {
-  return with(this, [](auto& self) { return self.isAliasable.load(); });
-}
+METALLOID_METHOD(MTL::Resource, void, makeAliasable(), self.makeAliasable())
+METALLOID_METHOD(MTL::Resource, bool, isAliasable(), self.isAliasable)
 
 METALLOID_GETTER(MTL::Buffer, NS::UInteger, length, self.length())
 

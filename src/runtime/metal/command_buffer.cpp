@@ -1,8 +1,8 @@
 #include "metal/command_buffer.hpp"
 
 #include "foundation/program.hpp"
-#include "ir/log_format.hpp"
 #include "metal/command_queue.hpp"
+#include "metal/log_state.hpp"
 #include "metal/residency_set.hpp"
 
 #include <Metalloid/Metalloid.hpp>
@@ -56,7 +56,8 @@ double timeOf(const MTL::CommandBuffer* commands, engine::Interval CommandBuffer
 } // namespace
 
 CommandBuffer::State(MTL::CommandQueue* maker, Scheduler& queuesScheduler)
-    : DeviceChild(maker->device()), queue(retained(maker)), scheduler(queuesScheduler) {}
+    : DeviceChild(maker->device()), queue(retained(maker)), scheduler(queuesScheduler),
+      logState(stateOf(maker).logState) {}
 
 void CommandBuffer::setError(const char* call, const std::exception& problem) {
   if (error) return;
@@ -98,13 +99,18 @@ void CommandBuffer::use(const State<MTL::Allocation>& allocation, Range bytes, b
 }
 
 uint64_t CommandBuffer::logAddress() {
+  if (!logState) logState = retained(defaultLogState());
+  const size_t size = stateOf(logState).bufferSize;
   if (!log) {
-    log = makeBuffer(device, nullptr, ir::logBufferSize, MTL::ResourceStorageModeShared);
+    log = makeBuffer(device, nullptr, size, MTL::ResourceStorageModeShared);
     void* header = log->contents();
     if (!header) throw std::bad_alloc();
-    new (header) ir::LogHeader();
+    new (header) ir::LogHeader{.capacity = uint32_t(size - sizeof(ir::LogHeader))};
+    completedHandlers.insert(completedHandlers.begin(), [this](MTL::CommandBuffer*) {
+      stateOf(logState).deliver(ir::formatLog({static_cast<const std::byte*>(log->contents()), log->length()}));
+    });
   }
-  use(stateOf(log), {0, ir::logBufferSize}, true);
+  use(stateOf(log), {0, size}, true);
   return stateOf(log).address;
 }
 
@@ -130,12 +136,8 @@ void CommandBuffer::commit() {
   if (!isCommitted()) scheduler.commit(*this);
 }
 
-void CommandBuffer::printLogAndError() {
-  if (log)
-    for (const ir::LogMessage& message :
-         ir::formatLog({static_cast<const std::byte*>(log->contents()), ir::logBufferSize}))
-      std::fprintf(stderr, "%s\n", message.line().c_str());
-  if (!error || wasCutShortByExit || wasReported) return;
+void CommandBuffer::printError() {
+  if (wasCutShortByExit || wasReported) return;
   const auto name = label();
   complain(fmt::format("{} failed: {}",
                        name ? fmt::format("command buffer '{}'", textOf(name.get())) : "a command buffer",

@@ -56,7 +56,7 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   void commit();
 
   // These two follow the device's work, in this order. Handlers run between them.
-  void printLogAndError();
+  void printError();
   void dropResources();
 
   const Ref<MTL::CommandQueue> queue;
@@ -72,6 +72,7 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   std::vector<std::string> debugGroups;
   const Labelled* openEncoder = nullptr;
   bool followsPointers = false; // some kernel does
+  Ref<MTL::LogState> logState;
   Ref<MTL::Buffer> log;
 
   Ref<NS::Error> error;

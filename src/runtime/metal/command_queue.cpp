@@ -9,6 +9,12 @@ constexpr size_t defaultQueueCapacity = 64;
 template <> struct State<MTL::CommandBufferDescriptor> : Copyable<MTL::CommandBufferDescriptor> {
   bool retainedReferences = true;
   MTL::CommandBufferErrorOption errorOptions = MTL::CommandBufferErrorOptionNone;
+  Ref<MTL::LogState> logState;
+};
+
+template <> struct State<MTL::CommandQueueDescriptor> : Copyable<MTL::CommandQueueDescriptor> {
+  NS::UInteger maxCommandBufferCount = defaultQueueCapacity;
+  Ref<MTL::LogState> logState;
 };
 
 } // namespace metalloid::runtime
@@ -18,6 +24,11 @@ using namespace metalloid::runtime;
 METALLOID_ALLOC_AND_INIT(MTL::CommandBufferDescriptor)
 METALLOID_PROPERTY(MTL::CommandBufferDescriptor, bool, retainedReferences, setRetainedReferences)
 METALLOID_PROPERTY(MTL::CommandBufferDescriptor, MTL::CommandBufferErrorOption, errorOptions, setErrorOptions)
+METALLOID_OBJECT_PROPERTY(MTL::CommandBufferDescriptor, MTL::LogState, logState, setLogState, retained)
+
+METALLOID_ALLOC_AND_INIT(MTL::CommandQueueDescriptor)
+METALLOID_PROPERTY(MTL::CommandQueueDescriptor, NS::UInteger, maxCommandBufferCount, setMaxCommandBufferCount)
+METALLOID_OBJECT_PROPERTY(MTL::CommandQueueDescriptor, MTL::LogState, logState, setLogState, retained)
 
 MTL::CommandQueue* MTL::Device::newCommandQueue() { return newCommandQueue(defaultQueueCapacity); }
 
@@ -26,6 +37,12 @@ MTL::CommandQueue* MTL::Device::newCommandQueue(NS::UInteger maxCommandBufferCou
   return with(this, [&](auto& self) {
     return owned(make<CommandQueue>(this, maxCommandBufferCount, self.engine.newStream()));
   });
+}
+
+MTL::CommandQueue* MTL::Device::newCommandQueue(const CommandQueueDescriptor* descriptor) {
+  CommandQueue* queue = newCommandQueue(descriptor->maxCommandBufferCount());
+  with(queue, [&](auto& made) { made.logState = retained(descriptor->logState()); });
+  return queue;
 }
 
 MTL::CommandQueue* Metalloid::newCommandQueueOnStream(MTL::Device* device, void* stream) {
@@ -47,7 +64,10 @@ MTL::CommandBuffer* MTL::CommandQueue::commandBuffer() {
 MTL::CommandBuffer* MTL::CommandQueue::commandBuffer(const CommandBufferDescriptor* descriptor) {
   CommandBuffer* commands =
       !descriptor || descriptor->retainedReferences() ? commandBuffer() : commandBufferWithUnretainedReferences();
-  with(commands, [&](auto& made) { made.errorOptions = descriptor->errorOptions(); });
+  with(commands, [&](auto& made) {
+    made.errorOptions = descriptor->errorOptions();
+    if (descriptor->logState()) made.logState = retained(descriptor->logState());
+  });
   return commands;
 }
 

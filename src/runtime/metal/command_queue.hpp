@@ -20,6 +20,7 @@ template <> struct State<MTL::CommandQueue> : DeviceChild {
     return residencySets;
   }
 
+  Ref<MTL::LogState> logState;
   std::mutex mutex;
   std::vector<Ref<MTL::ResidencySet>> residencySets;
 

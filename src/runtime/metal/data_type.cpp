@@ -1,6 +1,6 @@
 #include "metal/data_type.hpp"
 
-#include <fmt/format.h>
+#include "support/error.hpp"
 
 namespace metalloid::runtime {
 
@@ -21,6 +21,20 @@ ConstantType::ConstantType(NS::UInteger dataType) : name(fmt::format("data type 
       elements = dataType - scalar.type + 1;
       name = elements == 1 ? scalar.name : fmt::format("{}{}", scalar.name, elements);
     }
+}
+
+ir::Type plainType(MTL::DataType dataType) {
+  if (dataType == MTL::DataTypePointer) return {ir::DataType(dataType), 8, 8};
+  NS::UInteger column = dataType, columns = 1;
+  // A scalar's nine matrices follow its vectors.
+  for (const NS::UInteger scalar : {MTL::DataTypeFloat, MTL::DataTypeHalf})
+    if (const NS::UInteger matrix = dataType - scalar - 4; matrix < 9) {
+      column = scalar + 1 + matrix % 3;
+      columns = 2 + matrix / 3;
+    }
+  const size_t stride = ConstantType(column).stride();
+  if (stride == 0) fail("the data type {} is not a scalar, a vector, a matrix or a pointer", NS::UInteger(dataType));
+  return {ir::DataType(dataType), uint32_t(columns * stride), uint32_t(stride)};
 }
 
 } // namespace metalloid::runtime

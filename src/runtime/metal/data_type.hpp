@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ir/reflection.hpp"
+
 #include <Metal/Metal.hpp>
 
 #include <string>
@@ -17,5 +19,8 @@ struct ConstantType {
   size_t elementSize = 0;
   size_t elements = 0;
 };
+
+// The layout of a scalar, a vector, a matrix or a pointer. Throws an Error for any other.
+ir::Type plainType(MTL::DataType dataType);
 
 } // namespace metalloid::runtime

@@ -47,17 +47,9 @@ template <> struct State<MTL::SharedEventListener> : Object {
 
 using namespace metalloid::runtime;
 
-MTL::Fence* MTL::Device::newFence() {
-  return with(this, [this](auto&) { return owned(make<Fence>(this)); });
-}
-
-MTL::Event* MTL::Device::newEvent() {
-  return with(this, [this](auto&) { return owned(make<Event>(this)); });
-}
-
-MTL::SharedEvent* MTL::Device::newSharedEvent() {
-  return with(this, [](auto&) { return owned(make<SharedEvent>()); });
-}
+METALLOID_METHOD(MTL::Device, MTL::Fence*, newFence(), owned(make<Fence>(handleOf(self))))
+METALLOID_METHOD(MTL::Device, MTL::Event*, newEvent(), owned(make<Event>(handleOf(self))))
+METALLOID_METHOD(MTL::Device, MTL::SharedEvent*, newSharedEvent(), owned(make<SharedEvent>()))
 
 METALLOID_DEVICE_CHILD(MTL::Fence)
 METALLOID_DEVICE_CHILD(MTL::Event)

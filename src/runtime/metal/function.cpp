@@ -134,15 +134,14 @@ MTL::Function* MTL::Library::newFunction(const FunctionDescriptor* descriptor, N
 }
 
 void MTL::Library::newFunction(const NS::String* name, const FunctionConstantValues* values,
-                               const NewFunctionCompletionHandlerFunction& handler) {
+                               const FunctionCompletionHandlerFunction& handler) {
   const auto descriptor = NS::TransferPtr(FunctionDescriptor::alloc());
   descriptor->setName(name);
   descriptor->setConstantValues(values);
   newFunction(descriptor.get(), handler);
 }
 
-void MTL::Library::newFunction(const FunctionDescriptor* descriptor,
-                               const NewFunctionCompletionHandlerFunction& handler) {
+void MTL::Library::newFunction(const FunctionDescriptor* descriptor, const FunctionCompletionHandlerFunction& handler) {
   with(this, [&](auto&) {
     const auto create = [library = retained(this), descriptor = copied(descriptor)](NS::Error** error) {
       return library->newFunction(descriptor.get(), error);

@@ -83,7 +83,7 @@ MTL::Library* MTL::Device::newLibrary(const NS::URL* url, NS::Error** error) {
 }
 
 MTL::Library* MTL::Device::newLibrary(dispatch_data_t data, NS::Error** error) {
-  return with(this, [&](auto&) { return openLibrary(this, data ? bytesOf(data) : std::string_view(), error); });
+  return with(this, [&](auto&) { return openLibrary(this, bytesOf(data), error); });
 }
 
 MTL::Library* MTL::Device::newLibrary(const NS::String* source, const CompileOptions* options, NS::Error** error) {

@@ -1,6 +1,7 @@
 #include "metal/pipeline.hpp"
 
 #include "metal/background.hpp"
+#include "metal/reflection.hpp"
 
 #include <Metalloid/Metalloid.hpp>
 
@@ -37,6 +38,10 @@ check::CheckedPipeline& State<MTL::ComputePipelineState>::instrumented() {
   const std::lock_guard lock(mutex_);
   if (!instrumented_) instrumented_ = std::make_unique<check::CheckedPipeline>(engine(), *library_, info_, constants_);
   return *instrumented_;
+}
+
+Ref<MTL::ComputePipelineReflection> State<MTL::ComputePipelineState>::reflection() const {
+  return reflect(pipeline.prepared(), info_);
 }
 
 ir::Extent State<MTL::ComputePipelineState>::checkedGroupSize(MTL::Size size) const {
@@ -94,7 +99,7 @@ METALLOID_GETTER(MTL::ComputePipelineState, NS::UInteger, threadExecutionWidth, 
 METALLOID_GETTER(MTL::ComputePipelineState, NS::UInteger, staticThreadgroupMemoryLength,
                  self.pipeline.prepared().threadgroupMemory)
 METALLOID_GETTER(MTL::ComputePipelineState, MTL::ComputePipelineReflection*, reflection,
-                 autoreleased(reflect(self.pipeline.prepared())))
+                 autoreleased(self.reflection()))
 
 MTL::ComputePipelineState* MTL::Device::newComputePipelineState(const ComputePipelineDescriptor* descriptor,
                                                                 PipelineOption /*options*/,

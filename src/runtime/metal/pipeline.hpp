@@ -14,6 +14,8 @@ template <> struct State<MTL::ComputePipelineState> : DeviceChild {
   // The same kernel as the checker runs it. Throws an Error on a GPU.
   check::CheckedPipeline& instrumented();
 
+  Ref<MTL::ComputePipelineReflection> reflection() const;
+
   engine::Pipeline pipeline;
   NS::UInteger maxThreads = maxThreadsPerThreadgroup;
   const bool needsWholeSimdGroups;
@@ -25,7 +27,5 @@ private:
   std::mutex mutex_;
   std::unique_ptr<check::CheckedPipeline> instrumented_;
 };
-
-Ref<MTL::ComputePipelineReflection> reflect(const passes::PreparedKernel& kernel);
 
 } // namespace metalloid::runtime

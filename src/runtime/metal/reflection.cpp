@@ -1,41 +1,43 @@
-#include "metal/pipeline.hpp"
+#include "metal/reflection.hpp"
 
 #include <Metalloid/Metalloid.hpp>
 
 namespace metalloid::runtime {
 
-// One object serves as a binding of either kind, and as an argument.
-template <> struct State<MTL::Binding> : Object {
-  State(const ir::Argument& declared, passes::ArgumentUse use)
-      : argument(declared), name(makeString(declared.name)), isUsed(use.read || use.written), isWritten(use.written) {}
-
-  bool isThreadgroup() const { return argument.kind == ir::ArgumentKind::Threadgroup; }
-
-  const ir::Argument argument;
-  const Ref<NS::String> name;
-  const bool isUsed, isWritten;
-};
-
 template <> struct State<MTL::ComputePipelineReflection> : Object {
   Ref<NS::Array> bindings = make<NS::Array>();
 };
 
-Ref<MTL::ComputePipelineReflection> reflect(const passes::PreparedKernel& kernel) {
-  auto reflection = make<MTL::ComputePipelineReflection>();
-  for (size_t i = 0; i < kernel.arguments.size(); ++i)
-    stateOf(stateOf(reflection).bindings).objects.emplace_back(make<MTL::Binding>(kernel.arguments[i], kernel.uses[i]));
-  return reflection;
-}
-
 namespace {
 
-const MTL::Binding* asBinding(const NS::Object* object) { return static_cast<const MTL::Binding*>(object); }
+bool isSame(const ir::Argument& left, const ir::Argument& right) {
+  return left.name == right.name && left.kind == right.kind && left.index == right.index;
+}
 
 uint32_t field(const NS::Object* binding, uint32_t ir::Argument::* which) {
   return with(asBinding(binding), [&](auto& self) { return self.argument.*which; });
 }
 
+MTL::StructType* structTypeOf(const NS::Object* binding) {
+  return with(asBinding(binding), [](auto& self) { return asStruct(TypeView::of(self.argument).element()); });
+}
+
+MTL::PointerType* pointerTypeOf(const NS::Object* binding) {
+  return with(asBinding(binding), [](auto& self) { return asPointer(TypeView::of(self.argument)); });
+}
+
 } // namespace
+
+Ref<MTL::ComputePipelineReflection> reflect(const passes::PreparedKernel& kernel, const ir::KernelInfo& info) {
+  auto reflection = make<MTL::ComputePipelineReflection>();
+  auto& bindings = stateOf(stateOf(reflection).bindings).objects;
+  // Function constants may have left some of the declared arguments out.
+  for (const ir::Argument& declared : info.arguments)
+    if (const size_t next = bindings.size(); next < kernel.arguments.size() && isSame(kernel.arguments[next], declared))
+      bindings.emplace_back(make<MTL::Binding>(declared, kernel.uses[next]));
+  return reflection;
+}
+
 } // namespace metalloid::runtime
 
 using namespace metalloid::runtime;
@@ -59,6 +61,8 @@ bool MTL::Binding::argument() const { return isArgument(); }
 NS::UInteger MTL::BufferBinding::bufferAlignment() const { return field(this, &Declared::alignment); }
 NS::UInteger MTL::BufferBinding::bufferDataSize() const { return field(this, &Declared::dataSize); }
 MTL::DataType MTL::BufferBinding::bufferDataType() const { return DataType(field(this, &Declared::dataType)); }
+MTL::StructType* MTL::BufferBinding::bufferStructType() const { return structTypeOf(this); }
+MTL::PointerType* MTL::BufferBinding::bufferPointerType() const { return pointerTypeOf(this); }
 NS::UInteger MTL::ThreadgroupBinding::threadgroupMemoryAlignment() const { return field(this, &Declared::alignment); }
 NS::UInteger MTL::ThreadgroupBinding::threadgroupMemoryDataSize() const { return field(this, &Declared::dataSize); }
 
@@ -71,6 +75,8 @@ bool MTL::Argument::active() const { return isActive(); }
 NS::UInteger MTL::Argument::bufferAlignment() const { return field(this, &Declared::alignment); }
 NS::UInteger MTL::Argument::bufferDataSize() const { return field(this, &Declared::dataSize); }
 MTL::DataType MTL::Argument::bufferDataType() const { return DataType(field(this, &Declared::dataType)); }
+MTL::StructType* MTL::Argument::bufferStructType() const { return structTypeOf(this); }
+MTL::PointerType* MTL::Argument::bufferPointerType() const { return pointerTypeOf(this); }
 NS::UInteger MTL::Argument::threadgroupMemoryAlignment() const { return bufferAlignment(); }
 NS::UInteger MTL::Argument::threadgroupMemoryDataSize() const { return bufferDataSize(); }
 

@@ -216,7 +216,7 @@ void Scheduler::finish(Lock& lock, CommandBuffer& commands, Step& step) {
 void Scheduler::complete(Lock& lock, Ref<MTL::CommandBuffer> handle) {
   CommandBuffer& commands = stateOf(handle);
   if (commands.deviceTime.start == 0) commands.deviceTime.start = commands.deviceTime.end = engine::secondsNow();
-  if (commands.log || commands.error) unlocked(lock, commands, [&] { commands.printLogAndError(); });
+  if (commands.error) unlocked(lock, commands, [&] { commands.printError(); });
   commands.status = commands.error ? MTL::CommandBufferStatusError : MTL::CommandBufferStatusCompleted;
   // A wait also covers the handlers of earlier command buffers.
   if (!commands.completedHandlers.empty() || handlerTasks_ > 0)

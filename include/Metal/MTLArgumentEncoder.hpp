@@ -1,0 +1,49 @@
+// Argument buffers, which hold pointers to other buffers.
+#pragma once
+
+#include "MTLArgument.hpp"
+
+namespace MTL {
+
+class METALLOID_API ArgumentDescriptor : public NS::Copying<ArgumentDescriptor> {
+public:
+  static ArgumentDescriptor* argumentDescriptor();
+  static ArgumentDescriptor* alloc();
+  ArgumentDescriptor* init();
+
+  // A scalar, a vector, a matrix or a pointer.
+  DataType dataType() const;
+  void setDataType(DataType type);
+  NS::UInteger index() const;
+  void setIndex(NS::UInteger index);
+  NS::UInteger arrayLength() const; // 0 unless it is an array
+  void setArrayLength(NS::UInteger length);
+  BindingAccess access() const;
+  void setAccess(BindingAccess access);
+  NS::UInteger constantBlockAlignment() const;
+  void setConstantBlockAlignment(NS::UInteger alignment);
+};
+
+// Writes a structure's members, which it finds by their ids. Misuse is reported on standard error, and writes nothing.
+class METALLOID_API ArgumentEncoder : public NS::Referencing<ArgumentEncoder> {
+public:
+  Device* device() const;
+  NS::String* label() const;
+  void setLabel(const NS::String* label);
+
+  NS::UInteger encodedLength() const;
+  NS::UInteger alignment() const;
+
+  void setArgumentBuffer(const Buffer* argumentBuffer, NS::UInteger offset);
+  void setArgumentBuffer(const Buffer* argumentBuffer, NS::UInteger startOffset, NS::UInteger arrayElement);
+
+  // These neither retain a buffer nor declare it to a command encoder.
+  void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger index);
+  void setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[], NS::Range indices);
+  void* constantData(NS::UInteger index);
+
+  // For the structure that the pointer with this id points to.
+  ArgumentEncoder* newArgumentEncoder(NS::UInteger index);
+};
+
+} // namespace MTL

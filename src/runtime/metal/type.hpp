@@ -1,0 +1,51 @@
+// The types of what a kernel's arguments point to.
+#pragma once
+
+#include "foundation/values.hpp"
+#include "ir/reflection.hpp"
+
+#include <Metal/Metal.hpp>
+
+#include <memory>
+
+namespace metalloid::runtime {
+
+// One type of a table, which it keeps alive.
+class TypeView {
+public:
+  // The table's first.
+  explicit TypeView(std::vector<ir::Type> table);
+
+  // The type of the argument itself, which is taken as a pointer.
+  static TypeView of(const ir::Argument& argument);
+
+  const ir::Type* operator->() const { return &(*table_)[place_]; }
+  bool is(MTL::DataType kind) const { return (*this)->dataType == kind; }
+  bool isAggregate() const { return is(MTL::DataTypeStruct) || is(MTL::DataTypeArray); }
+  TypeView element() const { return at((*this)->element); }
+
+  struct Member;
+  std::vector<Member> members() const;
+
+  // In an argument buffer, each scalar, vector, matrix and pointer has an id. These count from the type's first.
+  uint64_t idCount() const;
+  bool isArgumentBuffer() const;
+
+private:
+  TypeView at(uint32_t place) const;
+
+  std::shared_ptr<const std::vector<ir::Type>> table_;
+  uint32_t place_ = 0;
+};
+
+struct TypeView::Member {
+  std::string_view name;
+  uint64_t offset, id, idCount;
+  TypeView type;
+};
+
+// These are autoreleased, and null for a type of another kind.
+MTL::StructType* asStruct(const TypeView& type);
+MTL::PointerType* asPointer(const TypeView& type);
+
+} // namespace metalloid::runtime
