@@ -16,6 +16,7 @@ void throwOnFatalErrors() {
   static std::once_flag installed;
   std::call_once(installed, [] {
     llvm::install_fatal_error_handler([](void*, const char* reason, bool) { internalError(reason); });
+    llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
   });
 }
 

@@ -22,7 +22,7 @@ template <class... Values> [[noreturn]] void fail(fmt::format_string<Values...> 
 // A fault of Metalloid's own. The message names the place in its source.
 [[noreturn]] void internalError(std::string_view what, std::source_location where = std::source_location::current());
 
-// Makes LLVM raise an internal error where it would end the process.
+// Makes LLVM throw where it would end the process: std::bad_alloc, or an internal error.
 void throwOnFatalErrors();
 
 inline void invariant(bool holds, std::string_view what, std::source_location where = std::source_location::current()) {

@@ -15,8 +15,16 @@ constexpr unsigned char airBytes[] = {
 constexpr unsigned char libraryBytes[] = {
 #embed "kept/version1.metallib"
 };
+constexpr unsigned char secondAirBytes[] = {
+#embed "kept/version2.air"
+};
+constexpr unsigned char secondLibraryBytes[] = {
+#embed "kept/version2.metallib"
+};
 const std::string keptAir(std::begin(airBytes), std::end(airBytes));
 const std::string keptLibrary(std::begin(libraryBytes), std::end(libraryBytes));
+const std::string secondAir(std::begin(secondAirBytes), std::end(secondAirBytes));
+const std::string secondLibrary(std::begin(secondLibraryBytes), std::end(secondLibraryBytes));
 
 constexpr size_t versionAt = 8, checksumAt = 24, bodyAt = 40;
 
@@ -32,14 +40,26 @@ protected:
   }
 };
 
-TEST_F(Formats, FilesOfTheFirstVersionStillRunAndLink) {
-  save("kept.air", keptAir);
-  save("kept.metallib", keptLibrary);
-  EXPECT_TRUE(same(apply(open("kept.metallib"), "alone"), {30, 16, 41}));
-  EXPECT_TRUE(same(apply(open("kept.metallib"), "linked"), {11, 12, 15}));
-  save("new.metal", "float shifted(float x) { return -x; }");
-  outputOf("metal kept.air new.metal");
-  EXPECT_TRUE(same(apply(open("default.metallib"), "linked"), {-1, -2, -5}));
+TEST_F(Formats, FilesOfEveryVersionStillRunAndLink) {
+  for (const auto& [air, library] : {std::pair(keptAir, keptLibrary), std::pair(secondAir, secondLibrary)}) {
+    save("kept.air", air);
+    save("kept.metallib", library);
+    EXPECT_TRUE(same(apply(open("kept.metallib"), "alone"), {30, 16, 41}));
+    EXPECT_TRUE(same(apply(open("kept.metallib"), "linked"), {11, 12, 15}));
+    save("new.metal", "float shifted(float x) { return -x; }");
+    outputOf("metal kept.air new.metal");
+    EXPECT_TRUE(same(apply(open("default.metallib"), "linked"), {-1, -2, -5}));
+  }
+}
+
+TEST_F(Formats, FilesOfTheSecondVersionStillDescribeStructures) {
+  save("kept.metallib", secondLibrary);
+  auto* binding = pipeline(open("kept.metallib"), "indirect")->reflection()->bindings()->object<MTL::BufferBinding>(0);
+  MTL::StructMember* member = binding->bufferStructType()->memberByName(string("x"));
+  EXPECT_EQ(member->offset(), 8U);
+  EXPECT_EQ(member->argumentIndex(), 7U);
+  EXPECT_EQ(member->pointerType()->elementType(), MTL::DataTypeFloat);
+  EXPECT_EQ(binding->bufferStructType()->memberByName(string("gains"))->arrayType()->arrayLength(), 2U);
 }
 
 TEST_F(Formats, WhatDoesNotOpenSaysWhy) {
