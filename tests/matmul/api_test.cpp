@@ -1,6 +1,7 @@
 #include "products.hpp"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 
 #include <cmath>
 #include <numeric>
@@ -146,6 +147,30 @@ TEST_F(Api, MatrixTimesVector) {
   commands->commit();
   commands->waitUntilCompleted();
   EXPECT_TRUE(contains(message(commands->error()), {"input vector (length 2)", "too small"}));
+}
+
+TEST_F(Api, AReadOnlyResultIsAFaultOnTheCpu) {
+  if (!device->hasUnifiedMemory()) GTEST_SKIP();
+  // The larger one is for OpenBLAS.
+  for (const size_t side : {32, 1024}) {
+    const size_t bytes = side * side * sizeof(float);
+    void* memory = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    MPS::Matrix* input = counting({side, side});
+    MPS::Matrix* result =
+        matrix(device->newBuffer(memory, bytes, MTL::ResourceStorageModeShared, munmap)->autorelease(), {side, side});
+    EXPECT_TRUE(contains(message(attempt(kernel({side, side, side}), input, input, result)->error()),
+                         {"a matrix product touched memory"}));
+  }
+}
+
+TEST_F(Api, ADescriptorMayBeChangedToAWiderType) {
+  auto* descriptor = MPS::MatrixDescriptor::matrixDescriptor(1, 1, 2, MPS::DataTypeFloat16);
+  descriptor->setDataType(float32);
+  descriptor->setRowBytes(4);
+  MPS::Matrix* result = described(4, descriptor);
+  MPS::Matrix* three = matrix(buffer(std::vector{3.0F}), {1, 1});
+  EXPECT_EQ(message(attempt(kernel({1, 1, 1}), three, three, result)->error()), "");
+  EXPECT_EQ(read<float>(result->data())[0], 9);
 }
 
 TEST_F(Api, MismatchesAreErrorsThatGiveTheSizes) {

@@ -145,6 +145,32 @@ void checkForkedChildGoesOn() {
   EXPECT_EQ(read<uint32_t>(data), Words(5000, 2));
 }
 
+void checkHandlersNeedNoThread() {
+  LoneRig rig;
+  MTL::Library* library = rig.library(addOne);
+  MTL::SharedEvent* event = rig.device->newSharedEvent()->autorelease();
+  // No thread can have so large a stack.
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t(1) << 50);
+  ASSERT_EQ(pthread_setattr_default_np(&attributes), 0);
+  EXPECT_EQ(rig.device->newCommandQueue(), nullptr);
+
+  std::string calls;
+  library->newFunction(string("k"), nullptr, [&](MTL::Function*, NS::Error*) { calls += "compiled "; });
+  event->notifyListener(fresh<MTL::SharedEventListener>(), 0, [&](MTL::SharedEvent*, uint64_t) { calls += "heard "; });
+  MTL::CommandBuffer* commands = rig.queue->commandBuffer();
+  commands->addScheduledHandler([&](MTL::CommandBuffer*) { calls += "scheduled "; });
+  commands->addCompletedHandler([&](MTL::CommandBuffer*) {
+    Rig::finish(rig.queue->commandBuffer());
+    calls += "completed";
+  });
+  Rig::finish(commands);
+  EXPECT_EQ(calls, "compiled heard scheduled completed");
+}
+
+TEST(Handlers, RunThoughNoThreadCanBeStarted) { EXPECT_IN_NEW_PROCESS(checkHandlersNeedNoThread()); }
+
 TEST(Fork, LeavesTheChildTheCpu) {
   if (!defaultIsCpu()) GTEST_SKIP();
   EXPECT_IN_NEW_PROCESS(checkForkedChildGoesOn());

@@ -1,6 +1,8 @@
 // Each misuse ends its command buffer with a message that names the call and the cause, and nothing in it runs.
 #include "helpers.hpp"
 
+#include <thread>
+
 namespace metalloid::test {
 namespace {
 
@@ -132,6 +134,23 @@ TEST_F(Misuse, StillSignalsEventsAndCallsHandlers) {
   expectCommitFails(commands, "fillBuffer: the destination buffer is null");
   EXPECT_EQ(event->signaledValue(), 2U);
   EXPECT_EQ(seen, MTL::CommandBufferStatusError);
+}
+
+TEST_F(Misuse, OfAWaitWithNoCommitIsReported) {
+  MTL::CommandBuffer* commands = queue->commandBuffer();
+  int ends[2];
+  ASSERT_EQ(pipe(ends), 0);
+  const int original = dup(STDERR_FILENO);
+  dup2(ends[1], STDERR_FILENO);
+  std::thread waiter([&] { commands->waitUntilCompleted(); });
+  char said[200] = {};
+  EXPECT_GT(::read(ends[0], said, sizeof said - 1), 0);
+  dup2(original, STDERR_FILENO);
+  commands->commit();
+  waiter.join();
+  EXPECT_STREQ(
+      said, "Metalloid: waitUntilCompleted: the command buffer has not been committed, and this waits until it is\n");
+  for (const int file : {ends[0], ends[1], original}) ::close(file);
 }
 
 TEST_F(Misuse, AfterCommitChangesNothing) {

@@ -24,6 +24,14 @@ bool isForOpenBlas(const engine::Product& product) {
          std::min(product.columns, product.inner) >= shortestSide;
 }
 
+// A fault inside OpenBLAS cannot be caught. This meets the likely one first: a result in memory that is read-only.
+void touchResult(const engine::Product& product) {
+  for (uint64_t index = 0; index < product.matrices; ++index) {
+    auto* first = reinterpret_cast<volatile std::byte*>(product.matrix(index).result.address);
+    *first = std::byte(*first);
+  }
+}
+
 // A large operand beside a thin one is read once, so it takes the role in which it needs no packing.
 bool isBetterTransposed(const engine::Product& product) {
   if (product.rows > product.columns) return product.columns <= thin && !product.left.isRowMajor();
@@ -72,7 +80,10 @@ private:
 } // namespace
 
 void multiply(const engine::Product& product, void (*throwFor)(const Fault&)) {
-  if (isForOpenBlas(product) && multiplyWithOpenBlas(product)) return;
+  if (isForOpenBlas(product)) {
+    if (const auto fault = guarded([&] { touchResult(product); })) throwFor(*fault);
+    if (multiplyWithOpenBlas(product)) return;
+  }
   const Partition partition(isBetterTransposed(product) ? product.transposed() : product);
   const BlockKernel kernel = blockKernel(product.type);
   const auto multiplyPart = [&](Range part) {

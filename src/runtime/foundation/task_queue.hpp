@@ -11,7 +11,13 @@ public:
   // `width` is how many tasks may run at once.
   explicit TaskQueue(size_t width = 1);
 
+  // If the system has no thread to give, the task runs on this one.
   void post(std::function<void()> task) const;
+
+  // The same in two steps, for a caller that holds a lock. If the first returns false, the second must follow.
+  [[nodiscard]] bool tryPost(std::function<void()> task) const;
+  void runHere() const;
+
   bool isCurrentThread() const;
 
 private:

@@ -61,7 +61,8 @@ CommandBuffer::State(MTL::CommandQueue* maker, Scheduler& queuesScheduler)
 
 void CommandBuffer::setError(const char* call, const std::exception& problem) {
   if (error) return;
-  std::string message = call ? fmt::format("{}: {}", call, problem.what()) : problem.what();
+  const char* cause = dynamic_cast<const std::bad_alloc*>(&problem) ? "the host is out of memory" : problem.what();
+  std::string message = call ? fmt::format("{}: {}", call, cause) : cause;
   if (call) {
     if (const auto name = openEncoder ? openEncoder->label() : nullptr)
       message += fmt::format(" (in encoder '{}')", textOf(name.get()));

@@ -91,6 +91,7 @@ void Scheduler::waitForRoom() {
 void Scheduler::waitUntilScheduled(const CommandBuffer& commands) {
   const bool isHandler = handlers_.isCurrentThread();
   Lock lock(mutex_);
+  warnUnlessCommitted(lock, commands, "waitUntilScheduled");
   progress_.wait(lock, [&] {
     return isHandler ? commands.status >= MTL::CommandBufferStatusScheduled : commands.scheduledHandlersHaveRun;
   });
@@ -98,8 +99,16 @@ void Scheduler::waitUntilScheduled(const CommandBuffer& commands) {
 
 void Scheduler::waitUntilCompleted(const CommandBuffer& commands) {
   Lock lock(mutex_);
+  warnUnlessCommitted(lock, commands, "waitUntilCompleted");
   helpUntil(lock, [&] { return isOver(commands); });
   progress_.wait(lock, [&] { return commands.completedHandlersHaveRun || handlers_.isCurrentThread(); });
+}
+
+// Another thread may yet commit it, so the wait goes on.
+void Scheduler::warnUnlessCommitted(Lock& lock, const CommandBuffer& commands, const char* call) {
+  const auto hasPlace = [&] { return commands.status != MTL::CommandBufferStatusNotEnqueued; };
+  if (!hasPlace() && !progress_.wait_for(lock, std::chrono::seconds(1), hasPlace))
+    complain(fmt::format("{}: the command buffer has not been committed, and this waits until it is", call));
 }
 
 void Scheduler::enqueue(CommandBuffer& commands) {
@@ -127,6 +136,7 @@ void Scheduler::commit(CommandBuffer& commands) {
   }
   progress_.notify_all();
   wakeWorker(isUrgent);
+  runStrandedHandlers(lock);
 }
 
 void Scheduler::schedule(const Ref<MTL::CommandBuffer>& handle) {
@@ -199,6 +209,7 @@ bool Scheduler::finishNext(Lock& lock) {
   }
   isFinishing_ = false;
   progress_.notify_all();
+  runStrandedHandlers(lock);
   return true;
 }
 
@@ -239,12 +250,19 @@ void Scheduler::conclude(CommandBuffer& commands) {
 void Scheduler::postHandlers(std::function<void()> task) {
   ++handlerTasks_;
   // The task holds a command buffer, and so this scheduler.
-  handlers_.post([this, task = std::move(task)] {
+  areHandlersStranded_ |= !handlers_.tryPost([this, task = std::move(task)] {
     task();
     const Lock lock(mutex_);
     --handlerTasks_;
     progress_.notify_all();
   });
+}
+
+void Scheduler::runStrandedHandlers(Lock& lock) {
+  if (!std::exchange(areHandlersStranded_, false)) return;
+  lock.unlock();
+  handlers_.runHere();
+  lock.lock();
 }
 
 } // namespace metalloid::runtime

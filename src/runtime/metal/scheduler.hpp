@@ -39,6 +39,7 @@ private:
   void wakeWorker(bool isUrgent);
   template <class Condition> void helpUntil(Lock& lock, Condition isMet);
 
+  void warnUnlessCommitted(Lock& lock, const CommandBuffer& commands, const char* call);
   void reservePlace(CommandBuffer& commands);
   void schedule(const Ref<MTL::CommandBuffer>& handle);
 
@@ -51,6 +52,7 @@ private:
   void complete(Lock& lock, Ref<MTL::CommandBuffer> handle);
   void conclude(CommandBuffer& commands);
   void postHandlers(std::function<void()> task);
+  void runStrandedHandlers(Lock& lock);
 
   State<MTL::Device>& device_;
   const size_t capacity_;
@@ -65,6 +67,7 @@ private:
   size_t fullyStarted_ = 0; // at the front of scheduled_
   size_t incomplete_ = 0;   // scheduled, and their handlers have not all run
   size_t handlerTasks_ = 0;
+  bool areHandlersStranded_ = false; // no thread could be started for them
   bool isStarting_ = false, isFinishing_ = false;
   bool workerSleeps_ = false, isStopped_ = false;
   uint64_t commits_ = 0;
