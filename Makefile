@@ -7,7 +7,7 @@ BUILD := build/$(PRESET)
 define build
 @scripts/install-dependencies build $(2)
 @cmake --preset $(PRESET) --log-level=WARNING -DMETALLOID_BUILD_BENCH=$(if $(filter bench,$(2)),ON,OFF) \
-  -DMETALLOID_BUILD_PYTHON=$(if $(filter python,$(2)),ON,OFF) -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python \
+  -DMETALLOID_BUILD_PYTHON=$(if $(filter python,$(2)),ON,OFF) -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python" \
   --no-warn-unused-cli >/dev/null
 @cmake --build --preset $(PRESET) --target $(1)
 endef

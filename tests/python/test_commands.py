@@ -1,5 +1,6 @@
 """`metalloid run` and `metalloid report`, which are tested here for the sake of NumPy's own files."""
 
+import html
 import json
 import os
 import re
@@ -203,3 +204,11 @@ def test_the_report_shows_what_was_measured_and_needs_no_other_file(command):
     last_row = re.search(r"<th>128</th><td>([\d.]+)</td><td>([\d.]+)</td>", page).groups()
     measured = [results["matmul"][-1][who]["gigaflops"] for who in ("metalloid", "blas")]
     assert list(map(float, last_row)) == pytest.approx(measured, rel=0.01, abs=0.01)
+
+
+def test_text_in_the_report_stays_text(command, monkeypatch):
+    monkeypatch.setenv("METALLOID_LIBCUDA", os.fsdecode(b"/<script>&amp;\xff"))
+    assert "/<script>" in json.loads(command("report", "--quick", "--json", "--device", "cpu"))["missingGPUReason"]
+    page = Path("metalloid-report.html").read_text()
+    assert "<script>" not in page
+    assert "/<script>&amp;" in html.unescape(page)

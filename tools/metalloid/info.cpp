@@ -69,7 +69,7 @@ Json infoResults(const CommonOptions& common) {
 bool info(const CommonOptions& common) {
   const Json all = infoResults(common);
   if (common.json) {
-    fmt::print("{}\n", all.dump(2));
+    printJson(all);
     return true;
   }
   for (const Json& facts : all["devices"]) {

@@ -32,7 +32,7 @@ public:
 
   bool compare(const Shape& shape) const {
     const Comparison comparison = measured(shape);
-    printsJson_ ? fmt::print("{}\n", json(comparison).dump(2)) : printTable(comparison);
+    printsJson_ ? printJson(json(comparison)) : printTable(comparison);
     return comparison.isCorrect;
   }
 
@@ -66,7 +66,7 @@ public:
                 {"overtakesFrom", from},
                 {"overtakesFromWithTransfers", fromWithTransfers},
                 {"correct", isCorrect}});
-    printsJson_ ? fmt::print("{}\n", all.dump(2)) : printSweep(all);
+    printsJson_ ? printJson(all) : printSweep(all);
     return isCorrect;
   }
 

@@ -149,7 +149,7 @@ bool reduce(const CommonOptions& common, const ReduceOptions& options) {
   const Context context(common.device);
   const std::vector<Result> results = measure(context, options);
   if (common.json)
-    fmt::print("{}\n", jsonOf(context.device(), options.elements, results).dump(2));
+    printJson(jsonOf(context.device(), options.elements, results));
   else
     printTable(context.device(), options.elements, results);
   return std::ranges::all_of(results, &Result::correct);

@@ -99,7 +99,7 @@ bool report(const CommonOptions& common, const ReportOptions& options) {
                            devices(all) + bandwidth(all["stream"]) + reductionSpeeds(all["reduce"]) +
                            products(all["matmul"]);
   writeFile(options.file, {html::page("Metalloid report", body)});
-  fmt::print("{}\n", common.json ? all.dump(2) : "Wrote " + options.file);
+  common.json ? printJson(all) : fmt::print("Wrote {}\n", options.file);
   return areCorrect(all["stream"]) && areCorrect(all["reduce"]["kernels"]) && areCorrect(all["matmul"]);
 }
 

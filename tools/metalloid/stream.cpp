@@ -128,7 +128,7 @@ bool stream(const CommonOptions& common, const StreamOptions& options) {
   const Context context(common.device);
   Stream benchmark(context, options);
   const bool correct = benchmark.measure();
-  common.json ? fmt::print("{}\n", benchmark.json().dump(2)) : benchmark.printTable();
+  common.json ? printJson(benchmark.json()) : benchmark.printTable();
   return correct;
 }
 
