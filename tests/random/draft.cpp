@@ -31,8 +31,7 @@ Extent Draft::anyGroupSize(bool manyGroups) {
     return oneOf<Extent>({{32, 1, 1},
                           {64, 1, 1},
                           {64, 1, 1},
-                          {128, 1, 1},
-                          {256, 1, 1},
+                          {32 * between(1, 4), 1, 1},
                           {between(1, 70), 1, 1},
                           {8, 8, 1},
                           {16, 4, 1},
@@ -57,7 +56,8 @@ void Draft::chooseLaunch(bool manyGroups) {
   const bool flat = launch.groupSize[1] * launch.groupSize[2] == 1 && chance(85);
   Extent groups{between(1, flat ? 9 : 3), 1, 1};
   if (!flat) groups = {groups[0], between(1, 3), launch.groupSize[2] > 1 || chance(20) ? between(1, 2) : 1};
-  if (manyGroups) groups[0] = between(1100, groupVolume() > 64 ? 2300 : 4500) / (groups[1] * groups[2]);
+  // From 8,192 threadgroups the engines use their transformations for large grids.
+  if (manyGroups) groups[0] = between(8200, 8400) / (groups[1] * groups[2]);
   const bool ragged = chance(40);
   for (size_t axis = 0; axis < 3; ++axis)
     launch.threads[axis] =

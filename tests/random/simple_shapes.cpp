@@ -107,8 +107,9 @@ private:
     }
     if (roll < 3) return;
     const size_t totals = draft_.addArray("totals", Space::Device, draft_.oneOf({Type::Int, Type::UInt}), 8, true);
-    const Expr total = draft_.at(totals, draft_.oneOf({number(0), number(0), u & 7, g & 7}));
-    main_.body += when(draft_.chance(85) ? t == 0 : t == n - 1, {atomic(op_, total, tile(number(0)))});
+    const Expr total = draft_.at(totals, draft_.oneOf({number(0), number(0), u & 7, g & 7, t & 7}));
+    const Expr publishes = draft_.oneOf({t == 0, t == 0, t == 0, t == n - 1, lane == 1});
+    main_.body += when(publishes, {atomic(op_, total, tile(number(0)))});
   }
 
   Draft& draft_;
@@ -138,9 +139,11 @@ void writeMap(Draft& draft) {
     if (draft.chance(30)) value = value + draft.as(arithmetic, output.place);
     body += output.guarded(store(output.place, value));
   }
-  if (draft.chance(20)) {
-    const size_t bins = draft.addArray("bins", Space::Device, Type::UInt, 16, true);
-    body += atomic(Op::Add, draft.at(bins, draft.chance(50) ? make.value(1) & 15 : number(0)), make.value(1));
+  if (draft.chance(35)) {
+    const uint32_t count = draft.oneOf({16U, 16U, 6000U});
+    const size_t bins = draft.addArray("bins", Space::Device, Type::UInt, count, true);
+    const Expr bin = draft.oneOf({number(0), t % count, make.value(1) % count});
+    body += atomic(draft.oneOf({Op::Add, Op::Add, Op::Xor, Op::Min, Op::Max}), draft.at(bins, bin), make.value(1));
   }
   const Expr inside =
       i + u < draft.between(draft.threadCount() / 2, draft.threadCount()) + draft.kernel.launch.parameter;
