@@ -111,7 +111,8 @@ private:
                              .identifier = "cpu",
                              .name = processorName(),
                              .registryId = 1,
-                             .memorySize = usableMemory()};
+                             .memorySize = usableMemory(),
+                             .variantFacts = {.outgrowsCaches = true}};
   MappedPool pool_{facts_.memorySize};
 };
 

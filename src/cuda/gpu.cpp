@@ -43,7 +43,7 @@ Gpu::Gpu(int ordinal) {
            .registryId = uint64_t(1) << 56 | slot,
            .memorySize = memorySize,
            .peakBandwidth = bandwidth,
-           .canInlineBytes = true};
+           .variantFacts = {.inlineBytes = true}};
 }
 
 } // namespace metalloid::cuda

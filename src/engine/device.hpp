@@ -23,7 +23,7 @@ struct Facts {
   uint64_t registryId = 0;
   uint64_t memorySize = 0;
   double peakBandwidth = 0;
-  bool canInlineBytes = false; // as Kernel::variantFor takes it
+  OptionalFacts variantFacts;
 };
 
 struct CoherenceReport {

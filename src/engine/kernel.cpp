@@ -92,7 +92,7 @@ Kernel::Kernel(const ir::Library& library, const ir::KernelInfo& info, std::span
   nlohmann::json::from_msgpack(stored).get_to(prepared_);
 }
 
-ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) const {
+ir::Variant Kernel::variantFor(const ir::Launch& launch, OptionalFacts wanted) const {
   ir::Variant exact{.groupSize = launch.groupSize, .disjoint = areDisjoint(prepared_, launch.bindings)};
   for (size_t axis = 0; axis < 3; ++axis) exact.ragged[axis] = launch.threads[axis] % launch.groupSize[axis] != 0;
   exact.smallBuffers = std::ranges::all_of(
@@ -101,8 +101,8 @@ ir::Variant Kernel::variantFor(const ir::Launch& launch, bool canInlineBytes) co
       std::ranges::all_of(launch.bindings, [](const ir::Binding& binding) { return binding.address % 16 == 0; });
   const ir::Extent groups = launch.groups();
   exact.manyGroups = groups[0] >= manyGroupsInARow && double(groups[0]) * groups[1] * groups[2] >= manyGroups;
-  exact.outgrowsCaches = outgrowsCaches(prepared_, launch);
-  if (canInlineBytes) exact.inlineBytes = inlinableBytes(prepared_, launch.bindings);
+  if (wanted.outgrowsCaches) exact.outgrowsCaches = outgrowsCaches(prepared_, launch);
+  if (wanted.inlineBytes) exact.inlineBytes = inlinableBytes(prepared_, launch.bindings);
 
   {
     const std::lock_guard lock(mutex_);

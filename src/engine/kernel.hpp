@@ -8,6 +8,12 @@
 
 namespace metalloid::engine {
 
+// The facts of a Variant that only some engines have a use for.
+struct OptionalFacts {
+  bool inlineBytes = false; // a binding whose bit is set then needs no address
+  bool outgrowsCaches = false;
+};
+
 // Safe to share between threads.
 class Kernel {
 public:
@@ -18,8 +24,8 @@ public:
   const passes::PreparedKernel& prepared() const { return prepared_; }
 
   // The variant to run `launch` with. The first few kinds of launch get one of their own, and the rest share general
-  // ones. With `canInlineBytes`, a binding whose bit is set in the result needs no address.
-  ir::Variant variantFor(const ir::Launch& launch, bool canInlineBytes) const;
+  // ones.
+  ir::Variant variantFor(const ir::Launch& launch, OptionalFacts wanted) const;
 
   // The cache key for code that is compiled from this kernel. `target` names all else that the code depends on.
   std::string key(const ir::Variant& variant, std::string_view target) const;

@@ -6,10 +6,10 @@ namespace metalloid::engine {
 
 Pipeline::Pipeline(Device& device, const ir::Library& library, const ir::KernelInfo& info,
                    std::span<const ir::ConstantValue> constants, passes::Instrument instrument)
-    : device_(device), canInlineBytes_(device.facts().canInlineBytes), kernel_(library, info, constants, instrument) {}
+    : device_(device), kernel_(library, info, constants, instrument) {}
 
 const Code& Pipeline::codeFor(const ir::Launch& launch) {
-  const ir::Variant variant = kernel_.variantFor(launch, canInlineBytes_);
+  const ir::Variant variant = kernel_.variantFor(launch, device_.facts().variantFacts);
   const std::lock_guard lock(mutex_);
   for (const auto& code : compiled_)
     if (code->variant() == variant) return *code;

@@ -35,7 +35,7 @@ public:
 
 private:
   Device& device_;
-  const bool canInlineBytes_;
+
   const Kernel kernel_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Code>> compiled_;
