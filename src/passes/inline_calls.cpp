@@ -1,20 +1,17 @@
 #include "passes/inline_calls.hpp"
 
 #include "ir/math.hpp"
+#include "passes/light_analyses.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 #include "passes/source_loops.hpp"
 #include "passes/tidy.hpp"
 #include "support/error.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/AttributeMask.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -72,12 +69,7 @@ void eraseOtherDefinitions(Function& kernel) {
 // Works from the leaves up, so that each function is simplified once however often it is called.
 class Inliner {
 public:
-  explicit Inliner(std::string_view kernelName) : kernelName_(kernelName) {
-    analyses_.registerPass([] { return PassInstrumentationAnalysis(); });
-    analyses_.registerPass([] { return DominatorTreeAnalysis(); });
-    analyses_.registerPass([] { return AssumptionAnalysis(); });
-    analyses_.registerPass([] { return TargetIRAnalysis(); });
-  }
+  explicit Inliner(std::string_view kernelName) : kernelName_(kernelName) {}
 
   void flatten(Function& function) {
     if (sizes_.contains(&function)) return;
@@ -125,7 +117,7 @@ private:
   }
 
   std::string_view kernelName_;
-  FunctionAnalysisManager analyses_;
+  LightAnalyses analyses_;
   SmallPtrSet<Function*, 16> active_;
   DenseMap<Function*, size_t> sizes_;
 };

@@ -2,6 +2,7 @@
 
 #include "passes/define_behavior.hpp"
 #include "passes/inline_calls.hpp"
+#include "passes/light_analyses.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 #include "passes/specialize.hpp"
@@ -9,14 +10,10 @@
 #include "passes/threadgroup_memory.hpp"
 #include "support/error.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 
 using namespace llvm;
@@ -26,11 +23,7 @@ namespace {
 
 // The front end casts pointers to the thread space where one function serves every space.
 void inferAddressSpaces(Function& function) {
-  FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return AssumptionAnalysis(); });
-  analyses.registerPass([] { return TargetIRAnalysis(); });
+  LightAnalyses analyses;
   InferAddressSpacesPass(ir::ThreadSpace).run(function, analyses);
 }
 

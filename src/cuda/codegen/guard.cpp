@@ -1,5 +1,6 @@
 #include "cuda/codegen/guard.hpp"
 
+#include "cuda/codegen/alternative.hpp"
 #include "passes/primitives.hpp"
 #include "passes/uniformity.hpp"
 
@@ -50,15 +51,11 @@ void guard(const Stretch& stretch) {
   BasicBlock* after = active->splitBasicBlock(stretch.last->getNextNode());
   before->getTerminator()->eraseFromParent();
   BranchInst::Create(active, after, stretch.predicate, before);
-  for (Instruction& value : *active) {
-    if (!value.isUsedOutsideOfBlock(active)) continue;
-    PHINode* merged = PHINode::Create(value.getType(), 2, value.getName(), after->begin());
-    value.replaceUsesOutsideBlock(merged, active);
-    merged->addIncoming(&value, active);
+  mergeWithAlternative(*active, *before, [](Instruction& value) -> Value* {
     // A condition that implies the predicate may have become a predicate itself.
     Type* type = value.getType();
-    merged->addIncoming(type->isIntegerTy(1) ? ConstantInt::getFalse(type) : PoisonValue::get(type), before);
-  }
+    return type->isIntegerTy(1) ? ConstantInt::getFalse(type) : PoisonValue::get(type);
+  });
 }
 
 } // namespace

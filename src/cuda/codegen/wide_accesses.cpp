@@ -1,5 +1,6 @@
 #include "cuda/codegen/wide_accesses.hpp"
 
+#include "cuda/codegen/alternative.hpp"
 #include "ir/intrinsics.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -41,7 +42,7 @@ bool hoist(Value* value, Instruction& start) {
 void duplicate(ArrayRef<Instruction*> accesses) {
   BasicBlock* before = accesses.front()->getParent();
   BasicBlock* narrow = before->splitBasicBlock(accesses.front(), "narrow");
-  BasicBlock* after = narrow->splitBasicBlock(accesses.back()->getNextNode());
+  narrow->splitBasicBlock(accesses.back()->getNextNode());
   ValueToValueMapTy values;
   BasicBlock* wide = CloneBasicBlock(narrow, values);
   wide->insertInto(before->getParent(), narrow);
@@ -62,13 +63,7 @@ void duplicate(ArrayRef<Instruction*> accesses) {
   builder.CreateCondBr(builder.CreateIsNull(stray), wide, narrow,
                        MDBuilder(builder.getContext()).createLikelyBranchWeights());
 
-  for (Instruction& value : *narrow) {
-    if (!value.isUsedOutsideOfBlock(narrow)) continue;
-    PHINode* merged = PHINode::Create(value.getType(), 2, value.getName(), after->begin());
-    value.replaceUsesOutsideBlock(merged, narrow);
-    merged->addIncoming(&value, narrow);
-    merged->addIncoming(values[&value], wide);
-  }
+  mergeWithAlternative(*narrow, *wide, [&](Instruction& value) -> Value* { return values[&value]; });
 }
 
 } // namespace
