@@ -1,5 +1,7 @@
 #include "passes/define_behavior.hpp"
 
+#include "passes/primitives.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -24,11 +26,6 @@ void guardDivision(IRBuilder<>& builder, Instruction& division) {
   division.setOperand(1, builder.CreateSelect(isSpecial, one, divisor));
 }
 
-void replace(Instruction& instruction, Value* with) {
-  instruction.replaceAllUsesWith(with);
-  instruction.eraseFromParent();
-}
-
 } // namespace
 
 void defineBehavior(Function& function) {
@@ -43,7 +40,7 @@ void defineBehavior(Function& function) {
     } else if (isa<FPToSIInst, FPToUIInst>(instruction)) {
       const auto saturating = isa<FPToSIInst>(instruction) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
       Value* source = instruction.getOperand(0);
-      replace(instruction, builder.CreateIntrinsic(saturating, {type, source->getType()}, {source}));
+      supplant(instruction, builder.CreateIntrinsic(saturating, {type, source->getType()}, {source}));
     } else if (isa<UnreachableInst>(instruction)) {
       builder.CreateRetVoid();
       instruction.eraseFromParent();

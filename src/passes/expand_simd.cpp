@@ -47,9 +47,8 @@ void expand(CallInst& call, Op op, Value* predicate) {
   const unsigned width = constantOperand(call, 2);
   value = orInactive(identityOf(reduction, value->getType()));
   if (op == Op::Reduce && width == ir::simdWidth) return call.setArgOperand(0, value);
-  call.replaceAllUsesWith(op == Op::Reduce ? createButterfly(builder, reduction, value, width)
-                                           : createScan(builder, reduction, value, width, op == Op::ExclusiveScan));
-  call.eraseFromParent();
+  supplant(call, op == Op::Reduce ? createButterfly(builder, reduction, value, width)
+                                  : createScan(builder, reduction, value, width, op == Op::ExclusiveScan));
 }
 
 } // namespace
@@ -89,7 +88,11 @@ Constant* identityOf(Reduction reduction, Type* type) {
 std::optional<Reduction> mergingOf(const Instruction& instruction) {
   const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
   if (!update || !update->use_empty() || update->getOrdering() != AtomicOrdering::Monotonic) return std::nullopt;
-  switch (update->getOperation()) {
+  return mergingOf(update->getOperation());
+}
+
+std::optional<Reduction> mergingOf(AtomicRMWInst::BinOp operation) {
+  switch (operation) {
   case AtomicRMWInst::Add:
   case AtomicRMWInst::Sub: return Reduction::Sum;
   case AtomicRMWInst::Min: return Reduction::Min;

@@ -16,6 +16,7 @@ llvm::Constant* identityOf(ir::Reduction reduction, llvm::Type* type);
 
 // If this is a relaxed integer atomic whose result is unused, how several of them on one place combine into one.
 std::optional<ir::Reduction> mergingOf(const llvm::Instruction& instruction);
+std::optional<ir::Reduction> mergingOf(llvm::AtomicRMWInst::BinOp operation);
 
 // A Shuffle of an i32 or a float.
 llvm::Value* createShuffle(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* lane);

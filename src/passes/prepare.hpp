@@ -3,6 +3,8 @@
 
 #include "ir/library.hpp"
 
+#include <algorithm>
+
 namespace llvm {
 class Function;
 }
@@ -24,6 +26,11 @@ struct PreparedKernel {
   uint32_t maxThreadsPerThreadgroup = 0;
   std::string bitcode; // one function, with everything inlined
   std::string events;  // what the Instrument returned
+
+  bool hasThreadgroupMemory() const {
+    return threadgroupMemory > 0 ||
+           std::ranges::count(arguments, ir::ArgumentKind::Threadgroup, &ir::Argument::kind) > 0;
+  }
 };
 
 // Makes a kernel call an ir::Observer, and returns a description of the events. The function has its source lines, its

@@ -100,6 +100,11 @@ SmallVector<CallInst*> callsOf(Function& function, Op op) {
   return calls;
 }
 
+void supplant(Instruction& instruction, Value* with) {
+  instruction.replaceAllUsesWith(with);
+  instruction.eraseFromParent();
+}
+
 void replaceCalls(Function& function, Op op, function_ref<Value*(IRBuilder<>&, CallInst&)> replacement) {
   for (CallInst* call : callsOf(function, op)) {
     IRBuilder<> builder(call);
@@ -134,6 +139,8 @@ Use* addressUse(Instruction& instruction) {
 bool watchesMemory(const Instruction& instruction) {
   return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty();
 }
+
+bool hasFence(const Function& function) { return any_of(instructions(function), IsaPred<FenceInst>); }
 
 unsigned weightOf(const Instruction& instruction) {
   const Op op = opOf(&instruction);

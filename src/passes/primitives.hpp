@@ -54,6 +54,9 @@ void describeOp(llvm::Function& declaration);
 
 llvm::SmallVector<llvm::CallInst*> callsOf(llvm::Function& function, Op op);
 
+// Has `with` stand for the instruction, which is deleted.
+void supplant(llvm::Instruction& instruction, llvm::Value* with);
+
 // Replaces each call of `op` with what `replacement` builds in front of it, which is null for a call with no result.
 void replaceCalls(llvm::Function& function, Op op,
                   llvm::function_ref<llvm::Value*(llvm::IRBuilder<>&, llvm::CallInst&)> replacement);
@@ -70,6 +73,9 @@ llvm::Use* addressUse(llvm::Instruction& instruction);
 
 // Whether it gives a value that another SIMD-group may be about to change, so that a loop around it may be a wait.
 bool watchesMemory(const llvm::Instruction& instruction);
+
+// Whether the kernel orders its accesses for other threadgroups to see.
+bool hasFence(const llvm::Function& function);
 
 // About how many machine instructions it becomes in one thread.
 unsigned weightOf(const llvm::Instruction& instruction);

@@ -55,6 +55,31 @@ TEST_F(LargeGrid, TreeAddsToOneTotal) {
                    {0, total, groupCount}));
 }
 
+TEST_F(LargeGrid, HistogramOfManyBins) {
+  std::vector<uint32_t> want(10000);
+  for (const uint32_t value : input) want[value] += 2, --want[value % 100];
+  EXPECT_TRUE(same(results(R"(
+    ADD(out + in[i], 2);
+    atomic_fetch_sub_explicit((device atomic_uint*)out + in[i] % 100, 1, memory_order_relaxed);)",
+                           want.size()),
+                   want));
+}
+
+TEST_F(LargeGrid, EachThreadAddsItsOwnBinOfAThreadgroupHistogram) {
+  std::vector<uint32_t> want(groupSize);
+  for (size_t i = 0; i < threadCount; ++i)
+    for (size_t other = 0; other < 4; ++other) want[input[i ^ other] % groupSize] += other;
+  EXPECT_TRUE(same(results(R"(
+    tile[t] = 0;
+    sync();
+    for (uint other = 0; other < 4; ++other)
+      atomic_fetch_add_explicit((threadgroup atomic_uint*)tile + in[i ^ other] % 64, other, memory_order_relaxed);
+    sync();
+    ADD(out + 63 - t, tile[63 - t]);)",
+                           groupSize),
+                   want));
+}
+
 TEST_F(LargeGrid, AtomicsWhoseResultIsUsedAreNotGathered) {
   const auto tickets = results("if (t == 5) out[1 + ADD(out, 1)] = 1;", 1 + groupCount);
   EXPECT_EQ(std::accumulate(tickets.begin(), tickets.end(), size_t(0)), 2 * groupCount);

@@ -2,12 +2,15 @@
 
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/expand_bfloat.hpp"
+#include "cpu/codegen/matrix.hpp"
+#include "cpu/codegen/prefetch.hpp"
 #include "cpu/codegen/reciprocal_root.hpp"
+#include "cpu/codegen/tally_atomics.hpp"
 #include "cpu/codegen/threadgroup_loop.hpp"
 #include "cpu/codegen/widen.hpp"
 #include "cpu/codegen/widen_masks.hpp"
 #include "passes/bind_dispatch.hpp"
-#include "passes/defer_atomics.hpp"
+
 #include "passes/expand_simd.hpp"
 #include "passes/inline_calls.hpp"
 #include "passes/linearize.hpp"
@@ -19,7 +22,6 @@
 #include "passes/split_inductions.hpp"
 #include "passes/tidy.hpp"
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -50,8 +52,8 @@ bool isWorthMerging(Function& function, unsigned simdgroups) {
 SmallVector<const Value*> streamedArguments(Function& function, const PreparedKernel& kernel,
                                             const ir::Variant& variant) {
   SmallVector<const Value*> streamed;
-  const auto isFence = [](const Instruction& instruction) { return isa<FenceInst>(instruction); };
-  if (!variant.outgrowsCaches || !variant.disjoint || any_of(instructions(function), isFence)) return streamed;
+
+  if (!variant.outgrowsCaches || !variant.disjoint || hasFence(function)) return streamed;
   for (auto [parameter, argument, use] : zip_equal(function.args(), kernel.arguments, kernel.uses))
     if (argument.kind == ir::ArgumentKind::DeviceBuffer && use.written && !use.read) streamed.push_back(&parameter);
   return streamed;
@@ -77,7 +79,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
 
   METALLOID_PASS(bindDispatch, function, kernel, variant);
   METALLOID_PASS(simplify, function, unrollBudget);
-  markDeferrableAtomics(function);
+  const SmallVector<Tally, 1> tallies = tallyAtomics(function);
   ir::Variant played = variant;
   const unsigned simdgroups = divideCeil(variant.mostThreads(), ir::simdWidth);
   if (variant.manyGroups && variant.hasGroupSize() && isWorthMerging(function, simdgroups)) {
@@ -103,10 +105,12 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(dropDeadCode, function);
   Function& entry = buildThreadgroupLoop(function, kernel, played);
   dumpIr("buildThreadgroupLoop", *loaded.module);
-  METALLOID_PASS(deferAtomics, entry);
+  METALLOID_PASS(applyTallies, entry, tallies);
   // From here it is the code of one thread of the host, and any optimisation is right.
   METALLOID_PASS(optimizeVectors, entry, *machine);
+  METALLOID_PASS(prefetchStridedLoads, entry);
   if (!target.hasAvx512) METALLOID_PASS(keepMasksWide, entry);
+  METALLOID_PASS(expandMatrixProducts, entry, target);
   return emitCode(*loaded.module, *machine, /*assembly=*/false);
 }
 

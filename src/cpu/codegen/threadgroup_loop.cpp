@@ -130,12 +130,9 @@ private:
   }
 
   bool canSweepRows() const {
-    const auto isThreadgroupMemory = [](const ir::Argument& argument) {
-      return argument.kind == ir::ArgumentKind::Threadgroup;
-    };
-    return variant_.groupSize[1] > 1 && prepared_.threadgroupMemory == 0 &&
-           none_of(prepared_.arguments, isThreadgroupMemory) && callsOf(*entry_, Op::ThreadgroupBarrier).empty() &&
-           callsOf(*entry_, Op::Yield).empty() && callsOf(*entry_, Op::Observe).empty();
+    return variant_.groupSize[1] > 1 && !prepared_.hasThreadgroupMemory() &&
+           callsOf(*entry_, Op::ThreadgroupBarrier).empty() && callsOf(*entry_, Op::Yield).empty() &&
+           callsOf(*entry_, Op::Observe).empty();
   }
 
   // A tall threadgroup touches a little of many rows of an image. If its SIMD-groups are independent, each runs for a

@@ -10,54 +10,6 @@ using namespace llvm;
 namespace metalloid::cpu {
 namespace {
 
-Value* divideByLane(Widener& widener, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
-  IRBuilder<>& builder = widener.builder;
-  Type* scalar = dividend->getType()->getScalarType();
-  Value *dividends = widener.spill(dividend, 0), *divisors = widener.spill(divisor, 1);
-  widener.forEachActiveLane([&](Value* lane) {
-    Value* place = widener.elementAddress(dividends, scalar, lane);
-    Value* by = builder.CreateLoad(scalar, widener.elementAddress(divisors, scalar, lane));
-    builder.CreateStore(builder.CreateBinOp(opcode, builder.CreateLoad(scalar, place), by), place);
-  });
-  return builder.CreateAlignedLoad(dividend->getType(), dividends, Align(64));
-}
-
-// The vector units divide floats only. A truncated float quotient is exact if the float has room for the integers.
-Value* divideAsFloat(IRBuilder<>& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
-  Type* type = dividend->getType();
-  const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  Type* real = Widener::wideType(type->getScalarSizeInBits() <= 16 ? builder.getFloatTy() : builder.getDoubleTy());
-  const auto convert = isSigned ? Instruction::SIToFP : Instruction::UIToFP;
-  Value* ratio =
-      builder.CreateFDiv(builder.CreateCast(convert, dividend, real), builder.CreateCast(convert, divisor, real));
-  Value* quotient = builder.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, ratio, type);
-  if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
-  return builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
-}
-
-Value* divide(Widener& widener, Instruction& division) {
-  IRBuilder<>& builder = widener.builder;
-  const auto opcode = Instruction::BinaryOps(division.getOpcode());
-  Value *dividend = widener.wide(division.getOperand(0)), *divisor = widener.wide(division.getOperand(1));
-  Type* type = dividend->getType();
-  if (isa<ConstantInt>(division.getOperand(1))) return builder.CreateBinOp(opcode, dividend, divisor);
-  if (type->getScalarSizeInBits() <= 32) return divideAsFloat(builder, opcode, dividend, divisor);
-
-  // Most 64-bit divisions are of indices, which fit in 31 bits.
-  Value* either = builder.CreateOr(dividend, divisor);
-  if (Value* mask = widener.mask()) either = builder.CreateSelect(mask, either, Constant::getNullValue(type));
-  const auto narrow = [&] {
-    Type* word = Widener::wideType(builder.getInt32Ty());
-    const auto asSigned =
-        opcode == Instruction::SDiv || opcode == Instruction::UDiv ? Instruction::SDiv : Instruction::SRem;
-    Value* result =
-        divideAsFloat(builder, asSigned, builder.CreateTrunc(dividend, word), builder.CreateTrunc(divisor, word));
-    return Parts{builder.CreateZExt(result, type)};
-  };
-  return widener.branch(builder.CreateIsNull(builder.CreateLShr(builder.CreateOrReduce(either), 31)), narrow,
-                        [&] { return Parts{divideByLane(widener, opcode, dividend, divisor)}; })[0];
-}
-
 // LLVM would take the vector apart for this.
 Value* convertSaturating(IRBuilder<>& builder, Value* value, Type* type, bool isSigned) {
   value = builder.CreateFPCast(value, Widener::wideType(builder.getFloatTy()));
@@ -97,7 +49,7 @@ Parts widenArithmetic(Widener& widener, Instruction& instruction) {
   const auto scalarOrWide = [&](Value* value) {
     return widener.uniformity.varies(value) ? widener.wide(value) : value;
   };
-  if (instruction.isIntDivRem()) return {divide(widener, instruction)};
+  if (instruction.isIntDivRem()) return {widenDivision(widener, instruction)};
   if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) return callIntrinsic(widener, *call);
   if (auto* address = dyn_cast<GetElementPtrInst>(&instruction))
     return {builder.CreateGEP(address->getSourceElementType(), scalarOrWide(address->getPointerOperand()),

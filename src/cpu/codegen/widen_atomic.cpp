@@ -1,6 +1,7 @@
 #include "cpu/codegen/widener.hpp"
 
 #include "cpu/codegen/addresses.hpp"
+#include "cpu/codegen/tally_atomics.hpp"
 #include "passes/expand_simd.hpp"
 #include "passes/primitives.hpp"
 
@@ -39,7 +40,7 @@ Value* reduceLanes(IRBuilder<>& builder, ir::Reduction reduction, Value* values)
 Parts widenAtomic(Widener& widener, Instruction& atomic) {
   IRBuilder<>& builder = widener.builder;
   Use& address = *addressUse(atomic);
-  const bool isScratch = pointsToScratch(address);
+  const bool isScratch = pointsToScratch(address) || pointsToTally(address);
   if (isScratch && isa<LoadInst, StoreInst>(atomic)) return widenAccess(widener, atomic);
   if (!widener.uniformity.varies(address)) {
     if (isa<LoadInst>(atomic)) return widener.partsOf(builder.Insert(atomic.clone()));

@@ -1,3 +1,4 @@
+#include "cpu/codegen/matrix.hpp"
 #include "cpu/codegen/widener.hpp"
 
 #include "passes/expand_simd.hpp"
@@ -39,23 +40,9 @@ Value* reduce(IRBuilder<>& builder, ir::Reduction reduction, Value* values) {
 }
 
 Parts multiplyMatrices(Widener& widener, CallInst& call) {
-  IRBuilder<>& builder = widener.builder;
-  const auto element = [&](unsigned matrix, unsigned which) {
-    return widener.wide(call.getArgOperand(2 * matrix + which));
-  };
-  Parts sums{element(2, 0), element(2, 1)};
-  for (unsigned step = 0; step < 8; ++step) {
-    Order inRow, inColumn;
-    for (unsigned lane = 0; lane < ir::simdWidth; ++lane) {
-      inRow.push_back(ir::matrixLane(ir::matrixRow(lane), step));
-      inColumn.push_back(ir::matrixLane(step, ir::matrixColumn(lane)));
-    }
-    Value* left = builder.CreateShuffleVector(element(0, step % 2), inRow);
-    for (auto [which, sum] : enumerate(sums))
-      sum = builder.CreateIntrinsic(sum->getType(), Intrinsic::fmuladd,
-                                    {left, builder.CreateShuffleVector(element(1, which), inColumn), sum});
-  }
-  return sums;
+  const auto elements = map_to_vector(drop_end(call.args()), [&](Value* element) { return widener.wide(element); });
+  Value* sums = createMatrixProduct(widener.builder, elements);
+  return {widener.builder.CreateExtractValue(sums, 0), widener.builder.CreateExtractValue(sums, 1)};
 }
 
 } // namespace

@@ -63,6 +63,7 @@ private:
 
 // Each builds the wide form of an instruction at the builder's place, and returns its parts.
 Parts widenArithmetic(Widener& widener, llvm::Instruction& instruction);
+llvm::Value* widenDivision(Widener& widener, llvm::Instruction& division);
 Parts widenAccess(Widener& widener, llvm::Instruction& access);
 Parts widenAtomic(Widener& widener, llvm::Instruction& atomic);
 // The result is a single scalar if the op's is uniform.

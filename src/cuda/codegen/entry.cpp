@@ -48,34 +48,39 @@ Value* warpIndex(Builder& builder) {
   return builder.CreateLShr(builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {}), Log2_32(ir::simdWidth));
 }
 
-// Repeats the call for each of this warp's threadgroups, and returns their position on x.
-Value* loopOverGroups(CallInst& call, Value* groups, Folding folding) {
+// Repeats the call for each of this player's threadgroups, and returns their position on x.
+Value* loopOverGroups(CallInst& call, Value* groups, Folding folding, bool hasThreadgroupMemory) {
   BasicBlock* before = call.getParent();
   BasicBlock* loop = before->splitBasicBlock(&call, "group");
   BasicBlock* after = loop->splitBasicBlock(call.getNextNode());
   for (BasicBlock* block : {before, loop}) block->getTerminator()->eraseFromParent();
 
   Builder builder(before);
-  const auto inWarps = [&](Intrinsic::ID blocks) {
-    return builder.CreateNUWMul(builder.CreateIntrinsic(blocks, {}), builder.getInt32(folding.warpsPerBlock));
+  const auto inPlayers = [&](Intrinsic::ID blocks) {
+    return builder.CreateNUWMul(builder.CreateIntrinsic(blocks, {}), builder.getInt32(folding.playersPerBlock()));
   };
+  Value* first = inPlayers(Intrinsic::nvvm_read_ptx_sreg_ctaid_x);
   // Taken from one lane, so that the driver can see that the warp stays together.
-  Value* warp = builder.CreateIntrinsic(
-      Intrinsic::nvvm_shfl_sync_idx_i32,
-      {builder.getInt32(~0U), warpIndex(builder), builder.getInt32(0), builder.getInt32(ir::simdWidth - 1)});
-  Value* first = builder.CreateNUWAdd(inWarps(Intrinsic::nvvm_read_ptx_sreg_ctaid_x), warp);
-  Value* step = inWarps(Intrinsic::nvvm_read_ptx_sreg_nctaid_x);
+  if (folding.warpsPerBlock)
+    first = builder.CreateNUWAdd(first,
+                                 builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+                                                         {builder.getInt32(~0U), warpIndex(builder),
+                                                          builder.getInt32(0), builder.getInt32(ir::simdWidth - 1)}));
+  Value* step = inPlayers(Intrinsic::nvvm_read_ptx_sreg_nctaid_x);
   builder.CreateCondBr(builder.CreateICmpULT(first, groups), loop, after);
 
   builder.SetInsertPoint(&call);
   PHINode* group = builder.CreatePHI(builder.getInt32Ty(), 2, "group");
   builder.SetInsertPoint(loop);
   // The next threadgroup reuses this one's memory.
-  builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {builder.getInt32(~0U)});
+  if (folding.warpsPerBlock || !hasThreadgroupMemory)
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {builder.getInt32(~0U)});
+  else
+    builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_all, {builder.getInt32(0)});
   group->addIncoming(first, before);
   group->addIncoming(builder.CreateAdd(group, step), loop);
   Value* hasMore =
-      folding.groupsPerWarp == 1 ? builder.getFalse() : builder.CreateICmpULT(step, builder.CreateSub(groups, group));
+      folding.groupsInARow == 1 ? builder.getFalse() : builder.CreateICmpULT(step, builder.CreateSub(groups, group));
   builder.CreateCondBr(hasMore, loop, after);
   return group;
 }
@@ -105,9 +110,8 @@ Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir:
     if (global.getAddressSpace() == ir::ThreadgroupSpace) global.setName("threadgroup");
   // To LLVM it would also mean that no other thread touches the memory, even across a barrier.
   for (Argument& parameter : body.args()) parameter.removeAttr(Attribute::NoAlias);
-  Function& entry =
-      declareEntry(module, inlineOffset(prepared, variant, prepared.arguments.size()),
-                   folding ? folding.warpsPerBlock * ir::simdWidth : alignTo(variant.mostThreads(), ir::simdWidth));
+  Function& entry = declareEntry(module, inlineOffset(prepared, variant, prepared.arguments.size()),
+                                 folding.threadsPerBlock(variant.mostThreads()));
   Builder builder(BasicBlock::Create(module.getContext(), "entry", &entry));
   const auto address = [&](Builder& at, size_t offset) {
     return at.CreateInBoundsPtrAdd(entry.getArg(0), at.getInt64(offset));
@@ -131,12 +135,13 @@ Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir:
   Value* foldedGroup = nullptr;
   if (folding) {
     builder.SetInsertPoint(call);
-    foldedGroup = loopOverGroups(*call, load(builder, builder.getInt32Ty(), offsetof(Geometry, groups)), folding);
+    foldedGroup = loopOverGroups(*call, load(builder, builder.getInt32Ty(), offsetof(Geometry, groups)), folding,
+                                 prepared.hasThreadgroupMemory());
   }
   inlineCall(*call);
   body.eraseFromParent();
 
-  if (folding) giveEachWarpItsMemory(entry, folding);
+  if (folding.warpsPerBlock) giveEachWarpItsMemory(entry, folding);
   replaceCalls(entry, Op::Simdgroup, [](Builder& at, CallInst&) { return warpIndex(at); });
   replaceCalls(entry, Op::Threadgroup, [&](Builder& at, CallInst& op) -> Value* {
     constexpr Intrinsic::ID blockIndex[] = {Intrinsic::nvvm_read_ptx_sreg_ctaid_x,

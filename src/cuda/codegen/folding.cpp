@@ -1,6 +1,7 @@
 #include "cuda/codegen/folding.hpp"
 
-#include "passes/defer_atomics.hpp"
+#include "cuda/codegen/defer_atomics.hpp"
+#include "passes/lane_pattern.hpp"
 #include "passes/merge_simdgroups.hpp"
 #include "passes/primitives.hpp"
 
@@ -24,15 +25,31 @@ constexpr unsigned warpsPerBlock = 4;
 constexpr unsigned simdgroupsPerWarp = 8;
 constexpr unsigned groupsPerAtomic = 16;
 
-bool isWorthwhile(Function& function, const PreparedKernel& kernel, unsigned simdgroups) {
+bool hasLoop(const Function& function) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
   FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+// The cache completes a sector from the stores of a threadgroup's warps only if those come at about the same time.
+bool scattersStores(Function& function) {
+  constexpr int64_t sectorSize = 32;
+  const Structure structure(function);
+  const Uniformity uniformity(structure);
+  LanePatterns patterns(uniformity, function.getDataLayout());
+  return any_of(instructions(function), [&](const Instruction& instruction) {
+    const auto* store = dyn_cast<StoreInst>(&instruction);
+    if (!store || store->getPointerAddressSpace() != ir::DeviceSpace) return false;
+    const LanePattern& pattern = patterns.of(store->getPointerOperand());
+    return !pattern.isKnown() || std::abs(pattern.offsets[1] - pattern.offsets[0]) > sectorSize;
+  });
+}
+
+bool suitsOneWarp(Function& function, const PreparedKernel& kernel, unsigned simdgroups) {
   const auto isUsedThreadgroupMemory = [](const Argument& argument) {
     return argument.getType()->getPointerAddressSpace() == ir::ThreadgroupSpace && !argument.use_empty();
   };
-  if (!backEdges.empty() || kernel.threadgroupMemory > maxThreadgroupMemory ||
-      any_of(function.args(), isUsedThreadgroupMemory))
-    return false;
+  if (kernel.threadgroupMemory > maxThreadgroupMemory || any_of(function.args(), isUsedThreadgroupMemory)) return false;
 
   uint64_t size = 0, loaded = 0;
   for (Instruction& instruction : instructions(function)) {
@@ -41,19 +58,18 @@ bool isWorthwhile(Function& function, const PreparedKernel& kernel, unsigned sim
     if (load && load->getPointerAddressSpace() == ir::DeviceSpace)
       loaded += function.getDataLayout().getTypeStoreSize(load->getType());
   }
-  return size * simdgroups <= maxMergedInstructions && loaded <= maxBytesLoaded;
+  return size * simdgroups <= maxMergedInstructions && loaded <= maxBytesLoaded && !scattersStores(function);
 }
 
 } // namespace
 
 Folding foldIfWorthwhile(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {
   const unsigned simdgroups = divideCeil(variant.mostThreads(), ir::simdWidth);
-  if (!variant.manyGroups || !variant.hasGroupSize() || !isWorthwhile(function, kernel, simdgroups) ||
-      !canMergeSimdgroups(function))
-    return {};
+  if (!variant.manyGroups || !variant.hasGroupSize() || hasLoop(function) || !canMergeSimdgroups(function)) return {};
   const bool defersAtomics = markDeferrableAtomics(function);
+  if (!suitsOneWarp(function, kernel, simdgroups)) return {.groupsInARow = defersAtomics ? groupsPerAtomic : 0};
   mergeSimdgroups(function, simdgroups);
-  return {warpsPerBlock, defersAtomics ? groupsPerAtomic : std::max(1U, simdgroupsPerWarp / simdgroups)};
+  return {defersAtomics ? groupsPerAtomic : std::max(1U, simdgroupsPerWarp / simdgroups), warpsPerBlock};
 }
 
 } // namespace metalloid::cuda

@@ -8,26 +8,26 @@ namespace metalloid::cuda {
 
 namespace {
 
-// A warp takes several threadgroups only while that leaves this many warps, a few for each that a large card holds.
+// A player takes several threadgroups only while that leaves this many warps, a few for each that a large card holds.
 constexpr uint64_t plentyOfWarps = 32768;
 
-uint32_t foldedBlocks(const ir::Extent& groups, Folding folding) {
+uint32_t foldedBlocks(const ir::Extent& groups, Folding folding, uint32_t threadsPerBlock) {
   const uint64_t rows = uint64_t(groups[1]) * groups[2];
-  const uint64_t spare = std::min(rows, plentyOfWarps) * groups[0] / plentyOfWarps;
-  return (groups[0] - 1) / (folding.warpsPerBlock * std::clamp<uint64_t>(spare, 1, folding.groupsPerWarp)) + 1;
+  const uint64_t warpsPerPlayer = threadsPerBlock / ir::simdWidth / folding.playersPerBlock();
+  const uint64_t spare = std::min(rows, plentyOfWarps) * groups[0] * warpsPerPlayer / plentyOfWarps;
+  return (groups[0] - 1) / (folding.playersPerBlock() * std::clamp<uint64_t>(spare, 1, folding.groupsInARow)) + 1;
 }
 
 } // namespace
 
 void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, Folding folding, const ir::Launch& launch,
                  const std::function<void(const GridLaunch&)>& issue) {
-  // The warps of a folded kernel step along x by themselves.
+  // The players of a folded kernel step along x by themselves.
   const std::array<uint64_t, 3> limit{folding ? 0xFFFFFFFF : 0x7FFFFFFF, 0xFFFF, 0xFFFF};
   const passes::PreparedKernel& prepared = kernel.prepared();
   passes::ParameterBlock block;
-  const uint32_t threads =
-      folding ? folding.warpsPerBlock * ir::simdWidth : launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2];
-  GridLaunch grid{.threadsPerBlock = (threads + ir::simdWidth - 1) / ir::simdWidth * ir::simdWidth,
+  GridLaunch grid{.threadsPerBlock =
+                      folding.threadsPerBlock(launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2]),
                   .dynamicSharedMemory = passes::packParameters(prepared, variant, launch, block),
                   .parameter = {reinterpret_cast<const std::byte*>(&block),
                                 passes::inlineOffset(prepared, variant, prepared.arguments.size())}};
@@ -38,7 +38,7 @@ void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, Foldi
         block.geometry.firstGroup = {uint32_t(x), uint32_t(y), uint32_t(z)};
         for (size_t axis = 0; axis < 3; ++axis)
           grid.blocks[axis] = std::min<uint64_t>(limit[axis], groups[axis] - block.geometry.firstGroup[axis]);
-        if (folding) grid.blocks[0] = foldedBlocks(groups, folding);
+        if (folding) grid.blocks[0] = foldedBlocks(groups, folding, grid.threadsPerBlock);
         issue(grid);
       }
 }

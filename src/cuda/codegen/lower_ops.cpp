@@ -112,8 +112,7 @@ void useApproximateMath(Function& function) {
                                  .Case("rsqrt", Intrinsic::nvvm_rsqrt_approx_ftz_f)
                                  .Default(Intrinsic::not_intrinsic);
     if (!instruction) continue;
-    call->replaceAllUsesWith(Builder(call).CreateIntrinsic(call->getType(), instruction, {call->getArgOperand(0)}));
-    call->eraseFromParent();
+    supplant(*call, Builder(call).CreateIntrinsic(call->getType(), instruction, {call->getArgOperand(0)}));
   }
 }
 
@@ -132,9 +131,8 @@ void lowerInstructions(Function& function) {
     auto* call = dyn_cast<IntrinsicInst>(&instruction);
     if (const Intrinsic::ID conversion = call ? conversionInstruction(*call) : Intrinsic::not_intrinsic) {
       Builder builder(call);
-      call->replaceAllUsesWith(
-          builder.CreateIntrinsic(conversion, {builder.CreateFPCast(call->getArgOperand(0), builder.getFloatTy())}));
-      call->eraseFromParent();
+      supplant(*call, builder.CreateIntrinsic(conversion,
+                                              {builder.CreateFPCast(call->getArgOperand(0), builder.getFloatTy())}));
     }
   }
 }

@@ -47,11 +47,6 @@ ir::MatrixInput inputOf(CallInst& product, unsigned architecture) {
   return architecture >= (input == ir::MatrixInput::Half ? 75U : 80U) ? input : ir::MatrixInput::Float;
 }
 
-void replace(CallInst& product, Value* sums) {
-  product.replaceAllUsesWith(sums);
-  product.eraseFromParent();
-}
-
 // The products of a tile share their factors, and so the shuffles of those.
 using Shuffles = DenseMap<std::tuple<Value*, Operand, unsigned>, Value*>;
 
@@ -72,7 +67,7 @@ void multiplyWithShuffles(CallInst& product, Shuffles& shuffles) {
     for (auto [which, sum] : enumerate(sums))
       sum = builder.CreateIntrinsic(builder.getFloatTy(), Intrinsic::fma,
                                     {element(Left, step % 2, step), element(Right, which, step), sum});
-  replace(product, pairOf(builder, sums[0], sums[1]));
+  supplant(product, pairOf(builder, sums[0], sums[1]));
 }
 
 // The instruction has 16 rows: those of `upper`, then those of `lower`, a later product with the same right factor.
@@ -103,8 +98,8 @@ void multiplyOnTensorCores(CallInst& upper, CallInst* lower, bool isHalf) {
     return pairOf(builder, builder.CreateExtractValue(sums, first), builder.CreateExtractValue(sums, first + 1));
   };
   Value *upperSums = half(0), *lowerSums = half(2);
-  replace(upper, upperSums);
-  if (lower) replace(*lower, lowerSums);
+  supplant(upper, upperSums);
+  if (lower) supplant(*lower, lowerSums);
 }
 
 // Moves what is computed from `value` to after `place`, unless that is more than arithmetic or `place` needs it.

@@ -1,6 +1,7 @@
 #include "cuda/codegen/ptx.hpp"
 
 #include "cuda/codegen/constant_offsets.hpp"
+#include "cuda/codegen/defer_atomics.hpp"
 #include "cuda/codegen/entry.hpp"
 #include "cuda/codegen/finish.hpp"
 #include "cuda/codegen/folding.hpp"
@@ -10,7 +11,6 @@
 #include "cuda/codegen/regions.hpp"
 #include "cuda/codegen/wide_accesses.hpp"
 #include "passes/bind_dispatch.hpp"
-#include "passes/defer_atomics.hpp"
 #include "passes/expand_simd.hpp"
 #include "passes/inline_calls.hpp"
 #include "passes/linearize.hpp"
@@ -82,7 +82,7 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
   METALLOID_PASS(simplify, function, unrollBudget);
   const Folding folding = foldIfWorthwhile(function, kernel.prepared(), variant);
-  if (folding) METALLOID_PASS(simplify, function, unrollBudget);
+  if (folding.warpsPerBlock) METALLOID_PASS(simplify, function, unrollBudget);
   METALLOID_PASS(settleAlignment, function, variant.alignedBuffers);
   pinLockstep(function);
   if (variant.smallBuffers) METALLOID_PASS(hoistConstantOffsets, function);

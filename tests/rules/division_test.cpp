@@ -1,0 +1,62 @@
+// Vector units have no integer division, so engines build it from other operations, by the kind of divisor.
+#include "rig.hpp"
+
+namespace metalloid::test {
+namespace {
+
+class Division : public Rig {
+public:
+  // Around each power of two and its negative, and then at random, of every length.
+  template <class T> static std::vector<T> operands() {
+    std::vector<T> values;
+    std::mt19937_64 generator(1);
+    for (size_t bit = 0; bit < 8 * sizeof(T); ++bit)
+      for (const uint64_t power = uint64_t(1) << bit;
+           const uint64_t near : {power - 1, power, power + 1, power | generator() % power})
+        for (const uint64_t value : {near, -near})
+          if (T(value) != 0) values.push_back(T(value));
+    std::ranges::sort(values);
+    return values;
+  }
+
+  template <class T> void expectExact(const std::string& type) {
+    const std::vector<T> values = operands<T>();
+    const size_t count = values.size();
+    std::vector<T> want;
+    for (const T divisor : values)
+      for (const T dividend : values) {
+        const bool negates = std::is_signed_v<T> && divisor == T(-1);
+        want.push_back(negates ? T(-uint64_t(dividend)) : T(dividend / divisor));
+        want.push_back(negates ? T(0) : T(dividend % divisor));
+      }
+    // A threadgroup shares first its divisor, and then its dividend.
+    for (const std::string roles : {"a = t, b = g", "a = g, b = t"}) {
+      MTL::Buffer* out = output<T>(want.size());
+      run(pipeline(prelude + "using T = " + type + R"(;
+        kernel void k(const device T* in, device T* out, uint t [[thread_index_in_threadgroup]],
+                      uint g [[threadgroup_position_in_grid]], uint count [[threadgroups_per_grid]]) {
+          const uint )" +
+                   roles + R"(;
+          out[2 * (b * count + a)] = in[a] / in[b];
+          out[2 * (b * count + a) + 1] = in[a] % in[b];
+        })"),
+          {buffer(values), out}, size(count * count), size(count));
+      EXPECT_TRUE(same(read<T>(out), want)) << type << " with " << roles;
+    }
+  }
+};
+
+TEST_F(Division, IsExactWhenUnsigned) {
+  expectExact<uint16_t>("ushort");
+  expectExact<uint32_t>("uint");
+  expectExact<uint64_t>("ulong");
+}
+
+TEST_F(Division, IsExactWhenSigned) {
+  expectExact<int16_t>("short");
+  expectExact<int32_t>("int");
+  expectExact<int64_t>("long");
+}
+
+} // namespace
+} // namespace metalloid::test
