@@ -131,6 +131,7 @@ TEST_F(Cache, AFolderThatCannotBeMadeCostsOnlyTime) {
 }
 
 TEST_F(Cache, NoRoomToWriteCostsOnlyTime) {
+  if (!device->hasUnifiedMemory()) GTEST_SKIP() << "NVIDIA's driver does not survive the limit";
   rlimit before{};
   getrlimit(RLIMIT_FSIZE, &before);
   const rlimit none{0, before.rlim_max};
