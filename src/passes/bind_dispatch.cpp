@@ -147,10 +147,15 @@ void replaceBuiltins(Function& function, const ir::Variant& variant) {
   BranchInst::Create(body, end, builtins.exists(), &entry);
 }
 
-void markInvariantLoads(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {
-  for (auto [parameter, argument] : zip_equal(function.args(), kernel.arguments))
-    if (variant.disjoint || argument.kind == ir::ArgumentKind::Threadgroup) parameter.addAttr(Attribute::NoAlias);
+} // namespace
 
+bool isInvariantArgument(const PreparedKernel& kernel, const ir::Variant& variant, size_t index) {
+  const ir::ArgumentKind kind = kernel.arguments[index].kind;
+  return kind == ir::ArgumentKind::ConstantBuffer ||
+         (kind == ir::ArgumentKind::DeviceBuffer && variant.disjoint && !kernel.uses[index].written);
+}
+
+void markInvariantLoads(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {
   const auto isInvariant = [&](const Value* object) {
     if (object->getType()->getPointerAddressSpace() == ir::ConstantSpace) return true;
     const auto* parameter = dyn_cast<llvm::Argument>(object);
@@ -162,16 +167,10 @@ void markInvariantLoads(Function& function, const PreparedKernel& kernel, const 
         load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(function.getContext(), {}));
 }
 
-} // namespace
-
-bool isInvariantArgument(const PreparedKernel& kernel, const ir::Variant& variant, size_t index) {
-  const ir::ArgumentKind kind = kernel.arguments[index].kind;
-  return kind == ir::ArgumentKind::ConstantBuffer ||
-         (kind == ir::ArgumentKind::DeviceBuffer && variant.disjoint && !kernel.uses[index].written);
-}
-
 void bindDispatch(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {
   replaceBuiltins(function, variant);
+  for (auto [parameter, argument] : zip_equal(function.args(), kernel.arguments))
+    if (variant.disjoint || argument.kind == ir::ArgumentKind::Threadgroup) parameter.addAttr(Attribute::NoAlias);
   markInvariantLoads(function, kernel, variant);
 }
 

@@ -1,6 +1,7 @@
 #include "passes/prepare.hpp"
 
 #include "passes/define_behavior.hpp"
+#include "passes/find_uses.hpp"
 #include "passes/inline_calls.hpp"
 #include "passes/light_analyses.hpp"
 #include "passes/pipeline.hpp"
@@ -46,27 +47,6 @@ void dropUnusedGlobals(Function& function, std::string_view kernelName) {
     global.setComdat(nullptr);
     global.setLinkage(GlobalValue::InternalLinkage);
   }
-}
-
-void findUses(Function& function, PreparedKernel& kernel) {
-  kernel.uses.resize(function.arg_size());
-  for (Instruction& instruction : instructions(function)) {
-    Use* address = addressUse(instruction);
-    if (!address) continue;
-    for (const Value* object : objectsOf(*address)) {
-      if (const auto* argument = dyn_cast<llvm::Argument>(object)) {
-        kernel.uses[argument->getArgNo()].read |= !isa<StoreInst>(instruction);
-        kernel.uses[argument->getArgNo()].written |= !isa<LoadInst>(instruction);
-      } else if (!isa<AllocaInst, GlobalVariable>(object) && opOf(object) != Op::LogBuffer) {
-        kernel.followsPointers = true;
-      }
-    }
-  }
-  // An address that was loaded may have come from any argument.
-  if (kernel.followsPointers)
-    for (auto [parameter, argument, use] : zip_equal(function.args(), kernel.arguments, kernel.uses))
-      if (!parameter.use_empty()) use = {true, use.written || argument.kind != ir::ArgumentKind::ConstantBuffer};
-  kernel.logs = !callsOf(function, Op::LogBuffer).empty();
 }
 
 } // namespace

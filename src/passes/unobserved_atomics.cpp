@@ -1,6 +1,7 @@
 #include "passes/unobserved_atomics.hpp"
 
 #include "passes/expand_simd.hpp"
+#include "passes/find_uses.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -12,7 +13,7 @@ using namespace llvm;
 namespace metalloid::passes {
 
 SmallVector<UnobservedAtomics, 1> findUnobservedAtomics(Function& kernel) {
-  if (hasFence(kernel) || !callsOf(kernel, Op::Observe).empty()) return {};
+  if (hasFence(kernel) || !accessesOnlyKnownObjects(kernel) || !callsOf(kernel, Op::Observe).empty()) return {};
   DenseMap<const Value*, SmallVector<Instruction*>> accessesTo;
   for (Instruction& instruction : instructions(kernel))
     if (Use* address = addressUse(instruction))

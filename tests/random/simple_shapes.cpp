@@ -121,6 +121,14 @@ private:
   Expr size_;
 };
 
+Expr sumOfNeighbours(Draft& draft, size_t input, const Expr& scattered) {
+  const Expr start = cast(Type::ULong, draft.oneOf({(i & 63) * 8 + u % 2, scattered % 500, lane * 4 + g % 8}));
+  Expr sum = number(0);
+  for (uint32_t step = draft.between(4, 18); step > 0; --step)
+    sum = sum * 3 + draft.as(Type::UInt, draft.at(input, start + step));
+  return sum;
+}
+
 } // namespace
 
 void writeMap(Draft& draft) {
@@ -137,6 +145,7 @@ void writeMap(Draft& draft) {
     Expr value = draft.as(arithmetic, draft.inputElement(scope.inputs[0], make.value(1), false).read());
     value = draft.chance(50) ? value * make.uniform(0) : value ^ make.value(arithmetic, 2);
     if (draft.chance(30)) value = value + draft.as(arithmetic, output.place);
+    if (draft.chance(20)) value = value + draft.as(arithmetic, sumOfNeighbours(draft, scope.inputs[1], make.value(1)));
     body += output.guarded(store(output.place, value));
   }
   if (draft.chance(35)) {

@@ -81,6 +81,33 @@ TEST_F(Leniency, FunctionMayEndByCallingItself) {
       functions));
 }
 
+TEST_F(Leniency, NeighbouringScalarsMayStartAnywhere) {
+  EXPECT_TRUE(gives(R"(
+    const device int* own = in + x % 90;
+    const device short* halves = (const device short*)in + 8 * lane + g;
+    out[i] = own[3] - 2 * own[1] + 3 * own[0] - 4 * own[2] + own[4];
+    for (int k = 0; k < 8; ++k) out[i] += k * halves[k];)",
+                    [&](const Thread& me) {
+                      const int* own = &input[me.x % 90];
+                      int sum = own[3] - 2 * own[1] + 3 * own[0] - 4 * own[2] + own[4];
+                      for (int k = 0; k < 8; ++k) sum += (me.g + k) % 2 ? 0 : k * input[(8 * me.lane + me.g + k) / 2];
+                      return sum;
+                    }));
+}
+
+TEST_F(Leniency, PointersMayPassThroughAThreadsArray) {
+  for (const std::string index : {"k", "(k + x) % 3"})
+    EXPECT_TRUE(gives(R"(
+      device int* places[3];
+      for (int k = 0; k < 3; ++k) places[k] = k == 1 ? (device int*)in + i : out + i;
+      out[i] = 1;
+      for (int k = 0; k < 3; ++k) { int at = )" +
+                          index + R"(; if (at != 1) *places[at] += *places[1]; }
+      out[i] *= 3;)",
+                      [](const Thread& me) { return 3 * (1 + 2 * me.x); }))
+        << index;
+}
+
 TEST_F(Leniency, IntegerDivisionDoesNotTrap) {
   EXPECT_TRUE(
       gives(R"(

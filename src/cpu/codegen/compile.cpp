@@ -79,6 +79,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
 
   METALLOID_PASS(bindDispatch, function, kernel, variant);
   METALLOID_PASS(simplify, function, unrollBudget);
+  markInvariantLoads(function, kernel, variant);
   const SmallVector<Tally, 1> tallies = tallyAtomics(function);
   ir::Variant played = variant;
   const unsigned simdgroups = divideCeil(variant.mostThreads(), ir::simdWidth);

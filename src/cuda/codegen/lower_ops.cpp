@@ -66,6 +66,14 @@ Value* lowerBallot(Builder& builder, CallInst& call, LaneOrder order) {
   return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {wholeWarp(builder), vote});
 }
 
+void widenSource(Instruction& conversion) {
+  Value* source = conversion.getOperand(0);
+  if (source->getType()->isIntegerTy(8) || source->getType()->isIntegerTy(16)) {
+    Builder builder(&conversion);
+    conversion.setOperand(0, builder.CreateIntCast(source, builder.getInt32Ty(), isa<SIToFPInst>(conversion)));
+  }
+}
+
 Intrinsic::ID conversionInstruction(const IntrinsicInst& call) {
   const bool isSigned = call.getIntrinsicID() == Intrinsic::fptosi_sat;
   if (!isSigned && call.getIntrinsicID() != Intrinsic::fptoui_sat) return Intrinsic::not_intrinsic;
@@ -127,6 +135,8 @@ void lowerInstructions(Function& function) {
       if (auto* load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
       if (auto* store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
     }
+    // From a whole word the conversion is four times as fast.
+    if (isa<UIToFPInst, SIToFPInst>(instruction) && instruction.getType()->isFloatTy()) widenSource(instruction);
     // The hardware's conversion saturates by itself.
     auto* call = dyn_cast<IntrinsicInst>(&instruction);
     if (const Intrinsic::ID conversion = call ? conversionInstruction(*call) : Intrinsic::not_intrinsic) {

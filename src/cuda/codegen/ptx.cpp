@@ -6,6 +6,7 @@
 #include "cuda/codegen/finish.hpp"
 #include "cuda/codegen/folding.hpp"
 #include "cuda/codegen/guard.hpp"
+#include "cuda/codegen/join_loads.hpp"
 #include "cuda/codegen/lower_ops.hpp"
 #include "cuda/codegen/order_lanes.hpp"
 #include "cuda/codegen/regions.hpp"
@@ -61,9 +62,6 @@ std::unique_ptr<TargetMachine> createMachine(unsigned architecture) {
 
 void pinLockstep(Function& function) {
   if (lanesAreIndependent(function)) return;
-  // It shows how the lanes' addresses relate in loops.
-  METALLOID_PASS(splitInductions, function);
-  METALLOID_PASS(tidy, function);
   METALLOID_PASS(outlineRegions, function);
   METALLOID_PASS(linearize, function, [](const BasicBlock& block) { return block.size() <= maxCheapBlock; });
   METALLOID_PASS(expandSimd, function);
@@ -81,9 +79,14 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
 
   METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
   METALLOID_PASS(simplify, function, unrollBudget);
+  markInvariantLoads(function, kernel.prepared(), variant);
   const Folding folding = foldIfWorthwhile(function, kernel.prepared(), variant);
   if (folding.warpsPerBlock) METALLOID_PASS(simplify, function, unrollBudget);
   METALLOID_PASS(settleAlignment, function, variant.alignedBuffers);
+  // It shows how the lanes' addresses relate in loops.
+  METALLOID_PASS(splitInductions, function);
+  METALLOID_PASS(tidy, function);
+  METALLOID_PASS(joinNeighbouringLoads, function);
   pinLockstep(function);
   if (variant.smallBuffers) METALLOID_PASS(hoistConstantOffsets, function);
   METALLOID_PASS(lowerWarpOps, function, architecture);
