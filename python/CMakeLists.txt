@@ -30,6 +30,11 @@ if(SKBUILD)
   install(FILES pytest_metalloid.py DESTINATION ${SKBUILD_PLATLIB_DIR})
   file(GLOB license ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
   install(FILES ${license} DESTINATION share/doc/metalloid/licenses RENAME nanobind.txt)
+  # nanobind holds this hash table, whose licence is its header's first comment.
+  file(READ ${nanobind_DIR}/../ext/robin_map/include/tsl/robin_map.h header)
+  string(REGEX REPLACE "\\*/.*" "*/\n" license "${header}")
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/robin-map.txt "${license}")
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/robin-map.txt DESTINATION share/doc/metalloid/licenses)
 endif()
 
 file(MAKE_DIRECTORY ${package})

@@ -47,9 +47,9 @@ void Array::prepare(size_t alignment, bool isWritten) {
   const bool isAligned = bytes() == 0 || reinterpret_cast<uintptr_t>(data) % alignment == 0;
   if (isAligned && isContiguous()) return;
   if (isWritten || gpu)
-    throw std::invalid_argument(fmt::format(
-        "it is {}, and the array is {}", isWritten ? "written to" : "on a GPU",
-        isContiguous() ? fmt::format("not aligned to {} bytes", alignment) : "strided, not contiguous in C order"));
+    throw std::invalid_argument(fmt::format("it is {}, and the array is {}", isWritten ? "written to" : "on a GPU",
+                                            isContiguous() ? fmt::format("not aligned to {} bytes", alignment)
+                                                           : "strided, not contiguous in C order"));
   const auto copy = std::make_shared<std::vector<std::byte>>(bytes());
   gather(*this, 0, data, copy->data());
   data = copy->data();

@@ -19,7 +19,7 @@ struct Array {
   size_t bytes() const;
   std::vector<int64_t> contiguousStrides() const;
   bool isContiguous() const;
-  calling::ArrayForm form() const { return {scalar, bytes(), shape.size() > 1 ? size_t(shape.back()) : 0}; }
+  calling::ArrayForm form() const { return {scalar, bytes(), shape.size() > 1 ? size_t(shape.back()) : 0, fields}; }
   calling::Memory memory() const { return {data, bytes(), gpu.has_value()}; }
 
   // Leaves it contiguous and aligned, or throws. Only an input on the host can become a copy of itself for that.
@@ -28,6 +28,7 @@ struct Array {
   std::byte* data = nullptr;
   calling::Scalar scalar;
   std::vector<int64_t> shape, strides; // the strides are in bytes
+  std::vector<calling::Field> fields;
   bool isReadOnly = false;
   std::optional<int> gpu;
   std::optional<void*> stream; // the CUDA stream that its library works in, if it tells

@@ -28,6 +28,22 @@ Scalar::Kind kindOfFormat(std::string_view format) {
   throw WrongType(fmt::format("the array holds no numbers: its format is '{}'", format));
 }
 
+// NumPy's dtype tells the offsets, which a format leaves to the rules of C.
+void readFields(nb::handle dtype, const std::string& path, size_t offset, std::vector<calling::Field>& found) {
+  const auto sizeOf = [](nb::handle type) { return nb::cast<size_t>(type.attr("itemsize")); };
+  const nb::object item = dtype.attr("base"), names = item.attr("names");
+  if (names.is_none()) {
+    const char letter = nb::str(item.attr("kind")).c_str()[0];
+    const Scalar scalar{std::strchr("biufc", letter) ? Scalar::Kind(letter) : Scalar::Opaque, sizeOf(item)};
+    return found.push_back({path, offset, scalar, sizeOf(dtype) / std::max<size_t>(scalar.size, 1)});
+  }
+  const nb::object fields = item.attr("fields");
+  for (const nb::handle name : names) {
+    const nb::object field = fields[name];
+    readFields(nb::object(field[0]), path + '.' + nb::str(name).c_str(), offset + nb::cast<size_t>(field[1]), found);
+  }
+}
+
 } // namespace
 
 std::optional<Array> throughBufferProtocol(nb::handle object) {
@@ -53,6 +69,8 @@ std::optional<Array> throughBufferProtocol(nb::handle object) {
               .owner = view};
   array.strides =
       view->strides ? std::vector<int64_t>(view->strides, view->strides + view->ndim) : array.contiguousStrides();
+  if (kind == Scalar::Opaque && nb::hasattr(object, "dtype"))
+    readFields(nb::object(object.attr("dtype")), "", 0, array.fields);
   return array;
 }
 

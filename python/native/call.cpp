@@ -66,8 +66,7 @@ private:
     if (!object.is_valid()) throw WrongType(fmt::format("it is missing from the call of {}", kernel_.signature()));
     if (object.is_none()) return {};
     if (parameter.isThreadgroup) return threadgroupMemory(parameter, countsOf(object, 1)[0]);
-    if (isLiteral(object))
-      return fromNumbers(parameter, object);
+    if (isLiteral(object)) return fromNumbers(parameter, object);
     std::optional<Array> array = Array::of(object);
     if (!array) throw WrongType(fmt::format("it needs an array or numbers, and got {}", typeOf(object)));
     const bool isNumber = array->shape.empty() && holdsNumbers(*array);

@@ -86,7 +86,6 @@ void bindChecker(nb::module_& module) {
 }
 
 std::vector<std::string> devices() {
-  openDevice("cpu"); // Listing devices opens them too, which a forked child must know.
   const auto all = NS::TransferPtr(Metalloid::copyAllDevices());
   std::vector<std::string> names(all->count());
   for (size_t i = 0; i < names.size(); ++i) names[i] = Metalloid::identifier(all->object<MTL::Device>(i));

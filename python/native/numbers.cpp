@@ -35,7 +35,9 @@ void collect(nb::handle object, std::vector<Number>& numbers, int depth) {
 
 } // namespace
 
-bool isLiteral(nb::handle object) { return PyLong_Check(object.ptr()) || PyFloat_Check(object.ptr()) || isList(object); }
+bool isLiteral(nb::handle object) {
+  return PyLong_Check(object.ptr()) || PyFloat_Check(object.ptr()) || isList(object);
+}
 
 bool holdsNumbers(const Array& array) {
   return !array.gpu && array.scalar.kind != Scalar::Opaque && array.scalar.kind != Scalar::Complex &&

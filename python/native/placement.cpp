@@ -4,7 +4,9 @@
 
 namespace metalloid::python {
 
-MTL::Device* deviceNamed(nb::handle name) { return name.is_none() ? nullptr : calling::openDevice(nb::str(name).c_str()); }
+MTL::Device* deviceNamed(nb::handle name) {
+  return name.is_none() ? nullptr : calling::openDevice(nb::str(name).c_str());
+}
 
 void Placement::add(const Array& array) {
   mustWait_ |= !array.stream;

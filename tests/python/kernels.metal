@@ -9,10 +9,20 @@ struct Particle {
   float2 place;
 };
 
+struct Scene {
+  Particle particles[2];
+  union {
+    float depth;
+    ushort halves[2];
+  };
+  uint spare;
+  float2 phase;
+};
+
 #define COPY(T) template [[host_name("copy_" #T)]] kernel void copy(const device T*, device T*, uint);
 COPY(bool) COPY(char) COPY(uchar) COPY(short) COPY(ushort) COPY(int) COPY(uint) COPY(long) COPY(ulong)
 COPY(half) COPY(bfloat) COPY(float) COPY(float2) COPY(float3) COPY(packed_float3) COPY(float2x3) COPY(Particle)
-COPY(long4)
+COPY(long4) COPY(Scene)
 
 kernel void twice(const device float* x, device float* y, uint i [[thread_position_in_grid]]) { y[i] = 2 * x[i]; }
 

@@ -4,7 +4,7 @@ import struct
 import ml_dtypes
 import numpy as np
 import pytest
-from kernels import DTYPES, PARTICLE, floats, library, shifted
+from kernels import DTYPES, MISFITS, PARTICLE, SCENE, floats, library, shifted
 from numpy.testing import assert_array_equal
 
 import metalloid
@@ -55,6 +55,22 @@ def test_structured_values():
         y = floats(1)
         library.weigh(given, y, grid=1)
         assert y[0] == 7
+
+
+@pytest.mark.parametrize("dtype", [SCENE, [*SCENE[:1], ("halves", "u2", 2), ("rest", "V12")], "V48", "12u4"])
+def test_a_struct_takes_its_own_layout_or_plain_data(dtype):
+    x = np.frombuffer(bytes(range(48)), dtype)
+    y = np.zeros(1, SCENE)
+    library.copy_Scene(x, y, grid=1)
+    assert y["phase"].tobytes() == bytes(range(40, 48))
+
+
+@pytest.mark.parametrize(("name", "dtype", "message"), MISFITS)
+def test_a_field_must_be_like_its_member(name, dtype, message):
+    x = np.zeros(1, dtype)
+    for given in (x, x[0]):
+        with pytest.raises(TypeError, match=f"'x': the member {message}"):
+            library[f"copy_{name}"](given, x, grid=1)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
-from kernels import DTYPES, PARTICLE, PATH, floats
+from kernels import DTYPES, MISFITS, PARTICLE, PATH, SCENE, floats
 from numpy.testing import assert_array_equal
 
 
@@ -73,6 +73,7 @@ def test_each_version_shape_and_struct(command, version):
         ("float2", np.array([1 + 2j], ">c8")),
         ("Particle", np.array([(2, 1, (0, 3))], PARTICLE)),
         ("Particle", np.ones(2, odd)),
+        ("Scene", np.ones(2, SCENE)),
     ]:
         assert_array_equal(copied(command, name, values, version), values)
 
@@ -98,6 +99,12 @@ def test_bfloat(command):
 def test_other_types_are_refused(command, values, cause):
     np.save("x.npy", values)
     assert re.search(f"'x': x.npy: .*{cause}", command("run", PATH, "twice", "x.npy", 0, "--grid", 1, status=1))
+
+
+@pytest.mark.parametrize(("name", "dtype", "message"), MISFITS)
+def test_a_field_must_be_like_its_member(command, name, dtype, message):
+    np.save("x.npy", np.zeros(1, dtype))
+    assert re.search(message, command("run", PATH, f"copy_{name}", "x.npy", "zeros:1", "--grid", 1, status=1))
 
 
 def test_damaged_files_are_refused(command):
@@ -209,6 +216,6 @@ def test_the_report_shows_what_was_measured_and_needs_no_other_file(command):
 def test_text_in_the_report_stays_text(command, monkeypatch):
     monkeypatch.setenv("METALLOID_LIBCUDA", os.fsdecode(b"/<script>&amp;\xff"))
     assert "/<script>" in json.loads(command("report", "--quick", "--json", "--device", "cpu"))["missingGPUReason"]
-    page = Path("metalloid-report.html").read_text()
+    page = Path("metalloid-report.html").read_text(errors="replace")
     assert "<script>" not in page
     assert "/<script>&amp;" in html.unescape(page)

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import re
 import signal
@@ -120,29 +121,23 @@ def test_threads_share_a_kernel():
         assert list(pool.map(total, range(8))) == [50 * step for step in range(8)]
 
 
+def work_out(value):
+    x = np.full((512, 512), value, np.float32)
+    library.twice(x, x, grid=x.size)
+    return metalloid.matmul(x, x)[-1, -1] + stored(metalloid.compile(STORE, macros={"VALUE": value}))
+
+
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda: library.twice([1], floats(1), grid=1),
-        lambda: metalloid.compile(""),
-        lambda: metalloid.matmul(floats(1, 1), floats(1, 1)),
-        metalloid.devices,
-    ],
-)
-def test_a_forked_child_is_refused_and_its_parent_goes_on(use):
-    use()
-    if (child := os.fork()) == 0:
-        try:
-            signal.alarm(60)
-            use()
-        except metalloid.Error as error:
-            Path("refusal").write_text(str(error))
-        finally:
-            os._exit(0)
-    os.waitpid(child, 0)
-    assert "'spawn'" in Path("refusal").read_text()
-    use()
+def test_forked_children_work_on_the_cpu_and_are_refused_a_gpu():
+    assert work_out(1) == 2049
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        results = pool.map_async(work_out, [2, 3])
+        if metalloid.default_device() == "cpu":
+            assert results.get(120) == [8194, 18435]
+        else:
+            with pytest.raises(metalloid.Error, match="forked"):
+                results.get(120)
+    assert work_out(1) == 2049
 
 
 def test_an_interrupt_leaves_the_library_usable():

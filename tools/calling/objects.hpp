@@ -32,8 +32,10 @@ template <class Thrown = Failure, class Make> auto created(Make make) {
   return object;
 }
 
-// "cpu", "cuda" or "cuda:N"; the default device if the name is empty. Devices last as long as the program, and a forked
-// child is refused them.
-MTL::Device* openDevice(const std::string& name);
+// "cpu", "cuda" or "cuda:N"; the default device if the name is empty. Devices last as long as the program.
+inline MTL::Device* openDevice(const std::string& name) {
+  const auto pool = newPool();
+  return created([&](NS::Error** error) { return Metalloid::newDevice(name.c_str(), error); }).get();
+}
 
 } // namespace metalloid::calling

@@ -6,7 +6,7 @@
 namespace metalloid::calling {
 namespace {
 
-void requireWholeStructs(const Element& element, const ArrayForm& array) {
+void requireWholeStructs(const Element& element, std::span<const Field> members, const ArrayForm& array) {
   const bool isStructured = array.scalar.kind == Scalar::Opaque;
   if (isStructured && array.scalar.size != element.size)
     throw WrongType(fmt::format("{} has {} bytes, and the array's items have {}. Metal aligns each member to its size, "
@@ -16,6 +16,7 @@ void requireWholeStructs(const Element& element, const ArrayForm& array) {
   if (array.bytes % element.size != 0)
     throw std::invalid_argument(
         fmt::format("{} bytes are not a whole number of {}, which has {}", array.bytes, element.name, element.size));
+  requireSameLayout(members, array.fields);
 }
 
 } // namespace
@@ -23,9 +24,10 @@ void requireWholeStructs(const Element& element, const ArrayForm& array) {
 Parameter::Parameter(const MTL::BufferBinding* binding)
     : name(binding->name()->utf8String()),
       element(binding->bufferDataType(), Metalloid::typeName(binding)->utf8String(), binding->bufferDataSize()),
-      index(binding->index()), alignment(std::min(binding->bufferAlignment(), alignof(std::max_align_t))), isThreadgroup(binding->type() == MTL::BindingTypeThreadgroupMemory),
-      isReference(Metalloid::isReference(binding)), isUsed(binding->isUsed()),
-      isWritten(Metalloid::isWritten(binding)) {}
+      members(membersOf(binding->bufferStructType())), index(binding->index()),
+      alignment(std::min(binding->bufferAlignment(), alignof(std::max_align_t))),
+      isThreadgroup(binding->type() == MTL::BindingTypeThreadgroupMemory), isReference(Metalloid::isReference(binding)),
+      isUsed(binding->isUsed()), isWritten(Metalloid::isWritten(binding)) {}
 
 void Parameter::requireFit(const ArrayForm& array) const {
   // These are how a kernel asks for bytes that it will cast.
@@ -33,7 +35,7 @@ void Parameter::requireFit(const ArrayForm& array) const {
   const bool isComplexPair = array.scalar == Scalar{Scalar::Complex, element.size} && element.numbers() == 2 &&
                              element.scalar.kind == Scalar::Float;
   if (element.isOpaque())
-    requireWholeStructs(element, array);
+    requireWholeStructs(element, members, array);
   else if (array.scalar != element.scalar && !isComplexPair)
     throw WrongType(fmt::format("it needs {}, and the array holds {}", element.scalar.name(), array.scalar.name()));
   else if (array.rowLength == 3 && element.rows == 3 && element.offsetOf(3) != 3 * element.scalar.size)

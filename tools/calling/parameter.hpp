@@ -2,6 +2,7 @@
 #pragma once
 
 #include "calling/element.hpp"
+#include "calling/fields.hpp"
 
 namespace metalloid::calling {
 
@@ -9,7 +10,8 @@ namespace metalloid::calling {
 struct ArrayForm {
   Scalar scalar;
   size_t bytes = 0;
-  size_t rowLength = 0; // the last extent, if there are several
+  size_t rowLength = 0;      // the last extent, if there are several
+  std::vector<Field> fields; // if its items are structured
 };
 
 struct Parameter {
@@ -24,6 +26,7 @@ struct Parameter {
 
   std::string name;
   Element element;
+  std::vector<Field> members; // if the element is a struct
   size_t index;
   size_t alignment; // that its memory needs, which is never more than malloc gives
   bool isThreadgroup, isReference, isUsed, isWritten;

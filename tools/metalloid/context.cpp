@@ -27,8 +27,7 @@ std::string describe(const MTL::Device* device) {
   return fmt::format("{} ({})", Metalloid::identifier(device), device->name()->utf8String());
 }
 
-Context::Context(const std::string& deviceName)
-    : queue_(calling::Queue::of(openDevice(deviceName))) {}
+Context::Context(const std::string& deviceName) : queue_(calling::Queue::of(openDevice(deviceName))) {}
 
 Library Context::compile(const std::string& source) const {
   return created([&](NS::Error** error) { return device()->newLibrary(string(source), nullptr, error); });

@@ -27,8 +27,9 @@ CLI::Option* addParsed(CLI::App& command, const char* name, const char* form, co
 
 // CLI11's own conversion would read 010 as octal, and wrap -1 around.
 void addCount(CLI::App& command, const char* name, uint64_t& count, uint64_t least, const char* help) {
-  addParsed(command, name, "N", help, [&count, least](const std::string& text) { count = countIn(text, least); })
-      ->default_str(std::to_string(count));
+  addParsed(command, name, "N", help, [&count, least](const std::string& text) {
+    count = countIn(text, least);
+  })->default_str(std::to_string(count));
 }
 
 std::pair<std::string, std::string> nameAndValue(const std::string& text) {
@@ -74,9 +75,11 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
     const auto [name, value] = nameAndValue(text.find('=') == text.npos ? text + "=1" : text);
     options.settings.macros[name] = value;
   })->take_all();
-  addParsed(command, "-I", "FOLDER", "Look for included files there",
-            [&](const auto& text) { options.settings.includeFolders.push_back(text); })->take_all();
-  command.add_flag_callback("--no-fast-math", [&] { options.settings.fastMath = false; }, "Compile with safe math and precise functions");
+  addParsed(command, "-I", "FOLDER", "Look for included files there", [&](const auto& text) {
+    options.settings.includeFolders.push_back(text);
+  })->take_all();
+  command.add_flag_callback(
+      "--no-fast-math", [&] { options.settings.fastMath = false; }, "Compile with safe math and precise functions");
   command.add_flag("--check", options.check, "Run on the CPU, under the checker");
   command.add_flag("--time", options.time, "Print the device's time for the fastest of several runs");
 }

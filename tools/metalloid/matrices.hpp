@@ -39,7 +39,8 @@ struct Shape {
 
 class HostMatrix {
 public:
-  HostMatrix(const ElementType& type, size_t count) : type_(type), scalar_(type.scalar()), bytes_(count * type.size()) {}
+  HostMatrix(const ElementType& type, size_t count)
+      : type_(type), scalar_(type.scalar()), bytes_(count * type.size()) {}
   HostMatrix convertedTo(const ElementType& type) const;
 
   const ElementType& type() const { return type_; }

@@ -95,14 +95,21 @@ Scalar scalarNamed(const std::string& type) {
   return {Scalar::Kind(type[1]), HeaderReader(std::string_view(type).substr(2)).value().get<size_t>()};
 }
 
-uint64_t structSize(const Json& type) {
+// Lists the fields of `count` items of a type that start at `offset`, and returns the size of one.
+uint64_t readFields(const Json& type, const std::string& path, uint64_t offset, uint64_t count,
+                    std::vector<calling::Field>& fields) {
   if (type.is_string()) {
     if (type.get<std::string>().starts_with('>')) refuse("its fields are big-endian");
-    return scalarNamed(type).size;
+    return fields.emplace_back(path, offset, scalarNamed(type), count).scalar.size;
   }
   if (!type.is_array()) refuseHeader();
   uint64_t size = 0;
-  for (const Json& field : type) size += sizeOf(structSize(field.at(1)), field.size() > 2 ? field[2] : Json::array());
+  for (const Json& field : type) {
+    const std::string name = field.at(0).is_array() ? field[0].at(1) : field[0]; // A title may come before it.
+    const std::vector<uint64_t> shape = field.size() > 2 ? field[2] : Json::array();
+    size += sizeOf(readFields(field.at(1), fmt::format("{}.{}", path, name), offset + size, sizeOf(1, shape), fields),
+                   shape);
+  }
   return size;
 }
 
@@ -128,9 +135,9 @@ void reorderFromFortran(NpyArray& array) {
 
 NpyArray arrayOf(const Json& header, std::string bytes) {
   const Json& type = header.at("descr").at("value");
-  NpyArray array{.scalar = type.is_string() ? scalarNamed(type) : Scalar{Scalar::Opaque, structSize(type)},
-                 .shape = header.at("shape").at("value"),
-                 .bytes = std::move(bytes)};
+  NpyArray array{.shape = header.at("shape").at("value"), .bytes = std::move(bytes)};
+  array.scalar =
+      type.is_string() ? scalarNamed(type) : Scalar{Scalar::Opaque, readFields(type, "", 0, 1, array.fields)};
   array.type = type.is_string() ? npyTypeOf(array.scalar) : header["descr"]["text"].get<std::string>();
   const uint64_t size = sizeOf(array.scalar.size, array.shape);
   if (array.bytes.size() < size)

@@ -1,7 +1,7 @@
 // NumPy's .npy files.
 #pragma once
 
-#include "calling/element.hpp"
+#include "calling/fields.hpp"
 
 namespace metalloid::command {
 
@@ -11,6 +11,7 @@ struct NpyArray {
   calling::Scalar scalar;
   std::vector<uint64_t> shape;
   std::string bytes;
+  std::vector<calling::Field> fields;
 };
 
 std::string npyTypeOf(calling::Scalar scalar);

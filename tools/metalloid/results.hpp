@@ -11,7 +11,9 @@ namespace metalloid::command {
 using Json = nlohmann::ordered_json;
 
 // A message in it may quote a path that is not UTF-8.
-inline void printJson(const Json& json) { fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace)); }
+inline void printJson(const Json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
 
 Json infoResults(const CommonOptions& common);
 Json streamResults(const CommonOptions& common, const StreamOptions& options);

@@ -32,9 +32,9 @@ public:
     context.requireRoom(elements_, 3, 0);
     for (Buffer* array : {&a_, &b_, &c_}) *array = context.allocate(elements_ * sizeof(float));
     steps_ = {{"Copy", 2 * arrayBytes(), dispatch("stream_copy", {a_, c_})},
-                {"Scale", 2 * arrayBytes(), dispatch("stream_scale", {c_, b_, scaleScalar})},
-                {"Add", 3 * arrayBytes(), dispatch("stream_add", {a_, b_, c_})},
-                {"Triad", 3 * arrayBytes(), dispatch("stream_triad", {b_, c_, a_, triadScalar})}};
+              {"Scale", 2 * arrayBytes(), dispatch("stream_scale", {c_, b_, scaleScalar})},
+              {"Add", 3 * arrayBytes(), dispatch("stream_add", {a_, b_, c_})},
+              {"Triad", 3 * arrayBytes(), dispatch("stream_triad", {b_, c_, a_, triadScalar})}};
   }
 
   bool measure() {
@@ -83,8 +83,8 @@ public:
     fmt::print("{:<6}{:>13}{:>12}{:>12}{:>12}{}\n", "Kernel", "Best MB/s", "Average s", "Min s", "Max s",
                peak_ > 0 ? "  Of peak" : "");
     for (const Step& step : steps_)
-      fmt::print("{:<6}{:>13.1f}{:>12.6f}{:>12.6f}{:>12.6f}{}\n", step.name, step.bestRate() / 1e6,
-                 step.timing.mean(), step.timing.least, step.timing.most,
+      fmt::print("{:<6}{:>13.1f}{:>12.6f}{:>12.6f}{:>12.6f}{}\n", step.name, step.bestRate() / 1e6, step.timing.mean(),
+                 step.timing.least, step.timing.most,
                  peak_ > 0 ? fmt::format("{:>8.1f}%", 100 * step.bestRate() / peak_) : "");
     if (wrongArrays_.empty())
       fmt::print("\nValidated on the device: every element is within {:g} of its value.\n", tolerance);

@@ -65,8 +65,8 @@ NpyArray stored(const Parameter& parameter, const std::string& path) {
                       // NumPy saves bfloat16 as plain bytes.
                       const Scalar wanted = parameter.element.scalar;
                       if (wanted.kind == Scalar::BrainFloat && array.type == npyTypeOf(wanted)) array.scalar = wanted;
-                      parameter.requireFit(
-                          {array.scalar, array.bytes.size(), array.shape.size() > 1 ? array.shape.back() : 0});
+                      parameter.requireFit({array.scalar, array.bytes.size(),
+                                            array.shape.size() > 1 ? array.shape.back() : 0, array.fields});
                       return array;
                     });
 }
