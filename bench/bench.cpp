@@ -17,10 +17,8 @@ std::vector<const Benchmark*>& registry() {
   return benchmarks;
 }
 
-Runners peersOf(const MTL::Device* device) {
-  const std::string name = Metalloid::identifier(device);
-  if (Metalloid::kind(device) == Metalloid::DeviceKind::CUDA)
-    return cudaRunners(std::stoi(name.substr(name.find(':') + 1)));
+Runners peersOf(const Bench& bench) {
+  if (bench.onGPU()) return cudaRunners(bench.gpuOrdinal());
   Runners peers = openclRunners();
   peers.push_back(openmpRunner());
   return peers;
@@ -62,8 +60,13 @@ const std::vector<const Benchmark*>& Benchmark::all() { return registry(); }
 
 Bench::Bench(const std::string& deviceName, const Options& options) : context_(deviceName), options_(options) {
   runners_.push_back(metalRunner(context_, options.reductions));
-  for (auto& peer : peersOf(context_.device()))
+  for (auto& peer : peersOf(*this))
     if (wants(peer->name())) runners_.push_back(std::move(peer));
+}
+
+int Bench::gpuOrdinal() const {
+  const std::string name = Metalloid::identifier(context_.device());
+  return std::stoi(name.substr(name.find(':') + 1));
 }
 
 bool Bench::wants(const std::string& peer) const {

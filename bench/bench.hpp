@@ -19,6 +19,7 @@ public:
 
   const command::Context& context() const { return context_; }
   bool onGPU() const { return Metalloid::kind(context_.device()) != Metalloid::DeviceKind::CPU; }
+  int gpuOrdinal() const;
   // Jobs are larger on a GPU, to fill it.
   size_t size(size_t cpu, size_t gpu) const { return onGPU() ? gpu : cpu; }
   bool wants(const std::string& peer) const;

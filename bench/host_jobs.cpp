@@ -23,11 +23,6 @@ constexpr const char* source = R"(
 // Just over 400 MB of floats.
 constexpr size_t count = 97657 * 1024, groupSize = 256;
 
-int ordinalOf(const Bench& bench) {
-  const std::string name = Metalloid::identifier(bench.context().device());
-  return std::stoi(name.substr(name.find(':') + 1));
-}
-
 // As a program would: one encoder, commit and wait.
 class Kernel {
 public:
@@ -79,7 +74,7 @@ Row emptyDispatches(const Bench& bench, int dispatches, int repeats) {
   Row row{fmt::format("{} and a wait", dispatches)};
   row.timings.push_back(timeRounds("metalloid", repeats, [&] { return kernel.run({}, 1, dispatches); }));
   if (bench.onGPU() && bench.wants("nvcc")) {
-    if (const auto seconds = cudaEmptyLaunches(ordinalOf(bench), dispatches, repeats))
+    if (const auto seconds = cudaEmptyLaunches(bench.gpuOrdinal(), dispatches, repeats))
       row.timings.push_back({"nvcc", *seconds, true});
   } else if (!bench.onGPU() && bench.wants("pocl") && openclDevices().contains("pocl")) {
     row.timings.push_back(poclLaunches(dispatches, repeats));
@@ -151,7 +146,7 @@ Row roundTrip(const Bench& bench) {
     return completed && std::exchange(correct, true);
   }));
   if (bench.wants("nvcc"))
-    if (const auto seconds = cudaRoundTrip(ordinalOf(bench), count, write, read))
+    if (const auto seconds = cudaRoundTrip(bench.gpuOrdinal(), count, write, read))
       row.timings.push_back({"nvcc", *seconds, correct});
   return row;
 }

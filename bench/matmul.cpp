@@ -163,9 +163,8 @@ Row compare(const Bench& bench, const Shape& shape, const ElementType& type, Dat
   std::vector multipliers{metalloidMultiplier(bench.context(), shape, type, job)};
   if (!bench.onGPU() && bench.wants("openblas")) multipliers.push_back(openblasMultiplier(shape, job, left, right));
   if (bench.onGPU() && bench.wants("cublas")) {
-    const std::string name = Metalloid::identifier(bench.context().device());
-    if (const auto peer = cublasMultiplier(std::stoi(name.substr(name.find(':') + 1)), job))
-      multipliers.push_back(*peer);
+
+    if (const auto peer = cublasMultiplier(bench.gpuOrdinal(), job)) multipliers.push_back(*peer);
   }
   const std::vector<double> seconds = fastestOfEach(bench, multipliers);
 
