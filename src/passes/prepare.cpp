@@ -1,5 +1,6 @@
 #include "passes/prepare.hpp"
 
+#include "passes/address_tables.hpp"
 #include "passes/define_behavior.hpp"
 #include "passes/find_uses.hpp"
 #include "passes/inline_calls.hpp"
@@ -59,11 +60,13 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
   if (!instrument) StripDebugInfo(*specialized.module);
   dumpIr("specialize", *specialized.module);
 
+  METALLOID_PASS(storeAddressTables, function);
   METALLOID_PASS(inlineCalls, function, info.name);
   METALLOID_PASS(splitAggregates, function);
   METALLOID_PASS(inferAddressSpaces, function);
   METALLOID_PASS(defineBehavior, function);
   METALLOID_PASS(dropUnusedGlobals, function, info.name);
+  refuseAddressTables(function, info.name);
   function.setName(preparedFunctionName);
   function.setComdat(nullptr);
   function.setAttributes({});

@@ -9,10 +9,10 @@ public:
   // Around each power of two and its negative, and then at random, of every length.
   template <class T> static std::vector<T> operands() {
     std::vector<T> values;
-    std::mt19937_64 generator(1);
+    const auto noise = randomValues<int64_t>(8 * sizeof(T), 0, INT64_MAX);
     for (size_t bit = 0; bit < 8 * sizeof(T); ++bit)
       for (const uint64_t power = uint64_t(1) << bit;
-           const uint64_t near : {power - 1, power, power + 1, power | generator() % power})
+           const uint64_t near : {power - 1, power, power + 1, power | noise[bit] % power})
         for (const uint64_t value : {near, -near})
           if (T(value) != 0) values.push_back(T(value));
     std::ranges::sort(values);
@@ -29,19 +29,19 @@ public:
         want.push_back(negates ? T(-uint64_t(dividend)) : T(dividend / divisor));
         want.push_back(negates ? T(0) : T(dividend % divisor));
       }
-    // A threadgroup shares first its divisor, and then its dividend.
-    for (const std::string roles : {"a = t, b = g", "a = g, b = t"}) {
+    MTL::Library* kernels = library(prelude + "using T = " + type + R"(;
+      #define DIVIDE(name, a, b)                                                                          \
+        kernel void name(const device T* in, device T* out, uint t [[thread_index_in_threadgroup]],       \
+                         uint g [[threadgroup_position_in_grid]], uint count [[threadgroups_per_grid]]) { \
+          out[2 * (b * count + a)] = in[a] / in[b];                                                       \
+          out[2 * (b * count + a) + 1] = in[a] % in[b];                                                   \
+        }
+      DIVIDE(sharedDivisor, t, g)
+      DIVIDE(sharedDividend, g, t))");
+    for (const char* name : {"sharedDivisor", "sharedDividend"}) {
       MTL::Buffer* out = output<T>(want.size());
-      run(pipeline(prelude + "using T = " + type + R"(;
-        kernel void k(const device T* in, device T* out, uint t [[thread_index_in_threadgroup]],
-                      uint g [[threadgroup_position_in_grid]], uint count [[threadgroups_per_grid]]) {
-          const uint )" +
-                   roles + R"(;
-          out[2 * (b * count + a)] = in[a] / in[b];
-          out[2 * (b * count + a) + 1] = in[a] % in[b];
-        })"),
-          {buffer(values), out}, size(count * count), size(count));
-      EXPECT_TRUE(same(read<T>(out), want)) << type << " with " << roles;
+      run(pipeline(kernels, name), {buffer(values), out}, size(count * count), size(count));
+      EXPECT_TRUE(same(read<T>(out), want)) << type << ", " << name;
     }
   }
 };

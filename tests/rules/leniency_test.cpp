@@ -108,6 +108,19 @@ TEST_F(Leniency, PointersMayPassThroughAThreadsArray) {
         << index;
 }
 
+TEST_F(Leniency, ArraysAndStructuresMayStartWithThreadgroupAddresses) {
+  EXPECT_TRUE(gives(R"(
+    threadgroup int other[96];
+    threadgroup int* both[2] = {tile, other};
+    struct { int factor; threadgroup int* from; } views[2] = {{2, other + 1}, {3, tile}};
+    tile[t] = other[t] = 0;
+    sync();
+    both[t % 2][t] = x;
+    sync();
+    out[i] = views[x % 2].factor * views[x % 2].from[t & ~1];)",
+                    [](const Thread& me) { return me.x % 2 ? 3 * me.group[me.t & ~1] : 2 * me.group[me.t | 1]; }));
+}
+
 TEST_F(Leniency, IntegerDivisionDoesNotTrap) {
   EXPECT_TRUE(
       gives(R"(
