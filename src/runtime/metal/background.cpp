@@ -14,7 +14,7 @@ void runInBackground(std::function<void()> compile, std::function<void()> report
   static const TaskQueue queue(cores + 64);
   queue.post([compile = std::move(compile), report = std::move(report)] {
     idleCores.take();
-    shielded(compile);
+    shielded(std::cref(compile));
     idleCores.give();
     report();
   });

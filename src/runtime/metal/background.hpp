@@ -9,7 +9,7 @@ namespace metalloid::runtime {
 void runInBackground(std::function<void()> compile, std::function<void()> report);
 
 // `create` takes an NS::Error**, and returns a new object. `handler` borrows the two.
-template <class Create, class Handler> void compileInBackground(Create create, Handler handler) {
+template <class Create, class Handler> void compileInBackground(const Create& create, const Handler& handler) {
   struct Outcome {
     std::invoke_result_t<Create, NS::Error**> made = nullptr;
     NS::Error* error = nullptr;
