@@ -1,10 +1,12 @@
 #include "passes/inline_calls.hpp"
 
 #include "ir/math.hpp"
+#include "passes/direct_calls.hpp"
 #include "passes/light_analyses.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 #include "passes/source_loops.hpp"
+#include "passes/stack_recursion.hpp"
 #include "passes/tidy.hpp"
 #include "support/error.hpp"
 
@@ -71,34 +73,50 @@ class Inliner {
 public:
   explicit Inliner(std::string_view kernelName) : kernelName_(kernelName) {}
 
+  void run(Function& kernel) {
+    flatten(kernel);
+    const auto isIndirect = [](Instruction& each) {
+      return isa<CallInst>(each) && !cast<CallInst>(each).getCalledFunction();
+    };
+    if (none_of(instructions(kernel), isIndirect)) return;
+    makeCallsDirect(*kernel.getParent());
+    sizes_.clear();
+    flatten(kernel);
+  }
+
+private:
   void flatten(Function& function) {
     if (sizes_.contains(&function)) return;
-    if (!active_.insert(&function).second) refuseRecursion(function);
+    active_.insert(&function);
     if (active_.size() > maxCallDepth) fail("kernel '{}' nests calls more than {} deep", kernelName_, maxCallDepth);
 
-    for (CallInst* call : callsOfDefinitions(function)) flatten(*call->getCalledFunction());
-    encloseSourceLoops(function);
+    for (CallInst* call : callsToInline(function)) flatten(*call->getCalledFunction());
+    if (enclosed_.insert(&function).second) encloseSourceLoops(function);
     // Simplifying may turn a call through a pointer into a direct one.
-    for (unsigned round = 0; round == 0 || !callsOfDefinitions(function).empty(); ++round) {
+    for (unsigned round = 0; round == 0 || !callsToInline(function).empty(); ++round) {
       if (round > maxCallDepth) fail("kernel '{}' is recursive through a function pointer", kernelName_);
       inlineCallees(function);
       simplify(function);
     }
-    if (!loopTailCalls(function)) refuseRecursion(function);
+    if (!loopTailCalls(function)) {
+      stackRecursion(function);
+      simplify(function);
+    }
     active_.erase(&function);
     sizes_[&function] = function.getInstructionCount();
   }
 
-private:
-  [[noreturn]] void refuseRecursion(const Function& function) const {
-    fail("kernel '{}': '{}' is recursive, which is unsupported unless a function calls itself as its last act",
-         kernelName_, demangle(function.getName()));
+  // A call back to a function that is being flattened stays. In the end it is inlined there, as a call of itself.
+  SmallVector<CallInst*> callsToInline(Function& function) const {
+    SmallVector<CallInst*> calls = callsOfDefinitions(function);
+    erase_if(calls, [&](const CallInst* call) { return active_.contains(call->getCalledFunction()); });
+    return calls;
   }
 
   void inlineCallees(Function& function) {
     size_t size = function.getInstructionCount();
     // From the end, since inlining moves the rest of the block.
-    const SmallVector<CallInst*> calls = callsOfDefinitions(function);
+    const SmallVector<CallInst*> calls = callsToInline(function);
     for (CallInst* call : reverse(calls)) {
       flatten(*call->getCalledFunction());
       size += sizes_[call->getCalledFunction()];
@@ -118,7 +136,7 @@ private:
 
   std::string_view kernelName_;
   LightAnalyses analyses_;
-  SmallPtrSet<Function*, 16> active_;
+  SmallPtrSet<Function*, 16> active_, enclosed_;
   DenseMap<Function*, size_t> sizes_;
 };
 
@@ -143,13 +161,12 @@ void inlineCalls(Function& kernel, std::string_view kernelName) {
       if (opOf(&instruction) != Op::None) cast<CallInst>(instruction).setAttributes({});
     }
   }
-  Inliner(kernelName).flatten(kernel);
+  Inliner(kernelName).run(kernel);
 
   for (Instruction& instruction : instructions(kernel)) {
     auto* call = dyn_cast<CallInst>(&instruction);
     if (!call) continue;
     const Function* callee = call->getCalledFunction();
-    if (!callee) fail("kernel '{}' calls through a function pointer, which is unsupported", kernelName);
     if (!callee->isIntrinsic() && opOf(*callee) == Op::None)
       fail("kernel '{}' calls '{}', which is not defined", kernelName, demangle(callee->getName()));
   }

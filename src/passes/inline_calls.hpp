@@ -12,7 +12,7 @@ namespace metalloid::passes {
 void inlineCall(llvm::CallInst& call);
 
 // Inlines all that the kernel calls, keeps its variables in registers where it can, and deletes the other functions.
-// Throws an Error for recursion, a function with no definition, or a call through a pointer that stays unknown.
+// Recursion becomes a loop, and a call through a pointer a switch. Throws an Error for a function with no definition.
 void inlineCalls(llvm::Function& kernel, std::string_view kernelName);
 
 // Links the math library, lets `substitute` replace calls of it, and inlines those that are left.

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace metalloid::passes {
+
+// Makes each function pointer a number, and each call through one a switch among the functions of its type whose
+// address the module takes. A call through any other value does nothing.
+void makeCallsDirect(llvm::Module& module);
+
+} // namespace metalloid::passes
