@@ -1,5 +1,6 @@
 // The commands `metal`, `metallib` and `xcrun`. They live in the library so that LLVM is linked once.
 #include "frontend/command_line.hpp"
+#include "frontend/limits.hpp"
 #include "ir/library.hpp"
 #include "support/error.hpp"
 
@@ -49,23 +50,26 @@ constexpr std::string_view xcrunHelp = R"(Usage: xcrun [-sdk NAME] metal|metalli
 std::string readInput(const std::string& path) {
   std::error_code ignored;
   if (fs::is_character_file(path, ignored) && path != "/dev/null") fail("cannot read '{}': it is a device", path);
-  const auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  const auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!buffer) fail("cannot read '{}': {}", path, buffer.getError().message());
-  return (*buffer)->getBuffer().str();
+  // One byte past the limit is enough to have a source refused.
+  const llvm::StringRef bytes = (*buffer)->getBuffer();
+  return std::string(ir::looksCompiled(bytes) ? bytes : bytes.take_front(limits::fileBytes + 1));
 }
 
-// A file appears whole or not at all. What is not a file, such as a pipe, is written in place.
+// A file appears whole or not at all, also behind a link. What is not a file, such as a pipe, is written in place.
 void writeOutput(const std::string& path, std::string_view bytes) {
-  std::error_code problem;
-  const bool inPlace = path == "-" || fs::is_other(path, problem);
-  const std::string draft = inPlace ? path : fmt::format("{}.{}.tmp", path, getpid());
+  std::error_code ignored, problem;
+  const bool inPlace = path == "-" || (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored));
+  const std::string file = !inPlace && fs::is_symlink(path, ignored) ? fs::weakly_canonical(path).string() : path;
+  const std::string draft = inPlace ? path : fmt::format("{}.{}.tmp", file, getpid());
   llvm::raw_fd_ostream stream(draft, problem);
   if (!problem) {
     (stream << bytes).flush();
     problem = stream.error();
     stream.clear_error();
   }
-  if (!problem && !inPlace) fs::rename(draft, path, problem);
+  if (!problem && !inPlace) fs::rename(draft, file, problem);
   if (!problem) return;
   if (!inPlace) std::remove(draft.c_str());
   fail("cannot write '{}': {}", path, problem.message());
@@ -121,7 +125,7 @@ private:
     if (line_.action == Action::Compile) finish(outputOr(object), result);
     if (line_.action == Action::Preprocess) finish(outputOr("-"), result);
     if (line_.action == Action::ListDependencies)
-      writeOutput(line_.dependencyFile.empty() ? outputOr("-") : line_.dependencyFile, rule(object));
+      write(line_.dependencyFile.empty() ? outputOr("-") : line_.dependencyFile, rule(object));
   }
 
   std::string process(const std::string& input, const std::string& source) try {
@@ -137,12 +141,23 @@ private:
     throw Diagnostics(error.what());
   }
 
-  void finish(const std::string& output, std::string_view bytes) const {
+  void protectSources(const std::string& output) const {
     std::error_code ignored;
     for (const std::string& source : dependencies_)
       if (fs::equivalent(source, output, ignored)) fail("the output would overwrite the source '{}'", source);
-    if (line_.writesDependencies)
-      writeOutput(line_.dependencyFile.empty() ? withExtension(output, ".d") : line_.dependencyFile, rule(output));
+  }
+
+  void write(const std::string& output, std::string_view bytes) const {
+    protectSources(output);
+    writeOutput(output, bytes);
+  }
+
+  void finish(const std::string& output, std::string_view bytes) const {
+    protectSources(output);
+    if (line_.writesDependencies) {
+      const std::string named = output == "-" ? fs::path(line_.inputs.front()).filename().string() : output;
+      write(line_.dependencyFile.empty() ? withExtension(named, ".d") : line_.dependencyFile, rule(output));
+    }
     writeOutput(output, bytes);
   }
 

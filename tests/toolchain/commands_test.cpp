@@ -29,6 +29,12 @@ TEST_F(Commands, BuildALibraryByEachRoute) {
                  "-mmacosx-version-min=14.0 -gline-tables-only -frecord-sources -fmetal-enable-logging a.metal");
 }
 
+TEST_F(Commands, WriteThroughALink) {
+  save("real.metallib", "old");
+  outputOf("ln -s real.metallib link && metal a.metal -o link && test -L link");
+  EXPECT_TRUE(same(apply(open("real.metallib"), "k"), {3, 6, 15}));
+}
+
 TEST_F(Commands, LinkUnitsThatCallEachOther) {
   save("b.metal", "float far(float); static float own() { return 1; } extern constant float scale;\n"
                   "float near(float x) { return x * scale + own(); }\n" +
@@ -87,6 +93,9 @@ TEST_F(Commands, WarnAsTheFlagsSay) {
   EXPECT_EQ(outputOf("metal b.metal 2>&1"), "");
   EXPECT_TRUE(contains(outputOf("metal -Wall b.metal 2>&1"), {"b.metal:1:23: warning: unused variable"}));
   EXPECT_TRUE(contains(errorsOf("metal -Wall -Werror b.metal"), {"error: unused variable"}));
+  save("c.metal", "kernel void k() {} fragment float4 paint() { return 0; }");
+  EXPECT_TRUE(contains(outputOf("metal -Werror c.metal 2>&1"), {"warning: 'paint' cannot run"}));
+  EXPECT_EQ(outputOf("metal -w c.metal 2>&1"), "");
 }
 
 TEST_F(Commands, ThatFailNameTheCauseAndLoseNothing) {
@@ -95,7 +104,9 @@ TEST_F(Commands, ThatFailNameTheCauseAndLoseNothing) {
   EXPECT_TRUE(contains(errorsOf("metal -c bad.metal -o old.air -MD"), {"bad.metal:2:10: error:", "missing"}));
   EXPECT_EQ(load("old.air"), "old");
   EXPECT_FALSE(exists("old.d"));
-  EXPECT_TRUE(contains(errorsOf("metal -c a.metal -o ./a.metal"), {"would overwrite the source"}));
+  for (const char* line :
+       {"metal -c a.metal -o ./a.metal", "metal -c a.metal -MD -MF a.metal", "metal -M a.metal -o a.metal"})
+    EXPECT_TRUE(contains(errorsOf(line), {"would overwrite the source"}));
   EXPECT_EQ(load("a.metal"), kernel("x[i] * 3"));
 
   const std::pair<const char*, const char*> mistakes[] = {
@@ -103,6 +114,7 @@ TEST_F(Commands, ThatFailNameTheCauseAndLoseNothing) {
       {"metal absent.metal", "cannot read 'absent.metal': No such file"},
       {"metal /dev/zero", "it is a device"},
       {"metal a.metal -o absent/a.metallib", "cannot write 'absent/a.metallib'"},
+      {"metal a.metal -o .", "cannot write '.': Is a directory"},
       {"metal a.metal -o /dev/full", "No space left"},
       {"metal a.metal -o", "'-o' needs a value"},
       {"metal -c a.metal bad.metal -o a.air", "-o names one file"},
