@@ -31,6 +31,7 @@ template <class T, int N> struct packed_vec;
 template <class T, int Cols, int Rows = Cols> struct matrix;
 
 using nullptr_t = decltype(nullptr);
+using ::bfloat, ::half, ::uchar, ::uint, ::ulong, ::ushort;
 using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::ptrdiff_t, ::size_t;
 using ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t;
 

@@ -1,13 +1,28 @@
-// The names of what Metalloid leaves out, declared so that a use gets an error that says so.
+// The types of what Metalloid leaves out: enough for signatures, structures and samplers at program scope to parse.
+// The compiler skips the body of a function whose signature has one (src/frontend/unsupported.hpp).
 #pragma once
 
-#define __METAL_UNSUPPORTED(what) __attribute__((__unavailable__(what " are unsupported by Metalloid")))
+#include <core/types.h>
+
+// Each has the size of a resource in an argument buffer.
+#define __METAL_OPAQUE(feature, name)                                                                                  \
+  struct __attribute__((__annotate__("unsupported: " feature))) name : __resource {                                    \
+    using __resource::__resource;                                                                                      \
+  };
 #define __METAL_TEXTURE(name)                                                                                          \
   template <class T, access = access::sample, memory_coherence = memory_coherence_threadgroup>                         \
-  struct __METAL_UNSUPPORTED("textures") name {};
+  __METAL_OPAQUE("textures", name)
+
+extern "C" void __metalloid_refuse(constant char* reason);
 
 namespace metal {
 
+struct __resource {
+  template <class... Settings> constexpr __resource(Settings...) {}
+  ulong __id = 0;
+};
+
+// clang-format off
 enum class access { sample, read, write, read_write };
 enum memory_coherence { memory_coherence_threadgroup, memory_coherence_device };
 
@@ -27,34 +42,81 @@ __METAL_TEXTURE(depth2d_ms)
 __METAL_TEXTURE(depth2d_ms_array)
 __METAL_TEXTURE(depthcube)
 __METAL_TEXTURE(depthcube_array)
+template <class> __METAL_OPAQUE("textures and samplers", array_ref)
 
-struct __METAL_UNSUPPORTED("textures and samplers") sampler {};
-template <class...> struct __METAL_UNSUPPORTED("imageblocks") imageblock {};
-template <class...> struct __METAL_UNSUPPORTED("function tables") visible_function_table {};
-struct __METAL_UNSUPPORTED("indirect command buffers") command_buffer {};
-struct __METAL_UNSUPPORTED("indirect command buffers") compute_command {};
+__METAL_OPAQUE("textures and samplers", sampler)
+enum class coord { normalized, pixel };
+enum class filter { nearest, linear };
+enum class mip_filter { none, nearest, linear };
+enum class address { repeat, mirrored_repeat, clamp_to_edge, clamp_to_zero, clamp_to_border };
+enum class border_color { transparent_black, opaque_black, opaque_white };
+enum class compare_func { none, never, less, less_equal, greater, greater_equal, equal, not_equal, always };
+using min_filter = filter;
+using mag_filter = filter;
+using s_address = address;
+using t_address = address;
+using r_address = address;
+using lod_clamp = __resource;
+using max_anisotropy = __resource;
 
-template <class...> struct __METAL_UNSUPPORTED("Metal 4 tensors") tensor {};
-template <class...> struct __METAL_UNSUPPORTED("Metal 4 tensors") cooperative_tensor {};
-template <class Index, size_t...> struct __METAL_UNSUPPORTED("Metal 4 tensors") extents {};
-template <class Index, size_t> struct __METAL_UNSUPPORTED("Metal 4 tensors") dextents {};
+template <class...> __METAL_OPAQUE("imageblocks", imageblock)
+struct imageblock_layout_explicit;
+struct imageblock_layout_implicit;
 
-#define __METAL_RAY_TRACING __METAL_UNSUPPORTED("ray tracing features")
+template <class...> __METAL_OPAQUE("function tables", visible_function_table)
+
+__METAL_OPAQUE("indirect command buffers", command_buffer)
+__METAL_OPAQUE("indirect command buffers", compute_command)
+__METAL_OPAQUE("indirect command buffers", compute_pipeline_state)
+__METAL_OPAQUE("indirect command buffers", render_command)
+__METAL_OPAQUE("indirect command buffers", render_pipeline_state)
+
+template <class> __METAL_OPAQUE("tessellation functions", patch_control_point)
+
+enum class topology { point, line, triangle };
+template <class, class, int, int, topology> __METAL_OPAQUE("mesh functions", mesh)
+__METAL_OPAQUE("object functions", mesh_grid_properties)
+
+#define __METAL_RAY_TRACING(name) __METAL_OPAQUE("ray tracing features", name)
 namespace raytracing {
-struct __METAL_RAY_TRACING ray {};
-struct __METAL_RAY_TRACING instancing {};
-struct __METAL_RAY_TRACING triangle_data {};
-struct __METAL_RAY_TRACING primitive_acceleration_structure {};
-struct __METAL_RAY_TRACING instance_acceleration_structure {};
-template <class...> struct __METAL_RAY_TRACING acceleration_structure {};
-template <class...> struct __METAL_RAY_TRACING intersector {};
-template <class...> struct __METAL_RAY_TRACING intersection_query {};
-template <class...> struct __METAL_RAY_TRACING intersection_result {};
-template <class...> struct __METAL_RAY_TRACING intersection_function_table {};
+struct instancing;
+struct triangle_data;
+struct curve_data;
+struct world_space_data;
+struct primitive_motion;
+struct instance_motion;
+struct extended_limits;
+template <uint> struct max_levels;
+__METAL_RAY_TRACING(ray)
+__METAL_RAY_TRACING(intersection_params)
+__METAL_RAY_TRACING(primitive_acceleration_structure)
+__METAL_RAY_TRACING(instance_acceleration_structure)
+template <class...> __METAL_RAY_TRACING(acceleration_structure)
+template <class...> __METAL_RAY_TRACING(intersector)
+template <class...> __METAL_RAY_TRACING(intersection_query)
+template <class...> __METAL_RAY_TRACING(intersection_result)
+template <class...> __METAL_RAY_TRACING(intersection_function_table)
 } // namespace raytracing
+// clang-format on
+
+// A helper of fragment functions may call these, though its signature shows nothing of graphics.
+METAL_FUNC void discard_fragment() {
+  __metalloid_refuse("the kernel calls discard_fragment, dfdx, dfdy or fwidth, which only a fragment function may");
+}
+template <class T> METAL_FUNC T dfdx(T x) { return discard_fragment(), x; }
+template <class T> METAL_FUNC T dfdy(T x) { return dfdx(x); }
+template <class T> METAL_FUNC T fwidth(T x) { return dfdx(x); }
+
+// These are plain data, which a kernel on buffers can fill for a later pass.
+struct MTLQuadTessellationFactorsHalf {
+  half edgeTessellationFactor[4], insideTessellationFactor[2];
+};
+struct MTLTriangleTessellationFactorsHalf {
+  half edgeTessellationFactor[3], insideTessellationFactor;
+};
 
 } // namespace metal
 
 #undef __METAL_RAY_TRACING
 #undef __METAL_TEXTURE
-#undef __METAL_UNSUPPORTED
+#undef __METAL_OPAQUE

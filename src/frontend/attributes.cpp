@@ -34,23 +34,48 @@ constexpr std::pair<std::string_view, Builtin> builtins[] = {
 constexpr std::string_view valued[] = {hostNameAttribute,    maxThreadsAttribute,       bufferAttribute,
                                        threadgroupAttribute, functionConstantAttribute, idAttribute};
 
-// These change nothing in a kernel on buffers. Headers that are shared with graphics code have the last few.
-constexpr std::string_view ignored[] = {"visible",   "stitchable", "user_annotation", "raster_order_group",
-                                        "attribute", "user",       "position",        "point_size",
-                                        "flat",      "color",      "invariant"};
+// These change nothing in a kernel on buffers.
+constexpr std::string_view ignored[] = {"visible", "stitchable", "user_annotation"};
 
-constexpr std::string_view unsupported[] = {
-    "texture",     "sampler", "stage_in",     "vertex",          "fragment",
-    "mesh",        "object",  "payload",      "vertex_id",       "instance_id",
-    "point_coord", "patch",   "intersection", "imageblock_data", "threadgroup_imageblock"};
+// These mean something only to a function that cannot run.
+constexpr std::string_view ofGraphics[] = {
+    // A vertex function's.
+    "attribute", "vertex_id", "instance_id", "base_vertex", "base_instance", "amplification_id", "amplification_count",
+    "patch", "patch_id", "position_in_patch", "position", "invariant", "point_size", "user", "clip_distance",
+    "render_target_array_index", "viewport_array_index", "shared",
+    // A fragment function's.
+    "early_fragment_tests", "flat", "center_perspective", "center_no_perspective", "centroid_perspective",
+    "centroid_no_perspective", "sample_perspective", "sample_no_perspective", "front_facing", "point_coord",
+    "primitive_id", "barycentric_coord", "sample_id", "sample_mask", "post_depth_coverage", "color", "index", "depth",
+    "stencil", "raster_order_group", "imageblock_data", "alias_implicit_imageblock",
+    // An object, a mesh or an intersection function's.
+    "payload", "max_total_threadgroups_per_mesh_grid", "primitive_culled", "origin", "direction", "min_distance",
+    "max_distance", "distance", "geometry_id", "primitive_data", "accept_intersection", "continue_search", "opaque",
+    "user_instance_id", "world_space_origin", "world_space_direction", "geometry_intersection_function_table_offset",
+    "instance_intersection_function_table_offset"};
+
+constexpr std::pair<std::string_view, std::string_view> unsupported[] = {{"texture", "textures"},
+                                                                         {"sampler", "textures and samplers"},
+                                                                         {"vertex", "vertex functions"},
+                                                                         {"fragment", "fragment functions"},
+                                                                         {"object", "object functions"},
+                                                                         {"mesh", "mesh functions"},
+                                                                         {"intersection", "intersection functions"},
+                                                                         {"stage_in", "[[stage_in]] arguments"}};
 
 } // namespace
 
 AttributeKind classifyAttribute(std::string_view name) {
   if (name == kernelAttribute || builtinNamed(name)) return AttributeKind::Flag;
   if (llvm::is_contained(valued, name)) return AttributeKind::Valued;
-  if (llvm::is_contained(ignored, name)) return AttributeKind::Ignored;
-  return llvm::is_contained(unsupported, name) ? AttributeKind::Unsupported : AttributeKind::Foreign;
+  if (llvm::is_contained(ignored, name) || llvm::is_contained(ofGraphics, name)) return AttributeKind::Ignored;
+  return featureOfAttribute(name).empty() ? AttributeKind::Foreign : AttributeKind::Unsupported;
+}
+
+std::string_view featureOfAttribute(std::string_view name) {
+  for (const auto& [spelling, feature] : unsupported)
+    if (spelling == name) return feature;
+  return {};
 }
 
 std::optional<Builtin> builtinNamed(std::string_view name) {

@@ -25,6 +25,8 @@ enum class AttributeKind { Foreign, Flag, Valued, Ignored, Unsupported };
 
 // Foreign for one that is not Metal's.
 AttributeKind classifyAttribute(std::string_view name);
+// For an Unsupported one, the feature that it belongs to, in the plural. Else empty.
+std::string_view featureOfAttribute(std::string_view name);
 std::optional<ir::Builtin> builtinNamed(std::string_view name);
 
 const clang::AnnotateAttr* findAttribute(const clang::Decl& declaration, std::string_view name);

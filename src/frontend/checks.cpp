@@ -2,11 +2,13 @@
 
 #include "frontend/attributes.hpp"
 #include "frontend/diagnose.hpp"
+#include "frontend/unsupported.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/TypeLoc.h>
+#include <clang/Basic/Builtins.h>
 
 namespace metalloid::frontend {
 namespace {
@@ -21,6 +23,18 @@ std::string_view spaceName(LangAS space) {
   default: return "thread";
   }
 }
+
+bool isEntryPoint(const FunctionDecl& function) {
+  if (function.getTemplateSpecializationKind() == TSK_ImplicitInstantiation) return false;
+  if (!function.hasSkippedBody())
+    return function.doesThisDeclarationHaveABody() && findAttribute(function, kernelAttribute);
+  const auto unsupported = findUnsupported(function);
+  return findAttribute(function, kernelAttribute) || (unsupported && unsupported->isStage);
+}
+
+// Clang has these for every target, but they need a host's stack or library.
+constexpr unsigned foreignBuiltins[] = {Builtin::BI__builtin_printf, Builtin::BI__builtin_alloca,
+                                        Builtin::BI__builtin_va_start};
 
 class Checker : public DynamicRecursiveASTVisitor {
 public:
@@ -44,21 +58,25 @@ public:
 
   bool VisitDeclaratorDecl(DeclaratorDecl* declaration) override {
     if (declaration->isImplicit() || !declaration->getTypeSourceInfo()) return true;
-    const TypeLoc written = declaration->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
-    if (const auto pointer = written.getAs<PointerTypeLoc>()) requireSpace("pointer", pointer);
-    if (const auto reference = written.getAs<ReferenceTypeLoc>()) requireSpace("reference", reference);
+    const TypeLoc written = declaration->getTypeSourceInfo()->getTypeLoc();
+    const auto function = written.getAsAdjusted<FunctionTypeLoc>();
+    requireSpace(function ? function.getReturnLoc() : written);
+    return true;
+  }
+
+  bool VisitExplicitCastExpr(ExplicitCastExpr* cast) override {
+    if (!isCompilers(cast)) requireSpace(cast->getTypeInfoAsWritten()->getTypeLoc());
     return true;
   }
 
   bool VisitFunctionDecl(FunctionDecl* function) override {
-    if (function->doesThisDeclarationHaveABody() && findAttribute(*function, kernelAttribute) &&
-        function->getTemplateSpecializationKind() != TSK_ImplicitInstantiation)
-      found.kernels.push_back(function);
+    if (isEntryPoint(*function)) found.entryPoints.push_back(function);
     for (ParmVarDecl* parameter : function->parameters()) VisitDecl(parameter);
     return true;
   }
 
   bool VisitVarDecl(VarDecl* variable) override {
+    if (!isa<ParmVarDecl>(variable)) refuseMisplacedAttributes(*variable);
     const LangAS space = variable->getType().getAddressSpace();
     if (!variable->hasGlobalStorage() || (space == LangAS::opencl_local && variable->isStaticLocal())) return true;
     if (findAttribute(*variable, functionConstantAttribute)) {
@@ -77,7 +95,17 @@ public:
     return true;
   }
 
+  bool VisitDeclRefExpr(DeclRefExpr* name) override {
+    const auto* function = dyn_cast<FunctionDecl>(name->getDecl());
+    if (const auto unsupported = function && function->hasSkippedBody() ? findUnsupported(*function) : std::nullopt)
+      refuse(name->getLocation(), unsupported->message());
+    return true;
+  }
+
   bool VisitCallExpr(CallExpr* call) override {
+    if (llvm::is_contained(foreignBuiltins, call->getBuiltinCallee()))
+      refuse(call->getRParenLoc(),
+             fmt::format("'{}' is not supported in Metal", call->getDirectCallee()->getNameAsString()));
     if (!servesAllSpaces(call->getDirectCallee())) return true;
     for (const Expr* argument : call->arguments()) allowConversion(argument);
     if (const auto* member = dyn_cast<CXXMemberCallExpr>(call)) allowConversion(member->getImplicitObjectArgument());
@@ -118,6 +146,25 @@ private:
   bool isStandard(const Decl* declaration) const {
     return context_.getSourceManager().isInSystemHeader(
         context_.getSourceManager().getExpansionLoc(declaration->getLocation()));
+  }
+
+  // The casts that vectors.cpp adds begin where their operand does.
+  static bool isCompilers(const ExplicitCastExpr* cast) {
+    return cast->getBeginLoc() == cast->getSubExpr()->getBeginLoc();
+  }
+
+  void refuseMisplacedAttributes(const VarDecl& variable) {
+    for (const auto* attribute : variable.specific_attrs<AnnotateAttr>())
+      if (const std::string_view name = attribute->getAnnotation();
+          name == kernelAttribute || name == bufferAttribute || name == threadgroupAttribute || builtinNamed(name))
+        refuse(variable.getLocation(), fmt::format("[[{}]] belongs on {}", name,
+                                                   name == kernelAttribute ? "a function" : "a kernel's argument"));
+  }
+
+  void requireSpace(TypeLoc written) {
+    if (const auto pointer = written.getUnqualifiedLoc().getAs<PointerTypeLoc>()) requireSpace("pointer", pointer);
+    if (const auto reference = written.getUnqualifiedLoc().getAs<ReferenceTypeLoc>())
+      requireSpace("reference", reference);
   }
 
   void requireSpace(std::string_view what, auto written) {

@@ -10,7 +10,7 @@ namespace metalloid::frontend {
 
 // The declarations that carry Metal's attributes.
 struct Annotated {
-  std::vector<const clang::FunctionDecl*> kernels;
+  std::vector<const clang::FunctionDecl*> entryPoints; // kernels, and the functions of other stages
   std::vector<const clang::VarDecl*> functionConstants;
   std::vector<clang::Decl*> all;
 };

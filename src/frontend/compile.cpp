@@ -2,6 +2,7 @@
 
 #include "frontend/bundle.hpp"
 #include "frontend/checks.hpp"
+#include "frontend/describe.hpp"
 #include "frontend/emit.hpp"
 #include "frontend/guard.hpp"
 #include "frontend/normalize.hpp"
@@ -41,7 +42,7 @@ Program analyze(Session& session, const Emitter& emitter) {
   const ThreadSigils sigils = session.parse(clang::TU_Complete);
   // Checking can load more of the standard library, which adds to the emitter's list.
   const Annotated annotated = checkProgram(session.clang().getASTContext(), emitter.declarations().vec(), sigils);
-  Program program{readKernels(annotated.kernels), annotated.functionConstants,
+  Program program{readKernels(annotated.entryPoints), annotated.functionConstants,
                   readFunctionConstants(annotated.functionConstants)};
   session.requireNoErrors();
   // Clang would copy them into the code.

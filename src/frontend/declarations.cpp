@@ -1,6 +1,8 @@
 #include "frontend/declarations.hpp"
 
 #include "frontend/attributes.hpp"
+#include "frontend/diagnose.hpp"
+#include "frontend/unsupported.hpp"
 
 namespace metalloid::frontend {
 namespace {
@@ -73,6 +75,16 @@ bool staysUninitialized(Sema& sema, Decl* declaration) {
   // An incomplete type is left to Clang, which reports it.
   return type.getAddressSpace() == LangAS::opencl_local && !type->isUndeducedType() && !type->isDependentType() &&
          sema.isCompleteType(variable->getLocation(), type);
+}
+
+void refuseUnsupportedLocal(Sema& sema, Decl* declaration) {
+  auto* variable = dyn_cast_or_null<VarDecl>(declaration);
+  // A template may be meant for graphics code alone.
+  if (!variable || !variable->isLocalVarDecl() || variable->isTemplated()) return;
+  if (const auto unsupported = findUnsupported(*variable)) {
+    diagnose(sema.getDiagnostics(), unsupported->where, "{}", unsupported->message());
+    variable->setInvalidDecl();
+  }
 }
 
 void unifyArms(Sema& sema, ExprResult& left, ExprResult& right) {

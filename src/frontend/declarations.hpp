@@ -19,6 +19,9 @@ clang::TypeSourceInfo* adjustParameter(clang::Sema& sema, const clang::Declarato
 // For a variable without an initialiser: whether it is to stay so. A function constant becomes extern.
 bool staysUninitialized(clang::Sema& sema, clang::Decl* declaration);
 
+// A local variable of an unsupported type is diagnosed at once, before the uses of its missing members are.
+void refuseUnsupportedLocal(clang::Sema& sema, clang::Decl* declaration);
+
 // Brings the arms of a conditional into one address space.
 void unifyArms(clang::Sema& sema, clang::ExprResult& left, clang::ExprResult& right);
 

@@ -1,6 +1,6 @@
 #include "frontend/emit.hpp"
 
-#include "frontend/limits.hpp"
+#include "frontend/unsupported.hpp"
 #include "ir/references.hpp"
 #include "support/error.hpp"
 
@@ -44,10 +44,8 @@ void giveScope(llvm::Function& entry, const llvm::Function& body, llvm::IRBuilde
   builder.SetCurrentDebugLocation(llvm::DILocation::get(entry.getContext(), scope->getLine(), 0, scope));
 }
 
-void addEntry(llvm::Module& module, const Kernel& kernel, const Symbols& symbols) {
+llvm::Function* declareEntry(llvm::Module& module, const Kernel& kernel) {
   llvm::LLVMContext& context = module.getContext();
-  llvm::Function* body = module.getFunction(symbols.at(kernel.function));
-  invariant(body && body->arg_size() == kernel.function->getNumParams(), "a kernel lacks a parameter for each input");
   llvm::SmallVector<llvm::Type*> pointers;
   for (const ir::Argument& argument : kernel.info.arguments)
     pointers.push_back(llvm::PointerType::get(context, spaceOf(argument)));
@@ -55,7 +53,24 @@ void addEntry(llvm::Module& module, const Kernel& kernel, const Symbols& symbols
       llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), pointers, false),
                              llvm::Function::ExternalLinkage, ir::entryPrefix + llvm::Twine(kernel.info.name), module);
   entry->setConvergent();
-  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "entry", entry));
+  llvm::BasicBlock::Create(context, "entry", entry);
+  return entry;
+}
+
+void addRefusingEntry(llvm::Module& module, const Kernel& kernel) {
+  llvm::IRBuilder<> builder(&declareEntry(module, kernel)->getEntryBlock());
+  llvm::Value* message = builder.CreateGlobalString(kernel.refusal, "refusal", ir::ConstantSpace);
+  builder.CreateCall(module.getOrInsertFunction(ir::refuse, builder.getVoidTy(), message->getType()), message);
+  builder.CreateRetVoid();
+}
+
+void addEntry(llvm::Module& module, const Kernel& kernel, const Symbols& symbols) {
+  if (!kernel.refusal.empty()) return addRefusingEntry(module, kernel);
+  llvm::LLVMContext& context = module.getContext();
+  llvm::Function* body = module.getFunction(symbols.at(kernel.function));
+  invariant(body && body->arg_size() == kernel.function->getNumParams(), "a kernel lacks a parameter for each input");
+  llvm::Function* entry = declareEntry(module, kernel);
+  llvm::IRBuilder<> builder(&entry->getEntryBlock());
   giveScope(*entry, *body, builder);
 
   std::vector<llvm::Value*> operands(body->arg_size());
@@ -97,13 +112,12 @@ bool Emitter::HandleTopLevelDecl(clang::DeclGroupRef group) {
 }
 
 void Emitter::HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) {
-  countInstantiation();
   HandleTopLevelDecl(clang::DeclGroupRef(variable));
 }
 
-void Emitter::countInstantiation() {
-  if (++instantiations_ > limits::instantiations)
-    fail("error: the source needs more than the limit of {} template instantiations", limits::instantiations);
+bool Emitter::shouldSkipFunctionBody(clang::Decl* declaration) {
+  const clang::FunctionDecl* function = declaration->getAsFunction();
+  return function && findUnsupported(*function);
 }
 
 std::unique_ptr<llvm::Module> Emitter::emit(clang::CompilerInstance& instance, llvm::LLVMContext& context,
@@ -122,7 +136,7 @@ std::unique_ptr<llvm::Module> Emitter::emit(clang::CompilerInstance& instance, l
     symbols[global.getDecl()] = generator->GetMangledName(global);
   };
   for (const Kernel& kernel : kernels) {
-    require(kernel.function);
+    if (kernel.refusal.empty()) require(kernel.function);
     for (const Input& input : kernel.inputs)
       if (input.gate) require(input.gate);
   }

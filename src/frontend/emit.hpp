@@ -1,6 +1,5 @@
 #pragma once
 
-#include "frontend/compile.hpp"
 #include "frontend/kernels.hpp"
 
 #include <clang/AST/ASTConsumer.h>
@@ -16,8 +15,7 @@ class Emitter : public clang::ASTConsumer {
 public:
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override;
   void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override;
-  void HandleTagDeclDefinition(clang::TagDecl*) override { countInstantiation(); }
-  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl*) override { countInstantiation(); }
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override;
 
   llvm::ArrayRef<clang::Decl*> declarations() const { return declarations_; }
 
@@ -27,10 +25,7 @@ public:
                                      llvm::ArrayRef<const clang::VarDecl*> functionConstants);
 
 private:
-  void countInstantiation();
-
   std::vector<clang::Decl*> declarations_;
-  size_t instantiations_ = 0;
   clang::CodeGenerator* generator_ = nullptr;
 };
 

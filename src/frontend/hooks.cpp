@@ -3,6 +3,7 @@
 // is hooked at each way in: from the parser, from template instantiation, and from overload resolution.
 #include "frontend/declarations.hpp"
 #include "frontend/emit.hpp"
+#include "frontend/limits.hpp"
 #include "frontend/vectors.hpp"
 #include "ir/references.hpp"
 
@@ -103,20 +104,23 @@ HOOK("_ZN5clang4Sema20GetTypeForDeclaratorERNS_10DeclaratorE",
 
 HOOK("_ZN5clang4Sema15ActOnDeclaratorEPNS_5ScopeERNS_10DeclaratorE",
      Decl*, declare, Sema& sema, Scope* scope, Declarator& declarator) {
-  if (!declaresSharedLocal(sema, declarator)) return real::declare(sema, scope, declarator);
+  const bool isShared = declaresSharedLocal(sema, declarator);
   DeclSpec& specifiers = declarator.getMutableDeclSpec();
   const char* previous = nullptr;
   unsigned diagnostic = 0;
-  specifiers.SetStorageClassSpec(sema, DeclSpec::SCS_static, specifiers.getBeginLoc(), previous, diagnostic,
-                                 sema.getPrintingPolicy());
+  if (isShared)
+    specifiers.SetStorageClassSpec(sema, DeclSpec::SCS_static, specifiers.getBeginLoc(), previous, diagnostic,
+                                   sema.getPrintingPolicy());
   Decl* declaration = real::declare(sema, scope, declarator);
-  specifiers.ClearStorageClassSpecs();
+  if (isShared) specifiers.ClearStorageClassSpecs();
+  refuseUnsupportedLocal(sema, declaration);
   return declaration;
 }
 
 HOOK("_ZN5clang4Sema22ActOnUninitializedDeclEPNS_4DeclE",
      void, leaveUninitialized, Sema& sema, Decl* declaration) {
-  if (!staysUninitialized(sema, declaration)) real::leaveUninitialized(sema, declaration);
+  if (isSmallEnough(sema, declaration, nullptr) && !staysUninitialized(sema, declaration))
+    real::leaveUninitialized(sema, declaration);
 }
 
 HOOK("_ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPNS_4ExprELb1EEES5_S5_RNS_13ExprValueKindERNS_14ExprObjectKindENS_14SourceLocationE",
@@ -132,6 +136,7 @@ HOOK("_ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPNS_4ExprEL
 
 HOOK("_ZN5clang4Sema20AddInitializerToDeclEPNS_4DeclEPNS_4ExprEb",
      void, addInitializer, Sema& sema, Decl* declaration, Expr* value, bool isDirect) {
+  if (!isSmallEnough(sema, declaration, value)) return;
   auto* variable = dyn_cast_or_null<VarDecl>(declaration);
   if (!variable || !isThreadgroup(*variable)) return real::addInitializer(sema, declaration, value, isDirect);
   // Clang refuses one while the variable is in that space.

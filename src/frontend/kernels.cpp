@@ -2,6 +2,7 @@
 
 #include "frontend/attributes.hpp"
 #include "frontend/diagnose.hpp"
+#include "frontend/unsupported.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -71,8 +72,8 @@ void refuse(const Decl& declaration, fmt::format_string<Values...> message, Valu
 std::optional<uint32_t> numberIn(const Decl& declaration, std::string_view name, uint32_t least, uint32_t most) {
   const AnnotateAttr* attribute = findAttribute(declaration, name);
   if (!attribute) return std::nullopt;
-  const auto value = operandOf(*attribute).getIntegerConstantExpr(declaration.getASTContext());
-  if (value && *value >= least && *value <= most) return value->getZExtValue();
+  if (Expr::EvalResult result; operandOf(*attribute).EvaluateAsInt(result, declaration.getASTContext()))
+    if (const llvm::APSInt& value = result.Val.getInt(); value >= least && value <= most) return value.getZExtValue();
   refuse(declaration, "[[{}]] needs a constant integer from {} to {}", name, least, most);
   return least;
 }
@@ -147,6 +148,7 @@ public:
     kernel_.info.name = hostNameOf(function);
     kernel_.info.maxThreadsPerThreadgroup = numberIn(function, maxThreadsAttribute, 1, UINT32_MAX).value_or(0);
     if (!function.getReturnType()->isVoidType()) refuse(function, "a kernel must return void");
+    if (function.getNameAsString() == "main") refuse(function, "a function cannot be named 'main' in Metal");
     if (isa<CXXMethodDecl>(function)) refuse(function, "a kernel cannot be a member function");
     if (function.isVariadic()) refuse(function, "a kernel cannot take a variable number of arguments");
     for (const ParmVarDecl* parameter : function.parameters())
@@ -198,6 +200,10 @@ private:
     if ((input.bits != 16 && input.bits != 32) || input.axes > (hasAxes ? 3 : 1) || (vector && input.axes == 1))
       return refuse(declaration, "the built-in argument '{}' must be a uint or a ushort{}",
                     declaration.getNameAsString(), hasAxes ? ", or a vector of 2 or 3 of them" : "");
+    if (hasAxes && axes_ != 0 && axes_ != input.axes)
+      warn(context_.getDiagnostics(), declaration.getLocation(),
+           "Metal requires a kernel's positions and sizes to be all scalars, or all vectors of one length");
+    if (hasAxes) axes_ = input.axes;
     input.gate = nullptr;
     kernel_.inputs.push_back(input);
   }
@@ -262,6 +268,7 @@ private:
 
   const ASTContext& context_;
   Kernel kernel_;
+  unsigned axes_ = 0;                               // of the last position or size
   std::map<std::pair<bool, uint32_t>, bool> taken_; // (is a buffer, index) to whether a gated argument has it
 };
 
@@ -270,8 +277,24 @@ private:
 std::vector<Kernel> readKernels(ArrayRef<const FunctionDecl*> functions) {
   std::vector<Kernel> kernels;
   llvm::StringSet<> names;
+  const bool anyRuns = llvm::any_of(functions, [](const FunctionDecl* each) { return !findUnsupported(*each); });
   for (const FunctionDecl* function : functions) {
-    const std::string& name = kernels.emplace_back(KernelReader(*function).read()).info.name;
+    if (const auto unsupported = findUnsupported(*function)) {
+      const ASTContext& context = function->getASTContext();
+      const std::string name = hostNameOf(*function);
+      const std::string message = fmt::format("'{}' cannot run: {}", name, unsupported->message());
+      if (anyRuns)
+        warn(context.getDiagnostics(), unsupported->where, message);
+      else
+        diagnose(context.getDiagnostics(), unsupported->where, "{}", message);
+      if (unsupported->isStage) continue;
+      kernels.push_back({.function = function,
+                         .info = {.name = name},
+                         .refusal = placeOf(unsupported->where, context.getSourceManager()) + ": error: " + message});
+    } else {
+      kernels.push_back(KernelReader(*function).read());
+    }
+    const std::string& name = kernels.back().info.name;
     if (!names.insert(name).second) refuse(*function, "another kernel is already named '{}'", name);
   }
   return kernels;

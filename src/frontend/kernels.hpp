@@ -24,8 +24,10 @@ struct Kernel {
   const clang::FunctionDecl* function = nullptr;
   ir::KernelInfo info;
   std::vector<Input> inputs;
+  std::string refusal; // why it cannot run, if it needs an unsupported feature; it then has no inputs
 };
 
+// Those of `functions` that cannot run get a warning, or an error if no other can.
 std::vector<Kernel> readKernels(llvm::ArrayRef<const clang::FunctionDecl*> functions);
 std::vector<ir::FunctionConstant> readFunctionConstants(llvm::ArrayRef<const clang::VarDecl*> variables);
 

@@ -1,7 +1,6 @@
 #include "frontend/normalize.hpp"
 
 #include "ir/intrinsics.hpp"
-#include "ir/references.hpp"
 #include "support/error.hpp"
 
 #include <llvm/IR/AttributeMask.h>
@@ -9,8 +8,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
-
-#include <set>
 
 namespace metalloid::frontend {
 namespace {
@@ -137,25 +134,6 @@ void normalizeInstructions(Function& function) {
   }
 }
 
-// The positions of the function constants that each global reaches.
-class ConstantUse {
-public:
-  const std::set<size_t>& of(GlobalValue& global) {
-    const auto [entry, isNew] = reached_.try_emplace(&global);
-    std::set<size_t>& positions = entry->second;
-    if (!isNew) return positions;
-    if (auto* variable = dyn_cast<GlobalVariable>(&global);
-        variable && variable->hasAttribute(ir::attribute::functionConstant))
-      positions.insert(std::stoul(variable->getAttribute(ir::attribute::functionConstant).getValueAsString().str()));
-    for (GlobalValue* used : ir::referencesOf(global))
-      if (used != &global) positions.insert(of(*used).begin(), of(*used).end());
-    return positions;
-  }
-
-private:
-  std::unordered_map<const GlobalValue*, std::set<size_t>> reached_;
-};
-
 } // namespace
 
 void normalize(Module& module, const Options& options) {
@@ -166,26 +144,6 @@ void normalize(Module& module, const Options& options) {
   std::string faults;
   raw_string_ostream stream(faults);
   if (verifyModule(module, &stream)) internalError("the generated code is invalid: " + faults.substr(0, 2000));
-}
-
-void describe(Module& module, ir::Unit& unit) {
-  for (const GlobalValue& global : module.global_values()) {
-    const StringRef name = global.getName();
-    const auto* variable = dyn_cast<GlobalVariable>(&global);
-    if (name.starts_with("llvm.") || name.starts_with("__metalloid_") ||
-        (variable && variable->hasAttribute(ir::attribute::functionConstant)))
-      continue;
-    if (global.isDeclaration()) {
-      if (!global.use_empty()) unit.imports.push_back(name.str());
-    } else if (!global.isDiscardableIfUnused()) {
-      unit.exports.push_back(name.str());
-    }
-  }
-  if (unit.constants.empty()) return;
-  ConstantUse use;
-  for (ir::KernelInfo& kernel : unit.kernels)
-    for (size_t position : use.of(*module.getFunction(std::string(ir::entryPrefix) + kernel.name)))
-      kernel.constants.push_back(unit.constants[position]);
 }
 
 } // namespace metalloid::frontend

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "frontend/compile.hpp"
-#include "ir/container.hpp"
 
 namespace llvm {
 class Module;
@@ -12,8 +11,5 @@ namespace metalloid::frontend {
 // Turns what Clang generated into kernel IR, as ir/intrinsics.hpp and ir/references.hpp define it. Throws an Error if
 // the source reached for something of Clang's that is no part of Metal.
 void normalize(llvm::Module& module, const Options& options);
-
-// Fills in what only the code can tell: a unit's symbols, and the function constants that each kernel reaches.
-void describe(llvm::Module& module, ir::Unit& unit);
 
 } // namespace metalloid::frontend

@@ -3,7 +3,7 @@
 #include "frontend/attributes.hpp"
 #include "frontend/diagnose.hpp"
 #include "frontend/limits.hpp"
-#include "support/error.hpp"
+#include "frontend/unsupported.hpp"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -79,32 +79,37 @@ Tokens readAll(Preprocessor& preprocessor) {
   return tokens;
 }
 
-// The parser recurses on brackets and on operators, so a source with too many of either is refused before it runs.
-bool isWithinLimits(ArrayRef<Token> tokens, DiagnosticsEngine& diagnostics) {
-  size_t depth = 0, run = 0;
-  for (const Token& token : tokens) {
-    if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) ++depth;
-    if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && depth > 0) --depth;
-    run = token.isOneOf(tok::semi, tok::comma, tok::l_brace, tok::r_brace) ? 0 : run + 1;
-    if (depth > limits::nesting)
-      diagnose(diagnostics, token.getLocation(), "brackets are nested deeper than the limit of {}", limits::nesting);
-    else if (run > limits::expressionTokens)
-      diagnose(diagnostics, token.getLocation(), "the expression is longer than the limit of {} tokens",
-               limits::expressionTokens);
-    else
-      continue;
-    return false;
-  }
-  return true;
+// The spaces of graphics and ray tracing, with the feature of each.
+StringRef featureOfSpace(StringRef name) {
+  return llvm::StringSwitch<StringRef>(name)
+      .Case("threadgroup_imageblock", "imageblocks")
+      .Case("ray_data", "ray tracing features")
+      .Case("object_data", "object and mesh functions")
+      .Default("");
 }
 
+bool isSigil(const Token& token) { return token.isOneOf(tok::star, tok::amp, tok::ampamp); }
+
+StringRef nameOf(const Token& token) { return token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : ""; }
+
+// A `thread` holds to the end of its statement, or of its parameter.
 ThreadSigils threadSigilsIn(ArrayRef<Token> tokens) {
   ThreadSigils sigils;
-  bool afterThread = false;
-  for (const Token& token : tokens) {
-    if (token.is(tok::identifier) && token.getIdentifierInfo()->isStr("thread")) afterThread = true;
-    if (token.isOneOf(tok::semi, tok::l_brace, tok::r_brace)) afterThread = false;
-    if (afterThread && token.isOneOf(tok::star, tok::amp, tok::ampamp)) sigils.insert(token.getLocation());
+  bool afterThread = false, afterSigil = false;
+  int depth = 0; // of parentheses
+  for (const auto [token, next] : llvm::zip(tokens, tokens.drop_front())) {
+    depth += token.is(tok::l_paren) - token.is(tok::r_paren);
+    const bool endsParameter =
+        depth > 0 && afterSigil && token.is(tok::comma) && !isSigil(next) && next.isNot(tok::l_paren);
+    if (nameOf(token) == "thread" || !featureOfSpace(nameOf(token)).empty()) {
+      afterThread = true;
+      afterSigil = false;
+    } else if (afterThread && isSigil(token)) {
+      sigils.insert(token.getLocation());
+      afterSigil = true;
+    } else if (endsParameter || token.isOneOf(tok::semi, tok::l_brace, tok::r_brace)) {
+      afterThread = false;
+    }
   }
   return sigils;
 }
@@ -133,8 +138,18 @@ private:
   bool isAt(size_t ahead, tok::TokenKind kind) const { return ahead < rest_.size() && rest_[ahead].is(kind); }
   bool isAttributeStart() const { return isAt(0, tok::l_square) && isAt(1, tok::l_square); }
 
-  StringRef nameAt(size_t ahead) const {
-    return isAt(ahead, tok::identifier) ? rest_[ahead].getIdentifierInfo()->getName() : "";
+  StringRef nameAt(size_t ahead) const { return ahead < rest_.size() ? nameOf(rest_[ahead]) : ""; }
+
+  // Whether what follows can be the rest of a function's declaration, as it is after `kernel` or `vertex`.
+  bool isDeclarationNext() const {
+    return (!rest_[0].isAnnotation() && rest_[0].getIdentifierInfo()) || isAt(0, tok::coloncolon) ||
+           (isAttributeStart() && (output_.empty() || !isSigil(output_.back())));
+  }
+
+  // Whether what follows shows that the last word was meant as a variable's name.
+  bool wasName() const {
+    return isAt(0, tok::period) || (isAt(0, tok::l_square) && !isAttributeStart()) ||
+           (isAt(0, tok::equal) && !isAt(1, tok::kw_default) && !isAt(1, tok::kw_delete));
   }
 
   void emit(std::initializer_list<tok::TokenKind> kinds, SourceLocation where) {
@@ -150,7 +165,11 @@ private:
     switch (token.getKind()) {
     case tok::identifier: return rewriteWord(token);
     case tok::numeric_constant: return rewriteNumber(token);
-    case tok::kw_double: return refuse(token, "'double' is not supported in Metal");
+    case tok::kw_delete:
+      if (!output_.empty() && output_.back().is(tok::equal)) return output_.push_back(token);
+      [[fallthrough]];
+    case tok::kw___int128:
+    case tok::kw_double:
     case tok::kw_goto:
     case tok::kw_virtual:
     case tok::kw_asm:
@@ -164,7 +183,9 @@ private:
   void rewriteWord(const Token& token) {
     const StringRef name = token.getIdentifierInfo()->getName();
     const SourceLocation where = token.getLocation();
-    if (name == "device") {
+    if ((name == "kernel" && !isDeclarationNext()) || (isSpace(name) && wasName())) {
+      refuse(token, fmt::format("'{}' is a reserved word in Metal, and cannot be a name", name.str()));
+    } else if (name == "device") {
       emit("__global", where);
     } else if (name == "threadgroup") {
       emit("__local", where);
@@ -173,8 +194,12 @@ private:
       emit("__constant", where);
     } else if (name == "kernel") {
       annotate(kernelAttribute, {}, where);
-    } else if ((name == "vertex" || name == "fragment") && (isAt(0, tok::identifier) || isAt(0, tok::kw_void))) {
-      refuse(token, fmt::format("{} functions are unsupported by Metalloid, which runs only kernels", name.str()));
+    } else if ((name == "vertex" || name == "fragment") && isDeclarationNext()) {
+      markUnsupported(featureOfAttribute(name), where);
+    } else if (!featureOfSpace(name).empty()) {
+      markUnsupported(featureOfSpace(name), where);
+    } else if (isMetal4Tensor(name)) {
+      refuse(token, Unsupported{"Metal 4 tensors"}.message());
     } else if (name == "coherent" && isAt(0, tok::l_paren) && isScope(nameAt(1)) && isAt(2, tok::r_paren)) {
       rest_ = rest_.drop_front(3); // all device memory is coherent
     } else if (name != "thread" && !(name == "coherent" && nameAt(0) == "device")) {
@@ -182,9 +207,20 @@ private:
     }
   }
 
+  // The library does not declare these types, because a program for Metal 3 may have its own of the same names.
+  bool isMetal4Tensor(StringRef name) {
+    if (name != "tensor" && name != "cooperative_tensor") return false;
+    hasOwnTensor_ |= !output_.empty() && output_.back().isOneOf(tok::kw_struct, tok::kw_class, tok::kw_using);
+    return !hasOwnTensor_ && isAt(0, tok::less) && (isSpace(nameAt(1)) || isSpace(nameAt(2)));
+  }
+
+  static bool isSpace(StringRef name) {
+    return name == "device" || name == "constant" || name == "threadgroup" || name == "thread";
+  }
   static bool isScope(StringRef name) { return name == "device" || name == "threadgroup" || name == "system"; }
 
   // A literal without a suffix is a float. Clang's own option for that is forgotten when a template is instantiated.
+  // One that ends in `ll` is a long, for the library has nothing for Clang's second type of 64 bits.
   void rewriteNumber(const Token& token) {
     SmallString<32> buffer;
     StringRef text = token.getLength() == 1 ? "" : preprocessor_.getSpelling(token, buffer);
@@ -193,7 +229,11 @@ private:
     const auto emitWith = [&](StringRef suffix) {
       output_.push_back(literal(preprocessor_, tok::numeric_constant, (text + suffix).str(), where));
     };
-    if (!isFloat) {
+    if (!isFloat && text.consume_back_insensitive("llu")) {
+      emitWith("lu");
+    } else if (!isFloat && text.consume_back_insensitive("ll")) {
+      emitWith("l");
+    } else if (!isFloat) {
       output_.push_back(token);
     } else if (text.consume_back_insensitive("bf")) {
       emit({tok::l_paren, tok::l_paren}, where);
@@ -237,6 +277,10 @@ private:
     emit({tok::r_paren, closing, closing}, where);
   }
 
+  void markUnsupported(std::string_view feature, SourceLocation where) {
+    annotate(fmt::format("{}{}", unsupportedPrefix, feature), {}, where);
+  }
+
   // The tokens up to the next comma or bracket that ends one attribute.
   ArrayRef<Token> takeAttribute() {
     size_t length = 0;
@@ -264,27 +308,26 @@ private:
     return attributes;
   }
 
-  static std::string_view nameOf(ArrayRef<Token> attribute) {
+  static std::string_view attributeName(ArrayRef<Token> attribute) {
     const bool isScoped = attribute.size() > 1 && attribute[1].is(tok::coloncolon);
-    return attribute[0].is(tok::identifier) && !isScoped ? attribute[0].getIdentifierInfo()->getName() : "";
+    return isScoped ? "" : nameOf(attribute[0]);
   }
 
   void rewriteAttributes() {
     const std::vector<ArrayRef<Token>> attributes = takeAttributeLists();
     // After a declarator, Clang wants the standard form before GNU's.
     for (const ArrayRef<Token> attribute : attributes) {
-      if (classifyAttribute(nameOf(attribute)) != AttributeKind::Foreign) continue;
+      if (classifyAttribute(attributeName(attribute)) != AttributeKind::Foreign) continue;
       emit({tok::l_square, tok::l_square}, attribute.front().getLocation());
       llvm::append_range(output_, attribute);
       emit({tok::r_square, tok::r_square}, attribute.back().getLocation());
     }
     for (const ArrayRef<Token> attribute : attributes) {
-      const std::string_view name = nameOf(attribute);
+      const std::string_view name = attributeName(attribute);
       const AttributeKind kind = classifyAttribute(name);
       const ArrayRef<Token> operand = attribute.drop_front();
       if (kind == AttributeKind::Unsupported)
-        refuse(attribute[0],
-               fmt::format("[[{}]] is unsupported by Metalloid, which runs only kernels on buffers", name));
+        markUnsupported(featureOfAttribute(name), attribute[0].getLocation());
       else if (kind == AttributeKind::Flag && !operand.empty())
         refuse(operand[0], fmt::format("[[{}]] takes no argument", name));
       else if (kind == AttributeKind::Valued && (operand.size() < 3 || operand[0].isNot(tok::l_paren)))
@@ -297,24 +340,15 @@ private:
   Preprocessor& preprocessor_;
   ArrayRef<Token> rest_; // ends with the end of the file
   Tokens output_;
+  bool hasOwnTensor_ = false;
 };
 
 } // namespace
 
-void limitExpansion(Preprocessor& preprocessor) {
-  preprocessor.setPreprocessToken(true);
-  preprocessor.setTokenWatcher(
-      [&manager = preprocessor.getSourceManager(), count = size_t{0}](const Token& token) mutable {
-        if (++count > limits::tokens)
-          fail("{}: error: the source expands to more than the limit of {} tokens",
-               manager.getExpansionLoc(token.getLocation()).printToString(manager), limits::tokens);
-      });
-}
-
 ThreadSigils rewriteToCpp(Preprocessor& preprocessor) {
   const Tokens input = readAll(preprocessor);
   preprocessor.setTokenWatcher(nullptr);
-  if (!isWithinLimits(input, preprocessor.getDiagnostics())) return {};
+  if (!isShallowEnough(input, preprocessor.getDiagnostics())) return {};
   Tokens output = Rewriter(preprocessor, input).run();
   // The parser looks a few tokens ahead, even at the end.
   output.insert(output.end(), 8, input.back());

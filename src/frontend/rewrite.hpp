@@ -9,9 +9,6 @@ class Preprocessor;
 
 namespace metalloid::frontend {
 
-// Makes the preprocessor throw an Error once macros have expanded to more tokens than the limit.
-void limitExpansion(clang::Preprocessor& preprocessor);
-
 // The word `thread` leaves no trace in a type. These are the places of each * and & that it may apply to.
 using ThreadSigils = llvm::DenseSet<clang::SourceLocation>;
 

@@ -2,6 +2,7 @@
 
 #include "frontend/bundle.hpp"
 #include "frontend/limits.hpp"
+#include "frontend/messages.hpp"
 #include "support/error.hpp"
 
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -31,13 +32,7 @@ constexpr const char* fixedArguments[] = {
     // The messages. The warnings that are off are about what the rewriter writes, or what Metal allows.
     "-ferror-limit", "20", "-fno-diagnostics-show-line-numbers", "-Wno-duplicate-decl-specifier", "-Wno-gcc-compat",
     "-Wno-undefined-internal", "-Wno-c++20-extensions", "-Wno-c99-designator", "-Wno-unknown-warning-option",
-    "-Wno-vla-cxx-extension", "-Werror=vla"};
-
-// How Clang's messages spell Metal's words.
-constexpr std::pair<std::string_view, std::string_view> spellings[] = {
-    {"__restrict __", "__"}, {"const __constant", "constant"}, {"__constant", "constant"},
-    {"__global", "device"},  {"__local", "threadgroup"},       {"_Float16", "half"},
-    {"__bf16", "bfloat"}};
+    "-Wno-elaborated-enum-base", "-Wno-vla-cxx-extension", "-Werror=vla"};
 
 std::vector<std::string> argumentsFor(const Options& options) {
   std::vector<std::string> arguments(std::begin(fixedArguments), std::end(fixedArguments));
@@ -189,8 +184,9 @@ ThreadSigils Session::parse(TranslationUnitKind kind) {
   Sema& sema = clang_->getSema();
   ASTConsumer& consumer = sema.getASTConsumer();
   Preprocessor& preprocessor = sema.getPreprocessor();
+  limitInstantiation(sema);
   // The parser comes first because it registers the handlers of pragmas, which run while the tokens are read.
-  Parser parser(preprocessor, sema, /*SkipFunctionBodies=*/false);
+  Parser parser(preprocessor, sema, /*SkipFunctionBodies=*/kind == TU_Complete);
   preprocessor.EnterMainSourceFile();
   if (ExternalASTSource* precompiled = sema.getASTContext().getExternalSource())
     precompiled->StartTranslationUnit(&consumer);
@@ -222,15 +218,7 @@ Compiled Session::result() {
   return compiled;
 }
 
-std::string Session::messages() const {
-  std::string text = diagnostics_;
-  for (const auto& [clangs, metals] : spellings) {
-    SmallVector<StringRef> parts;
-    StringRef(text).split(parts, clangs);
-    text = llvm::join(parts, metals);
-  }
-  return text;
-}
+std::string Session::messages() const { return inMetalsWords(diagnostics_); }
 
 std::string precompile(std::string_view bundle, bool preciseFunctions) {
   // Without lines of its own, what the library does is reported at the user's line that called it.

@@ -15,8 +15,6 @@ void collect(llvm::User& user, std::vector<llvm::GlobalValue*>& found) {
   }
 }
 
-} // namespace
-
 std::vector<llvm::GlobalValue*> referencesOf(llvm::GlobalValue& global) {
   std::vector<llvm::GlobalValue*> found;
   const auto follow = [&](llvm::Attribute name) {
@@ -34,6 +32,24 @@ std::vector<llvm::GlobalValue*> referencesOf(llvm::GlobalValue& global) {
       follow(variable->getAttribute(attribute::initializer));
   }
   return found;
+}
+
+} // namespace
+
+void walkReferences(llvm::GlobalValue& root, llvm::DenseSet<llvm::GlobalValue*>& reached,
+                    llvm::function_ref<void(llvm::GlobalValue&)> visit) {
+  for (llvm::SmallVector<llvm::GlobalValue*> pending{&root}; !pending.empty();) {
+    llvm::GlobalValue* global = pending.pop_back_val();
+    if (!reached.insert(global).second) continue;
+    visit(*global);
+    llvm::append_range(pending, referencesOf(*global));
+  }
+}
+
+std::optional<size_t> constantPosition(const llvm::GlobalValue& global) {
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+  if (!variable || !variable->hasAttribute(attribute::functionConstant)) return std::nullopt;
+  return std::stoul(variable->getAttribute(attribute::functionConstant).getValueAsString().str());
 }
 
 } // namespace metalloid::ir

@@ -1,8 +1,11 @@
 // How the globals of a stored module depend on each other. Stored libraries hold these names, so they never change.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <optional>
 #include <string_view>
-#include <vector>
 
 namespace llvm {
 class GlobalValue;
@@ -14,6 +17,8 @@ namespace metalloid::ir {
 constexpr std::string_view entryPrefix = "__metalloid_kernel.";
 // i1 (ptr): whether the host gave this function constant a value.
 constexpr std::string_view isConstantDefined = "__metalloid_is_constant_defined";
+// void (ptr): a kernel that reaches a call of this cannot become a pipeline. The operand is the reason, as a C string.
+constexpr std::string_view refuse = "__metalloid_refuse";
 
 namespace attribute {
 // On a declared variable: it is the function constant with this position in Unit::constants.
@@ -24,7 +29,12 @@ constexpr std::string_view initializer = "metalloid.initializer";
 constexpr std::string_view gate = "metalloid.gate";
 } // namespace attribute
 
-// The globals that `global` names in its body, its value or the attributes above; some more than once.
-std::vector<llvm::GlobalValue*> referencesOf(llvm::GlobalValue& global);
+// Adds to `reached` all that `root` names in its body, its value or the attributes above, and so on. Each global that
+// is new there is shown to `visit` before it is followed.
+void walkReferences(llvm::GlobalValue& root, llvm::DenseSet<llvm::GlobalValue*>& reached,
+                    llvm::function_ref<void(llvm::GlobalValue&)> visit);
+
+// If `global` is a function constant, its position in Unit::constants.
+std::optional<size_t> constantPosition(const llvm::GlobalValue& global);
 
 } // namespace metalloid::ir

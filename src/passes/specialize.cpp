@@ -5,6 +5,7 @@
 #include "support/error.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
@@ -20,16 +21,6 @@ using namespace llvm;
 
 void require(llvm::Error problem) {
   if (problem) fail("the library is damaged: {}", toString(std::move(problem)));
-}
-
-// All that `root` reaches and that is not in `reached` yet is added to it, and shown to `visit` before it is followed.
-void walk(GlobalValue& root, DenseSet<GlobalValue*>& reached, function_ref<void(GlobalValue&)> visit) {
-  for (SmallVector<GlobalValue*> pending{&root}; !pending.empty();) {
-    GlobalValue* global = pending.pop_back_val();
-    if (!reached.insert(global).second) continue;
-    visit(*global);
-    append_range(pending, ir::referencesOf(*global));
-  }
 }
 
 void eraseUnreached(Module& module, const DenseSet<GlobalValue*>& reached) {
@@ -52,7 +43,7 @@ public:
   void reach(uint32_t unit, StringRef symbol) {
     GlobalValue* root = open(unit).getNamedValue(symbol);
     if (!root || root->isDeclaration()) fail("the library is damaged: it lacks the code of '{}'", symbol.str());
-    walk(*root, reached_, [&](GlobalValue& global) {
+    ir::walkReferences(*root, reached_, [&](GlobalValue& global) {
       require(global.materialize());
       const auto owner = global.isDeclaration() ? library_.findDefinition(global.getName()) : std::nullopt;
       if (!owner) return;
@@ -93,6 +84,14 @@ private:
   DenseSet<GlobalValue*> shared_; // what one unit takes from another
 };
 
+void requireSupported(const Module& module) {
+  const Function* refusal = module.getFunction(ir::refuse);
+  if (!refusal || refusal->use_empty()) return;
+  StringRef reason;
+  getConstantStringInfo(cast<CallInst>(refusal->user_back())->getArgOperand(0), reason);
+  fail("{}", reason.str());
+}
+
 // The last value that the host set. One set by name goes before one set by index.
 const ir::ConstantValue* valueFor(const ir::FunctionConstant& constant, std::span<const ir::ConstantValue> values) {
   const ir::ConstantValue* found = nullptr;
@@ -109,9 +108,9 @@ const ir::ConstantValue* valueFor(const ir::FunctionConstant& constant, std::spa
 void defineFunctionConstants(Module& module, const ir::Unit& unit, std::span<const ir::ConstantValue> values) {
   SmallPtrSet<const Value*, 8> undefined;
   for (GlobalVariable& variable : module.globals()) {
-    if (!variable.hasAttribute(ir::attribute::functionConstant)) continue;
-    const size_t position = std::stoul(variable.getAttribute(ir::attribute::functionConstant).getValueAsString().str());
-    const ir::ConstantValue* value = valueFor(unit.constants.at(position), values);
+    const std::optional<size_t> position = ir::constantPosition(variable);
+    if (!position) continue;
+    const ir::ConstantValue* value = valueFor(unit.constants.at(*position), values);
     if (!value) undefined.insert(&variable);
     std::string bytes = value ? value->bytes : "";
     bytes.resize(module.getDataLayout().getTypeAllocSize(variable.getValueType()));
@@ -171,6 +170,7 @@ SpecializedKernel specialize(const ir::Library& library, const ir::KernelInfo& k
   extraction.reach(kernel.unit, entry);
   auto modules = std::move(extraction).finish();
   for (auto& [unit, module] : modules) {
+    requireSupported(*module);
     defineFunctionConstants(*module, library.units()[unit], constants);
     for (GlobalVariable& variable : module->globals()) evaluateInitializer(variable);
   }
@@ -182,7 +182,7 @@ SpecializedKernel specialize(const ir::Library& library, const ir::KernelInfo& k
 
   // What only computed constants, or gated arguments, is no longer needed.
   DenseSet<GlobalValue*> live;
-  walk(*result.entry, live, [&](GlobalValue& global) {
+  ir::walkReferences(*result.entry, live, [&](GlobalValue& global) {
     if (&global != result.entry && !global.isDeclaration()) global.setLinkage(GlobalValue::InternalLinkage);
   });
   eraseUnreached(*result.module, live);

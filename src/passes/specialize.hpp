@@ -17,7 +17,8 @@ struct SpecializedKernel {
 };
 
 // Takes one kernel out of a library, with all that it reaches and no more, still unoptimised. Function constants and
-// whatever is derived from them become constant globals. Throws an Error if a value has the wrong type.
+// whatever is derived from them become constant globals. Throws an Error if a value has the wrong type, or
+// the kernel needs an unsupported feature.
 SpecializedKernel specialize(const ir::Library& library, const ir::KernelInfo& kernel,
                              std::span<const ir::ConstantValue> constants, llvm::LLVMContext& context);
 

@@ -58,7 +58,7 @@ private:
   }
 
   void step() {
-    if (++steps_ > maxSteps) refuse("takes too many steps");
+    if (++steps_ > maxSteps) refuse(fmt::format("takes more than the limit of {} steps", maxSteps));
   }
 
   Address resolve(Constant* pointer) const {

@@ -29,6 +29,39 @@ TEST_F(BadSource, PastALimitIsRefusedByName) {
   EXPECT_TRUE(contains(compileError("#include \"/dev/zero\""), {"/dev/zero", "not supported"}));
 }
 
+TEST_F(BadSource, ThatGrowsExponentiallyIsRefusedByName) {
+  std::string vanishing = "#define M0\n";
+  for (int level = 1; level < 40; ++level)
+    vanishing += "#define M" + std::to_string(level) + repeated(" M" + std::to_string(level - 1), 2) + "\n";
+  EXPECT_TRUE(contains(compileError(vanishing + "M39"), {":41:1:", "expands to more than the limit"}));
+  EXPECT_TRUE(
+      contains(compileError("#define P(x) x##x\n#define Q(x) P(x)\n" + repeated("Q(", 40) + "a" + repeated(")", 40)),
+               {":3:", "expands to more than the limit"}));
+  EXPECT_TRUE(contains(
+      compileError("template <int N, long M> struct S { enum { v = S<N - 1, 2 * M>::v + S<N - 1, 2 * M + 1>::v }; };\n"
+                   "template <long M> struct S<0, M> { enum { v = 1 }; };\nconstant int x = S<40, 1>::v;"),
+      {":3:", "limit of 16384 instantiations"}));
+  EXPECT_TRUE(contains(
+      compileError(
+          "template <int N, long M> void f() { if constexpr (N) f<N - 1, 2 * M>(), f<N - 1, 2 * M + 1>(); }\n" +
+          kernelWith("f<40, 1>();")),
+      {":2:", "limit of 16384 instantiations"}));
+  EXPECT_TRUE(contains(compileError("template <class... T> struct S : S<T..., T...> {}; constant S<int> s = {};"),
+                       {":1:", "limit of 4096 arguments"}));
+}
+
+TEST_F(BadSource, WithAHugeVariableIsRefusedByName) {
+  for (const char* variable : {"float x[1 << 14][1 << 14];", "metal::array<float, 1 << 28> x = {};"})
+    EXPECT_TRUE(contains(compileError(kernelWith(variable)), {"'x' is larger than the limit of 512 KiB"}));
+  for (const char* variable : {"x[1 << 28] = {[0 ... (1 << 28) - 1] = 1};", "x[] = {[1 << 28] = 1};"})
+    EXPECT_TRUE(
+        contains(compileError(std::string("constant int ") + variable), {"'x' is larger than the limit of 16384 KiB"}));
+  EXPECT_TRUE(
+      contains(compileError("template <int N> void f() { int x[N]; } template void f<1 << 28>();"), {"'x' is larger"}));
+  EXPECT_NE(library("struct Heap { float all[1 << 28]; }; kernel void k(device Heap& heap) { heap.all[1] = 0; }"),
+            nullptr);
+}
+
 TEST_F(BadSource, WithinTheLimitsCompiles) {
   EXPECT_NE(library(kernelWith("*a = " + repeated("(", 1000) + "*a" + repeated(")", 1000) + ";")), nullptr);
   EXPECT_NE(library(kernelWith("*a = " + repeated("- ", 4000) + "*a;")), nullptr);

@@ -57,6 +57,39 @@ TEST_F(Cpp, ProgramsMayAddToTheStandardNamespace) {
     SAME(dot(2.0f, 3.0f), 5.0f);)"));
 }
 
+TEST_F(Cpp, ProgramsMayUseTheNamesThatMetal4Took) {
+  EXPECT_TRUE(holds(R"(
+    struct extents { int count; };
+    template <class T> struct tensor { T* data; extents shape; };)",
+                    R"(
+    const tensor<constant int> view{table, {3}};
+    SAME(view.data[view.shape.count], 3);)"));
+}
+
+TEST_F(Cpp, HeadersThatAreSharedWithTheHost) {
+  EXPECT_TRUE(holds(R"(
+    #include <simd/vector_types.h>
+    #include <metal_numeric>
+    #define NS_ENUM(Type, Name) enum Name : Type Name; enum Name : Type
+    typedef NS_ENUM(int32_t, Slot) { SlotOfWeights = 2 };
+    enum class Binding { Output = 5 };
+    kernel void other(constant vector_float2* weights [[buffer(SlotOfWeights)]], device float* out [[buffer(Binding::Output)]]) {})",
+                    "CHECK(Slot(n[2]) == SlotOfWeights && sizeof(MTLQuadTessellationFactorsHalf) == 12);"));
+}
+
+TEST_F(Cpp, TheStyleOfTranslators) {
+  EXPECT_TRUE(holds(R"(
+    using metal::uint;
+    struct Zero { template <class T> operator T() && { return T{}; } };
+    void copy(thread float *to, const metal::half threadgroup* from) { thread float *a = to, *b = a; *b = *from; })",
+                    R"(
+    const metal::uint2 guarded = n[0] ? metal::uint2(1u) : Zero();
+    SAME(guarded, uint2(0));
+    SAME(popcount(0xF00000000ULL * n[1]), 4ul);
+    SAME(numeric_limits<remove_reference_t<decltype(*memory)>>::max(), uchar(255));
+    SAME(numeric_limits<short4>::max(), short(32767));)"));
+}
+
 TEST_F(Cpp, MacrosOfTheProgramDoNotReachTheStandardLibrary) {
   library("#define T 1\n#define x }\n" + prelude + "kernel void k(device float4* a) { *a = clamp(*a, 0, T); }");
   EXPECT_TRUE(holds("#include <simd/simd.h>\n#include <TargetConditionals.h>\n", R"(

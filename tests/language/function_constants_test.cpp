@@ -92,7 +92,7 @@ TEST_F(FunctionConstants, EndlessInitializerIsRefused) {
     int spin() { while (n) {} return 0; }
     constant int never = spin();
     kernel void k(device int* a) { *a = never; })"),
-                       {"never", "too many steps"}));
+                       {"never", "limit of 2000000 steps"}));
 }
 
 } // namespace

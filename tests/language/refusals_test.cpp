@@ -45,18 +45,21 @@ const Refusal statements[] = {
     {"DeviceMethodOnThreadObject", "const S t = s; t.far();", "'const device S'"},
     {"PointerWithoutSpace", "float4* p = &v;", "a pointer needs an address space"},
     {"ReferenceWithoutSpace", "const S& r = s;", "a reference needs an address space"},
+    {"CastWithoutSpace", "*(int*)&v = 1;", "a pointer needs an address space"},
     {"WriteToConstant", "*table = 1;", "read-only"},
     {"DeviceLocal", "device int x;", "cannot be in the device address space"},
     {"StaticLocal", "static int calls;", "must be in the constant address space"},
     {"ComputedStaticLocal", "static const float x = *out;", "needs a constant initializer"},
     {"ImplicitVectorConversion", "int4 w = v;", "cannot initialize"},
-    {"MixedVectors", "v = v + half4(1);", "cannot convert between vector values"},
+    {"MixedVectors", "v = v + half4(1);", "different types ('float4' and 'half4')"},
+    {"SignedAndUnsignedVectors", "int2(1) + uint2(1);", "vectors of different types ('int2' and 'uint2')"},
+    {"VectorAsScalar", "uint(uchar4(1));", "error: cannot convert the vector 'uchar4' to the scalar 'uint'"},
     {"TooFewComponents", "v = float4(v.xy, 1);", "expected 4 elements, have 3"},
     {"CastToAnotherLength", "half4 h = (half4)v.xy;", "expected 4 elements, have 2"},
     {"RepeatedTarget", "v.xx = 1;", "duplicate components"},
     {"ComponentPastTheEnd", "v.xy.z = 1;", "exceeds type"},
     {"PackedComponentPastTheEnd", "packed_float3 p; p.w = 1;", "exceeds type"},
-    {"VectorCondition", "if (v > 0) return;", "bool"},
+    {"VectorCondition", "if (v > 0) return;", "'bool4' is not contextually convertible"},
     {"VectorChoice", "v = v > 0 ? v : -v;", "must be a scalar"},
     {"IncrementOfAValue", "(v + 1)++;", "not assignable"},
     {"HalfTimesBfloat", "*out = 1.0h * 1.0bf;", "'half' and 'bfloat'"},
@@ -64,7 +67,12 @@ const Refusal statements[] = {
     {"Double", "double x;", "'double' is not supported"},
     {"Goto", "goto end; end:;", "'goto' is not supported"},
     {"Assembly", "asm(\"trap;\");", "'asm' is not supported"},
-    {"VariableLengthArray", "float a[int(*out)];", "variable length array"},
+    {"VariableLengthArray", "float a[int(*out)];", "length of an array must be known"},
+    {"Delete", "delete out;", "'delete' is not supported"},
+    {"Printf", "__builtin_printf(\"\");", "'__builtin_printf' is not supported"},
+    {"KernelAsAName", "float kernel[9];", "'kernel' is a reserved word"},
+    {"SpaceAsAName", "for (int thread = 0;;) {}", "'thread' is a reserved word"},
+    {"PositionOfALocal", "uint i [[thread_position_in_grid]];", "belongs on a kernel's argument"},
     {"UnknownMathMode", "#pragma METAL fp math_mode(quick)", "expected math_mode"},
     {"Sampler", "constexpr sampler linear;", "unsupported"},
     {"RayTracing", "raytracing::ray r;", "ray tracing features are unsupported"},
@@ -74,6 +82,10 @@ const Refusal declarations[] = {
     {"MutableGlobal", "int counter;", "must be in the constant address space"},
     {"ThreadgroupGlobal", "threadgroup int counter;", "must be in the constant address space"},
     {"ConstantWithoutValue", "constant int x;", "must be initialized"},
+    {"ResultWithoutSpace", "float* f(thread float* p) { return p; }", "a pointer needs an address space"},
+    {"SecondParameterWithoutSpace", "void f(thread float* a, float& b) {}", "a reference needs an address space"},
+    {"KernelAsAParameter", "void f(constant float* kernel [[buffer(0)]]) {}", "'kernel' is a reserved word"},
+    {"Main", "kernel void main() {}", "cannot be named 'main'"},
     {"KernelResult", "kernel int k() { return 0; }", "must return void"},
     {"PlainArgument", "kernel void k(float x) {}", "must be a pointer or a reference"},
     {"ThreadArgument", "kernel void k(thread float* x) {}", "must be in the device, constant or threadgroup"},
@@ -95,6 +107,10 @@ const Refusal declarations[] = {
     {"TextureAttribute", "kernel void k(texture2d<float> t [[texture(0)]]) {}", "unsupported"},
     {"VertexFunction", "vertex float4 v() { return 0; }", "vertex functions are unsupported"},
     {"FragmentAttribute", "[[fragment]] void f() {}", "unsupported"},
+    {"TextureMethod", "auto f(texture2d<float> t) { return t.read(0); }", "textures are unsupported"},
+    {"StageIn", "struct S { float x; }; kernel void k(S s [[stage_in]]) {}", "[[stage_in]] arguments are unsupported"},
+    {"SamplerInAKernel", "constexpr sampler s; void f(sampler) {} kernel void k() { f(s); }",
+     "samplers are unsupported"},
     {"Tensor", "kernel void k(tensor<device half, dextents<int, 2>> t) {}", "tensors are unsupported"},
 };
 
@@ -108,6 +124,17 @@ TEST_F(Messages, ShowTheUsersTextAndMetalsWords) {
   EXPECT_TRUE(contains(compileError("kernel void k(device half* a) {\n  constant int* b = a;\n}"),
                        {"program_source:2:17: error:", "'constant int *'", "'device half *'",
                         "\n  constant int* b = a;\n                ^"}));
+  EXPECT_TRUE(contains(compileError("void f(int __local_id) { __local_id(); __global_x; }"),
+                       {"'__global_x'", "{ __local_id();"}));
+}
+
+TEST_F(Messages, WarnOfPositionsThatDifferInShape) {
+  NS::Error* error = nullptr;
+  device
+      ->newLibrary(string("kernel void k(uint i [[thread_position_in_grid]], uint2 n [[threads_per_grid]]) {}"),
+                   nullptr, &error)
+      ->release();
+  EXPECT_TRUE(contains(message(error), {":1:57: warning:", "all vectors of one length"}));
 }
 
 } // namespace

@@ -1,0 +1,42 @@
+#include "frontend/describe.hpp"
+
+#include "ir/references.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include <set>
+
+namespace metalloid::frontend {
+namespace {
+
+using namespace llvm;
+
+// The positions of the function constants that an entry reaches.
+std::set<size_t> constantsOf(Function& entry) {
+  std::set<size_t> positions;
+  DenseSet<GlobalValue*> reached;
+  ir::walkReferences(entry, reached, [&](GlobalValue& global) {
+    if (const auto position = ir::constantPosition(global)) positions.insert(*position);
+  });
+  return positions;
+}
+
+} // namespace
+
+void describe(Module& module, ir::Unit& unit) {
+  for (const GlobalValue& global : module.global_values()) {
+    const StringRef name = global.getName();
+    if (name.starts_with("llvm.") || name.starts_with("__metalloid_") || ir::constantPosition(global)) continue;
+    if (global.isDeclaration()) {
+      if (!global.use_empty()) unit.imports.push_back(name.str());
+    } else if (!global.isDiscardableIfUnused()) {
+      unit.exports.push_back(name.str());
+    }
+  }
+  if (unit.constants.empty()) return;
+  for (ir::KernelInfo& kernel : unit.kernels)
+    for (size_t position : constantsOf(*module.getFunction(std::string(ir::entryPrefix) + kernel.name)))
+      kernel.constants.push_back(unit.constants[position]);
+}
+
+} // namespace metalloid::frontend
