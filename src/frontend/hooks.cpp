@@ -333,6 +333,12 @@ HOOK("_ZN5clang7CodeGen12CodeGenTypes23convertTypeForLoadStoreENS_8QualTypeEPN4l
   return real::accessType(types, type, value);
 }
 
+// Clang would widen the bools of a constexpr local twice. Without a constant, it runs the initializer.
+HOOK("_ZN5clang7CodeGen15ConstantEmitter29tryEmitAbstractForInitializerERKNS_7VarDeclE",
+     llvm::Constant*, localValue, CodeGen::ConstantEmitter& emitter, const VarDecl& variable) {
+  return variable.getType()->isExtVectorBoolType() ? nullptr : real::localValue(emitter, variable);
+}
+
 // Clang moves three components as four, but then forgets the fourth when it widens bools to bytes.
 HOOK("_ZNK5clang7CodeGen7ABIInfo26getOptimalVectorMemoryTypeEPN4llvm15FixedVectorTypeERKNS_11LangOptionsE",
      llvm::FixedVectorType*, movedType, const CodeGen::ABIInfo& abi, llvm::FixedVectorType* type,

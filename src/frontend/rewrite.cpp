@@ -140,16 +140,17 @@ private:
 
   StringRef nameAt(size_t ahead) const { return ahead < rest_.size() ? nameOf(rest_[ahead]) : ""; }
 
-  // Whether what follows can be the rest of a function's declaration, as it is after `kernel` or `vertex`.
-  bool isDeclarationNext() const {
-    return (!rest_[0].isAnnotation() && rest_[0].getIdentifierInfo()) || isAt(0, tok::coloncolon) ||
-           (isAttributeStart() && (output_.empty() || !isSigil(output_.back())));
+  // Whether a type can come next, as it does after `kernel` or `vertex`.
+  bool isWordNext() const {
+    return (!rest_[0].isAnnotation() && rest_[0].getIdentifierInfo()) || isAt(0, tok::coloncolon);
   }
 
-  // Whether what follows shows that the last word was meant as a variable's name.
-  bool wasName() const {
-    return isAt(0, tok::period) || (isAt(0, tok::l_square) && !isAttributeStart()) ||
-           (isAt(0, tok::equal) && !isAt(1, tok::kw_default) && !isAt(1, tok::kw_delete));
+  // Whether the tokens around a word that Metal reserves show that it was meant as a variable's name.
+  bool isMisused(StringRef name) const {
+    if (name == "kernel")
+      return !isWordNext() && (!isAttributeStart() || (!output_.empty() && isSigil(output_.back())));
+    return isSpace(name) && (isAt(0, tok::period) || (isAt(0, tok::l_square) && !isAttributeStart()) ||
+                             (isAt(0, tok::equal) && !isAt(1, tok::kw_default) && !isAt(1, tok::kw_delete)));
   }
 
   void emit(std::initializer_list<tok::TokenKind> kinds, SourceLocation where) {
@@ -183,7 +184,7 @@ private:
   void rewriteWord(const Token& token) {
     const StringRef name = token.getIdentifierInfo()->getName();
     const SourceLocation where = token.getLocation();
-    if ((name == "kernel" && !isDeclarationNext()) || (isSpace(name) && wasName())) {
+    if (isMisused(name)) {
       refuse(token, fmt::format("'{}' is a reserved word in Metal, and cannot be a name", name.str()));
     } else if (name == "device") {
       emit("__global", where);
@@ -194,9 +195,9 @@ private:
       emit("__constant", where);
     } else if (name == "kernel") {
       annotate(kernelAttribute, {}, where);
-    } else if ((name == "vertex" || name == "fragment") && isDeclarationNext()) {
+    } else if ((name == "vertex" || name == "fragment") && isWordNext()) {
       markUnsupported(featureOfAttribute(name), where);
-    } else if (!featureOfSpace(name).empty()) {
+    } else if (!featureOfSpace(name).empty() && isWordNext()) {
       markUnsupported(featureOfSpace(name), where);
     } else if (isMetal4Tensor(name)) {
       refuse(token, Unsupported{"Metal 4 tensors"}.message());

@@ -22,6 +22,23 @@ template <class Kind> SmallVector<Kind*> all(Function& function) {
   return found;
 }
 
+// Kernel IR keeps a bool in memory as a byte, and reg2mem as a bit.
+void widenBits(AllocaInst& variable) {
+  Type* bits = variable.getAllocatedType();
+  if (!bits->isIntOrIntVectorTy(1)) return;
+  Type* bytes = bits->getWithNewBitWidth(8);
+  variable.setAllocatedType(bytes);
+  for (User* user : to_vector(variable.users())) {
+    auto* access = cast<Instruction>(user);
+    IRBuilder<> builder(access);
+    if (auto* store = dyn_cast<StoreInst>(access))
+      builder.CreateAlignedStore(builder.CreateZExt(store->getValueOperand(), bytes), &variable, Align(1));
+    else
+      access->replaceAllUsesWith(builder.CreateTrunc(builder.CreateAlignedLoad(bytes, &variable, Align(1)), bits));
+    access->eraseFromParent();
+  }
+}
+
 // Each variable gets one element for each depth. A call or a return notes where to go on, and jumps back to a switch.
 class Stacker {
 public:
@@ -103,6 +120,7 @@ private:
     depth_ = addVariable(builder_.getInt32Ty(), "depth");
     for (AllocaInst* variable : variables) {
       if (variable == result_ || is_contained(parameters_, variable)) continue;
+      widenBits(*variable);
       const uint64_t size = alignTo(*variable->getAllocationSize(function_.getDataLayout()), variable->getAlign());
       AllocaInst* stack = addStack(ArrayType::get(builder_.getInt8Ty(), size), variable->getName());
       stack->setAlignment(variable->getAlign());

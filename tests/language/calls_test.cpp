@@ -88,6 +88,12 @@ TEST_F(Calls, RecursionKeepsPointersToEachLevelAndToBuffers) {
       total = halves[0] + halves[1];
     }
     int depth(int x) { return x == 0 ? 0 : (depth(x - 1) ^ x) + 1; }
+    half3 blend(int x, bool2 flags, float3 v) {
+      if (x == 0) return half3(v);
+      const bool3 small = v < x;
+      const half3 rest = blend(x - 1, !flags, v + 1);
+      return select(rest, rest * 2, small) + half(flags.x);
+    }
     int last(int x) { return x >= 100000 ? x : last(x + 3); })",
                     R"(
     int total, expected = 0;
@@ -95,6 +101,7 @@ TEST_F(Calls, RecursionKeepsPointersToEachLevelAndToBuffers) {
     SAME(total, 210);
     for (int x = 1; x < 64; ++x) expected = (expected ^ x) + 1;
     SAME(depth(n[63]), expected);
+    SAME(blend(n[2], bool2(true), float3(0, 1, 2)), half3(5, 7, 5));
     SAME(last(n[0]), 100002);)"));
 }
 

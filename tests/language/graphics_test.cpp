@@ -25,7 +25,10 @@ const std::string mixed = prelude + R"(
   kernel void trace(raytracing::primitive_acceleration_structure scene) { raytracing::intersector<> i; i.intersect({}, scene); }
   [[intersection(bounding_box)]] bool hit(float3 from [[origin]], ray_data float& t [[payload]]) { return t > from.x; }
   kernel void soften(device float* x) { *x = edge(*x); }
-  kernel void k(device float* x, uint i [[thread_position_in_grid]]) { const float s = x[i]; x[i] = twice(s); })";
+  kernel void k(device float* x, uint vertex [[thread_position_in_grid]]) {
+    const float s = x[vertex];
+    x[vertex] = twice(s);
+  })";
 
 class MixedFile : public Rig {
 protected:

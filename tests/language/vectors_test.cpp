@@ -175,5 +175,12 @@ TEST_F(Vectors, PackedOnesActAsPlainOnes) {
     SAME(float3x3(2) * p, float3(2, 4, 6));)"));
 }
 
+TEST_F(Vectors, OfBoolsMayBeConstexpr) {
+  EXPECT_TRUE(holds(R"(
+    constexpr bool2 large = uint2(1, 2) > 1;
+    CHECK(!large[n[0]] && large[n[1]]);
+    SAME([] { return large; }(), bool2(false, true));)"));
+}
+
 } // namespace
 } // namespace metalloid::test
