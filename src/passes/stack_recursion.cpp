@@ -34,7 +34,7 @@ void widenBits(AllocaInst& variable) {
     if (auto* store = dyn_cast<StoreInst>(access))
       builder.CreateAlignedStore(builder.CreateZExt(store->getValueOperand(), bytes), &variable, Align(1));
     else
-      access->replaceAllUsesWith(builder.CreateTrunc(builder.CreateAlignedLoad(bytes, &variable, Align(1)), bits));
+      access->replaceAllUsesWith(builder.CreateIsNotNull(builder.CreateAlignedLoad(bytes, &variable, Align(1))));
     access->eraseFromParent();
   }
 }
