@@ -7,6 +7,7 @@ extern "C" {
 uint __metalloid_builtin(uint builtin, uint axis);
 void __metalloid_threadgroup_barrier(uint flags);
 void __metalloid_simdgroup_barrier(uint flags);
+void __metalloid_fence(uint flags, uint scope);
 uint __metalloid_ballot(bool vote);
 uint __metalloid_shuffle(uint value, uint lane);
 uint __metalloid_reduce_i32(uint value, uint reduction, uint width);

@@ -1,47 +1,20 @@
 #include "check/cells.hpp"
 
-#include <thread>
-
 namespace metalloid::check {
 
-Stamp& Cells::grow(uint32_t index) {
-  if (layers_ < maxLayers) {
-    stamps_[layers_] = arena_->take(count());
-    ++layers_;
-  }
-  return at(layers_ - 1, index);
+void Cells::setLayers(unsigned layers) {
+  for (; layers_ < layers; ++layers_) stamps_[layers_] = std::make_unique<Stamp[]>(count());
+  while (layers_ > layers) stamps_[--layers_].reset();
 }
 
 void Cells::refine(unsigned shift) {
-  Cells finer(*arena_, bytes_);
+  Cells finer(bytes_);
   finer.shift_ = shift;
-  for (unsigned layer = 0; layer < layers_; ++layer) {
-    finer.grow(0);
-    for (size_t index = 0; index < finer.count(); ++index) finer.at(layer, index) = at(layer, indexOf(index << shift));
-  }
-  *this = finer;
-}
-
-void DeviceShadow::Page::wait() {
-  for (unsigned tries = 0; isLocked_.load(std::memory_order_relaxed) || isLocked_.exchange(true); ++tries)
-    if (tries > 1000) std::this_thread::yield();
-}
-
-void DeviceShadow::Cursor::turnTo(uint64_t address) {
-  leave();
-  const uint64_t number = address / regionSize;
-  auto& [known, region] = recent_[number % recent_.size()];
-  if (!region || known != number) {
-    const std::lock_guard lock(shadow_.mutex_);
-    const auto [entry, isNew] = shadow_.regions_.try_emplace(number);
-    region = &entry->second;
-    if (isNew)
-      for (Page& page : *region) page.cells = Cells(shadow_.arena_, pageSize);
-    known = number;
-  }
-  pageNumber_ = address / pageSize;
-  page_ = &(*region)[pageNumber_ % pagesInARegion];
-  page_->lock();
+  finer.setLayers(layers_);
+  for (unsigned layer = 0; layer < layers_; ++layer)
+    for (uint32_t index = 0; index < finer.count(); ++index)
+      finer.stamps_[layer][index] = stamps_[layer][indexOf(index << shift)];
+  *this = std::move(finer);
 }
 
 } // namespace metalloid::check

@@ -1,96 +1,76 @@
 // Shadow memory: the stamps of the accesses that a later one may yet race with.
 #pragma once
 
-#include "check/arena.hpp"
+#include "check/stamp.hpp"
 
 #include <array>
-#include <atomic>
-#include <map>
 #include <memory>
-#include <mutex>
 
 namespace metalloid::check {
 
-// A cell for each granule of a stretch of memory. Granules are as large as the accesses so far allow, and cells have
-// as many layers as the fullest has needed, so most memory costs one stamp for each element.
+// The stamps of one granule of memory.
+class Cell {
+public:
+  static constexpr unsigned capacity = 4;
+
+  // In a full cell it takes the last place.
+  Stamp& add(Stamp stamp) { return stamps_[size_ < capacity ? size_++ : capacity - 1] = stamp; }
+
+  unsigned size() const { return size_; }
+  Stamp* begin() { return stamps_.data(); }
+  Stamp* end() { return begin() + size_; }
+  const Stamp* begin() const { return stamps_.data(); }
+  const Stamp* end() const { return begin() + size_; }
+  // Those past the end are 0.
+  Stamp operator[](unsigned index) const { return stamps_[index]; }
+
+private:
+  std::array<Stamp, capacity> stamps_{};
+  unsigned size_ = 0;
+};
+
+// A cell for each granule of a stretch of memory. Granules are as large as the accesses so far allow, and there are
+// only as many layers as have been asked for, so most memory costs one stamp for each element.
 class Cells {
 public:
-  static constexpr unsigned maxLayers = 4;
+  explicit Cells(uint32_t bytes = 0) : bytes_(bytes) {}
 
-  Cells() = default;
-  Cells(Arena& arena, uint32_t bytes) : arena_(&arena), bytes_(bytes) {}
-
-  // Makes granules small enough that one starts at every offset which is a multiple of this one's lowest bit.
-  void align(uint32_t offset) {
-    if (offset & (granule() - 1)) refine(std::countr_zero(offset));
+  // Makes granules small enough that one starts at every offset which is a multiple of this one's lowest bit. Returns
+  // whether they were not.
+  bool align(uint32_t offset) {
+    if ((offset & (granule() - 1)) == 0) return false;
+    refine(std::countr_zero(offset));
+    return true;
   }
 
   uint32_t granule() const { return 1U << shift_; }
+  uint32_t count() const { return (bytes_ + granule() - 1) >> shift_; }
   uint32_t indexOf(uint32_t offset) const { return offset >> shift_; }
-  unsigned layers() const { return layers_; }
-  Stamp& at(unsigned layer, uint32_t index) { return stamps_[layer][index]; }
 
-  // The cell's place in a new layer, or in the last if there can be no more.
-  Stamp& grow(uint32_t index);
+  unsigned layers() const { return layers_; }
+  // New layers hold zeros.
+  void setLayers(unsigned layers);
+  Stamp* layer(unsigned index) { return stamps_[index].get(); }
+
+  // The stamps of a granule that pass the test, which 0 must not.
+  template <class Test> Cell load(uint32_t index, Test isLive) const {
+    Cell cell;
+    for (unsigned layer = 0; layer < layers_; ++layer)
+      if (isLive(stamps_[layer][index])) cell.add(stamps_[layer][index]);
+    return cell;
+  }
+
+  // Keeps as many of its first stamps as there are layers.
+  void store(uint32_t index, const Cell& cell) {
+    for (unsigned layer = 0; layer < layers_; ++layer) stamps_[layer][index] = cell[layer];
+  }
 
 private:
   void refine(unsigned shift);
-  size_t count() const { return (bytes_ + granule() - 1) >> shift_; }
 
-  Arena* arena_ = nullptr;
-  std::array<Stamp*, maxLayers> stamps_{};
-  uint32_t bytes_ = 0;
+  std::array<std::unique_ptr<Stamp[]>, Cell::capacity> stamps_;
+  uint32_t bytes_;
   uint8_t shift_ = 4, layers_ = 0;
-};
-
-// The cells of device memory, by address, so that buffers which overlap share them. Safe to share between threads.
-class DeviceShadow {
-public:
-  static constexpr uint32_t pageSize = 4096, pagesInARegion = 256, regionSize = pageSize * pagesInARegion;
-
-  class Page {
-  public:
-    void lock() {
-      if (isLocked_.exchange(true, std::memory_order_acquire)) wait();
-    }
-    void unlock() { isLocked_.store(false, std::memory_order_release); }
-
-    Cells cells;
-
-  private:
-    void wait();
-
-    std::atomic<bool> isLocked_ = false;
-  };
-
-  using Region = std::array<Page, pagesInARegion>;
-
-  // One thread's way to the pages, which holds the lock of one at a time.
-  class Cursor {
-  public:
-    explicit Cursor(DeviceShadow& shadow) : shadow_(shadow) {}
-
-    Cells& enter(uint64_t address) {
-      if (!page_ || address / pageSize != pageNumber_) turnTo(address);
-      return page_->cells;
-    }
-    void leave() {
-      if (page_) std::exchange(page_, nullptr)->unlock();
-    }
-
-  private:
-    void turnTo(uint64_t address);
-
-    DeviceShadow& shadow_;
-    Page* page_ = nullptr;
-    uint64_t pageNumber_ = 0;
-    std::array<std::pair<uint64_t, Region*>, 64> recent_{};
-  };
-
-private:
-  Arena arena_;
-  std::mutex mutex_;
-  std::map<uint64_t, Region> regions_;
 };
 
 } // namespace metalloid::check

@@ -5,13 +5,43 @@
 namespace metalloid::check {
 namespace {
 
-constexpr const char* kindNames[] = {"data race",      "out of bounds", "uninitialized", "divergent barrier",
-                                     "unbound buffer", "lockstep",      "barrier flags", "partial barrier",
-                                     "inactive lane",  "same value",    "dropped read"};
+constexpr const char* betweenDispatches =
+    "call memoryBarrier on this buffer between the dispatches, or use a serial encoder";
 
-constexpr const char* actionNames[] = {
-    "read",     "written",           "read atomically", "written atomically",  "reached", "reached", "fenced",
-    "shuffled", "the value is used", "started",         "an address is loaded"};
+const char* nameOf(Kind kind) {
+  switch (kind) {
+  case Kind::DataRace:
+  case Kind::IndirectRace: return "data race";
+  case Kind::OutOfBounds: return "out of bounds";
+  case Kind::Uninitialized: return "uninitialized";
+  case Kind::DivergentBarrier: return "divergent barrier";
+  case Kind::UnboundBuffer: return "unbound buffer";
+  case Kind::Lockstep: return "lockstep";
+  case Kind::BarrierFlags: return "barrier flags";
+  case Kind::PartialBarrier: return "partial barrier";
+  case Kind::InactiveLane: return "inactive lane";
+  case Kind::SameValue: return "same value";
+  case Kind::DroppedRead: return "dropped read";
+  case Kind::BarrierScope: return "barrier scope";
+  case Kind::AtomicOrder: return "atomic order";
+  }
+}
+
+const char* wordsFor(Action action) {
+  switch (action) {
+  case Action::Read: return "read";
+  case Action::Write: return "written";
+  case Action::Poll:
+  case Action::Snapshot: return "read atomically";
+  case Action::Reset: return "written atomically";
+  case Action::Tally:
+  case Action::Ticket:
+  case Action::Exchange: return "updated atomically";
+  case Action::Shuffle: return "shuffled";
+  case Action::Use: return "the value is used";
+  default: return "reached";
+  }
+}
 
 std::vector<Frame> callsAt(const Sites& sites, uint32_t site) {
   std::vector<Frame> calls;
@@ -30,10 +60,10 @@ public:
 
   Report run() {
     report_ = {.isError = !isWarning(finding_.kind) || subject_.isStrict,
-               .kind = kindNames[size_t(finding_.kind)],
+               .kind = nameOf(finding_.kind),
                .kernel = subject_.kernel().name,
                .count = finding_.count};
-    if (finding_.object) nameElement(*finding_.object);
+    if (finding_.object) nameElement(subject_, *finding_.object, finding_.offset);
     for (const Stamp stamp : {finding_.first, finding_.second})
       if (stamp != 0) report_.steps.push_back(stepOf(stamp));
     explain();
@@ -50,15 +80,14 @@ private:
     ir::Extent size{};
     for (size_t axis = 0; axis < 3; ++axis)
       size[axis] = std::min(launch.groupSize[axis], launch.threads[axis] - group[axis] * launch.groupSize[axis]);
-    return {actionNames[size_t(subject.sites().sites[site].action)], subject.kernel().name,
-            positionOf(threadOf(stamp), size), group, callsAt(subject.sites(), site)};
+    return {wordsFor(subject.sites().sites[site].action), subject.kernel().name, positionOf(threadOf(stamp), size),
+            group, callsAt(subject.sites(), site)};
   }
 
-  void nameElement(uint32_t number) {
-    const std::vector<Object>& objects = subject_.sites().objects;
-    object_ = number < objects.size() ? objects[number] : Object{"a declared resource", Space::Device};
+  void nameElement(const Subject& subject, uint32_t number, int64_t rest) {
+    const std::vector<Object>& objects = subject.sites().objects;
+    object_ = number < objects.size() ? objects[number] : Object{"a buffer reached by its address", Space::Device};
     report_.variable = report_.element = object_.name;
-    int64_t rest = finding_.offset;
     for (const int64_t stride : object_.strides) {
       if (stride == 0) break;
       const int64_t index = rest / stride - (rest % stride < 0);
@@ -70,7 +99,7 @@ private:
     place_ = hasName ? "'" + report_.element + "'" : object_.name;
     if (number == unknownObject)
       place_ += fmt::format(" at {:#x}", rest);
-    else if (rest != 0)
+    else if (rest != 0 || number >= objects.size())
       place_ = fmt::format("byte {} of {}", rest, place_);
   }
 
@@ -89,26 +118,72 @@ private:
     const uint64_t size = bounds.size - bounds.before, stride = object_.strides.empty() ? 0 : object_.strides[0];
     const bool isWhole = stride != 0 && size % stride == 0;
     const uint64_t count = isWhole ? size / stride : size;
-    return fmt::format("{} is outside {}, which has {} {}{}{}", place_, quotedVariable_, count,
-                       isWhole ? "element" : "byte", count == 1 ? "" : "s", bounds.before ? " after its offset" : "");
+    const bool isNamed = *finding_.object < subject_.sites().objects.size();
+    return fmt::format("{} is outside {}, which has {} {}{}{}", place_, isNamed ? quotedVariable_ : "that buffer",
+                       count, isWhole ? "element" : "byte", count == 1 ? "" : "s",
+                       bounds.before ? " after its offset" : "");
+  }
+
+  // Who made two accesses that nothing orders, and what would order them.
+  std::pair<const char*, std::string> partiesAndRemedy() const {
+    const Stamp first = finding_.first, second = finding_.second;
+    if (dispatchOf(first) != dispatchOf(second)) return {"two dispatches of a concurrent encoder", betweenDispatches};
+    const bool hasFences = scene_.handovers.byFences[0].has_value();
+    const auto orFences = [&](const char* scope) {
+      return hasFences ? fmt::format(". A handover through an atomic needs a fence on each side, with {} and {}",
+                                     flag(), scope)
+                       : "";
+    };
+    if (layout_.groupOf(first) == layout_.groupOf(second))
+      return {"two SIMD-groups", fmt::format("put threadgroup_barrier({}) between the two accesses{}", flag(),
+                                             orFences("at least thread_scope_threadgroup"))};
+    return {"two threadgroups", fmt::format("no barrier orders threadgroups: {}split the work into two dispatches{}",
+                                            finding_.kind == Kind::DataRace
+                                                ? "give each its own elements, use atomics for both accesses, or "
+                                                : "",
+                                            orFences("thread_scope_device"))};
   }
 
   void explainRace() {
     const Stamp first = finding_.first, second = finding_.second;
-    const auto unordered = [&](const char* who) { return fmt::format("{} access {} in no fixed order", who, place_); };
-    if (dispatchOf(first) != dispatchOf(second))
-      say(unordered("two dispatches of a concurrent encoder"),
-          "call memoryBarrier between the dispatches, or use a serial encoder");
-    else if (layout_.groupOf(first) != layout_.groupOf(second))
-      say(unordered("two threadgroups"), "no barrier orders threadgroups: give each its own elements, use atomics for "
-                                         "both accesses, or split the work into two dispatches");
-    else if (simdgroupOf(first) != simdgroupOf(second))
-      say(unordered("two SIMD-groups"), fmt::format("put threadgroup_barrier({}) between the two accesses", flag()));
+    if (first >> layout_.groupShift == second >> layout_.groupShift && simdgroupOf(first) == simdgroupOf(second))
+      return say(fmt::format("two lanes store different values to {} at once", place_),
+                 "let one lane store, or combine the values with a SIMD function or an atomic");
+    const auto [parties, remedy] = partiesAndRemedy();
+    say(fmt::format("{} access {} in no fixed order", parties, place_), remedy);
+    if (isAtomic(actionOf(first)) != isAtomic(actionOf(second))) report_.message += ", and only one access is atomic";
+  }
+
+  void explainAtomicOrder() {
+    const bool isReset = actionOf(finding_.first) == Action::Reset || actionOf(finding_.second) == Action::Reset;
+    const auto [parties, remedy] = partiesAndRemedy();
+    say(fmt::format("{} update and {} {} in no fixed order, so {}", parties, isReset ? "overwrite" : "read", place_,
+                    isReset ? "an update may be lost" : "the value read may lack an update"),
+        remedy);
+  }
+
+  void explainIndirectRace() {
+    const Subject& writer = scene_.window.subjects[dispatchOf(finding_.first)];
+    const uint64_t address = finding_.offset;
+    const auto bindings = writer.launch.bindings;
+    const auto binding =
+        std::ranges::find_if(bindings, [&](const ir::Binding& each) { return address - each.address < each.length; });
+    if (binding == bindings.end())
+      nameElement(writer, unknownObject, finding_.offset);
     else
-      say(fmt::format("two lanes store different values to {} at once", place_),
-          "let one lane store, or combine the values with a SIMD function or an atomic");
-    if ((actionOf(first) >= Action::AtomicRead) != (actionOf(second) >= Action::AtomicRead))
-      report_.message += ", and only one access is atomic";
+      nameElement(writer, firstArgumentObject + (binding - bindings.begin()), address - binding->address);
+    say(fmt::format("an indirect dispatch reads its grid from {}, which an earlier dispatch of the concurrent encoder "
+                    "may not have written yet",
+                    place_),
+        betweenDispatches);
+  }
+
+  void explainUnbound() {
+    const ir::Argument& argument = subject_.kernel().arguments[*finding_.object - firstArgumentObject];
+    const bool isBuffer = argument.kind != ir::ArgumentKind::Threadgroup;
+    say(fmt::format("no {} is bound to {}", isBuffer ? "buffer" : "threadgroup memory", quotedVariable_),
+        fmt::format("call {} for index {}", isBuffer ? "setBuffer or setBytes" : "setThreadgroupMemoryLength",
+                    argument.index));
   }
 
   void noteUse() {
@@ -131,10 +206,8 @@ private:
     case Kind::DivergentBarrier:
       return say("SIMD-groups of one threadgroup wait at different barriers",
                  "move the barrier out of the branch, so that all threads reach the same one");
-    case Kind::UnboundBuffer:
-      return say(fmt::format("no buffer is bound to {}", quotedVariable_),
-                 fmt::format("call setBuffer or setBytes for index {}",
-                             subject_.kernel().arguments[*finding_.object - firstArgumentObject].index));
+    case Kind::UnboundBuffer: return explainUnbound();
+    case Kind::IndirectRace: return explainIndirectRace();
     case Kind::Lockstep:
       return say(fmt::format("only lockstep orders the accesses of two lanes to {}", place_),
                  fmt::format("put simdgroup_barrier({}) between the two accesses", flag()));
@@ -154,6 +227,11 @@ private:
     case Kind::SameValue:
       return say(fmt::format("several threads store the same value to {}", place_),
                  "let one thread store, or use atomic_store_explicit");
+    case Kind::BarrierScope:
+      return say(fmt::format("two threadgroups hand over {} with a barrier in place of a fence", place_),
+                 "a barrier orders memory for its own threadgroup only: put atomic_thread_fence(mem_flags::mem_device, "
+                 "memory_order_seq_cst) before the atomic that signals, and after the one that reads the signal");
+    case Kind::AtomicOrder: return explainAtomicOrder();
     case Kind::DroppedRead:
       return say(extent() + ", but the value is dropped", "test or clamp the index before the read");
     }

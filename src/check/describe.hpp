@@ -1,7 +1,8 @@
 #pragma once
 
+#include "check/findings.hpp"
 #include "check/report.hpp"
-#include "check/watcher.hpp"
+#include "check/scene.hpp"
 
 namespace metalloid::check {
 

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <vector>
 
 namespace metalloid::check {
 
@@ -14,6 +15,7 @@ enum class Kind : uint8_t {
   Uninitialized,
   DivergentBarrier,
   UnboundBuffer,
+  IndirectRace, // between a store and the reading of a grid at the address in `offset`
   // Warnings.
   Lockstep,
   BarrierFlags,
@@ -21,6 +23,8 @@ enum class Kind : uint8_t {
   InactiveLane,
   SameValue,
   DroppedRead,
+  BarrierScope,
+  AtomicOrder,
 };
 
 constexpr bool isWarning(Kind kind) { return kind >= Kind::Lockstep; }

@@ -12,16 +12,16 @@ void merge(Knowledge& into, const Knowledge& more) {
   }
 }
 
-void Handovers::give(Location location, uint64_t group, const Fence& fence) {
+void Handovers::give(Location location, uint64_t group, const std::shared_ptr<const Fence>& fence) {
   const std::lock_guard lock(mutex_);
   std::vector<Given>& given = byGroup_[group];
-  // A thread that spins on a lock has nothing new to give.
-  if (!given.empty() && given.back().location == location && given.back().simdgroup == fence.simdgroup &&
-      given.back().ownBefore == fence.ownBefore)
+  // A thread that spins on a lock has nothing new to give, in either of its scopes.
+  if (std::any_of(given.end() - std::min<ptrdiff_t>(std::ssize(given), 2), given.end(),
+                  [&](const Given& each) { return each.location == location && each.fence == fence; }))
     return;
   Knowledge& offered = offered_[location];
-  merge(offered, fence.knowledge);
-  given.push_back({location, offered[location]++, fence.simdgroup, fence.ownBefore, fence.groupBefore});
+  merge(offered, fence->knowledge);
+  given.push_back({location, offered[location]++, fence});
 }
 
 void Handovers::take(Location location, Knowledge& knowledge) const {
@@ -35,7 +35,7 @@ bool Handovers::covers(const Knowledge& knowledge, uint64_t group, Stamp stamp) 
   return found != byGroup_.end() && std::any_of(found->second.rbegin(), found->second.rend(), [&](const Given& given) {
            const auto known = knowledge.find(given.location);
            return known != knowledge.end() && given.number < known->second &&
-                  stamp < (given.simdgroup == simdgroupOf(stamp) ? given.ownBefore : given.groupBefore);
+                  stamp < given.fence->before[simdgroupOf(stamp)];
          });
 }
 

@@ -4,13 +4,15 @@
 
 #include "check/stamp.hpp"
 
+#include <array>
 #include <map>
+#include <memory>
 #include <shared_mutex>
 #include <vector>
 
 namespace metalloid::check {
 
-// An atomic's address, and for threadgroup memory, the first stamp of its threadgroup.
+// An atomic's address, and the threads among which it hands over: the first stamp of their threadgroup, or 0 for all.
 using Location = std::pair<uint64_t, Stamp>;
 
 // For each atomic, how many of the handovers through it a thread has taken.
@@ -20,16 +22,14 @@ void merge(Knowledge& into, const Knowledge& more);
 
 // What a fence covers.
 struct Fence {
-  uint32_t simdgroup = 0;
-  Stamp ownBefore = 0;   // its SIMD-group's accesses below this; 0 if there has been no fence
-  Stamp groupBefore = 0; // those of the whole threadgroup
+  std::array<Stamp, ir::maxSimdgroups> before{}; // the accesses of each SIMD-group with lower stamps
   Knowledge knowledge;
 };
 
-// The handovers of one dispatch. Safe to share between threads.
+// The handovers of one dispatch, for one kind of memory. Safe to share between threads.
 class Handovers {
 public:
-  void give(Location location, uint64_t group, const Fence& fence);
+  void give(Location location, uint64_t group, const std::shared_ptr<const Fence>& fence);
   void take(Location location, Knowledge& knowledge) const;
   bool covers(const Knowledge& knowledge, uint64_t group, Stamp stamp) const;
 
@@ -37,8 +37,7 @@ private:
   struct Given {
     Location location;
     size_t number;
-    uint32_t simdgroup;
-    Stamp ownBefore, groupBefore;
+    std::shared_ptr<const Fence> fence;
   };
 
   mutable std::shared_mutex mutex_;

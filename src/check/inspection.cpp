@@ -2,6 +2,7 @@
 
 #include "check/describe.hpp"
 #include "check/journal.hpp"
+#include "check/watcher.hpp"
 #include "engine/failure.hpp"
 #include "support/spread.hpp"
 
@@ -13,7 +14,13 @@ namespace {
 // As many as there are cores at work.
 class Watchers {
 public:
-  Watchers(Scene& scene, const engine::GroupRunner& runner) : scene_(scene), runner_(runner) {}
+  Watchers(Scene& scene, const engine::GroupRunner& runner)
+      : scene_(scene), runner_(runner), findings_(scene.window.layouts) {
+    const Range grid = scene.subject.indirectGrid;
+    for (uint64_t address = grid.begin; address < grid.end; address += sizeof(uint32_t))
+      if (const Stamp writer = scene.window.shadow.writerOf(address))
+        findings_.add({.kind = Kind::IndirectRace, .first = writer, .offset = int64_t(address)});
+  }
 
   void watch(const ir::Launch& launch, Range groups) {
     std::unique_lock lock(mutex_);
@@ -26,17 +33,18 @@ public:
     idle_.push_back(watcher);
   }
 
-  Reports reports() const {
-    Findings findings(scene_.window.layouts);
-    for (const Watcher& watcher : all_) findings.merge(watcher.findings());
+  // It is called once.
+  Reports reports() {
+    for (const Watcher& watcher : all_) findings_.merge(watcher.findings());
     Reports reports;
-    for (const Finding& finding : findings.list()) reports.add(describe(finding, scene_));
+    for (const Finding& finding : findings_.list()) reports.add(describe(finding, scene_));
     return reports;
   }
 
 private:
   Scene& scene_;
   const engine::GroupRunner& runner_;
+  Findings findings_;
   std::mutex mutex_;
   std::deque<Watcher> all_;
   std::vector<Watcher*> idle_;
@@ -72,6 +80,9 @@ public:
     const std::shared_ptr<Window> window = std::move(window_);
     Subject& subject = window->subjects[dispatch_];
     subject.launch = launch;
+    // An indirect dispatch with no threadgroups never runs, but the barriers before it count.
+    for (size_t index = window->layouts.size(); index <= dispatch_; ++index)
+      for (const Range addresses : window->subjects[index].ordered) window->shadow.forget(addresses);
     window->layouts.resize(dispatch_);
     if (!window->layouts.emplace_back(groups, subject.sites().sites.size()).isPossible())
       fail("kernel '{}' has {} threadgroups, which are too many to check", subject.kernel().name, groups);
@@ -105,6 +116,7 @@ private:
 
 std::shared_ptr<engine::Supervisor> Inspector::supervise(Subject subject) {
   if (!window_ || window_->subjects.size() == maxDispatches) window_ = std::make_shared<Window>();
+  subject.ordered = std::exchange(ordered_, {});
   window_->subjects.push_back(std::move(subject));
   return std::make_shared<Inspection>(window_, window_->subjects.size() - 1);
 }

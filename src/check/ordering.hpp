@@ -1,30 +1,44 @@
 // Which earlier accesses are ordered before those that a running threadgroup makes now.
 #pragma once
 
-#include "check/handovers.hpp"
+#include "check/fences.hpp"
 
-#include <array>
-#include <set>
+#include <optional>
+#include <utility>
 
 namespace metalloid::check {
 
 enum class Order {
-  Specified, // one thread made both, or a barrier or a fence lies between
+  Specified, // one thread made both, or a barrier or fences lie between
   Unflagged, // a barrier lies between, whose flags leave this memory out
+  Unfenced,  // an atomic hands over between two threadgroups, with a barrier in place of a fence
   Lockstep,  // lanes of one SIMD-group made both
   None,
 };
 
+// The bit of mem_flags for a shared Space.
+constexpr uint32_t flagOf(Space space) { return 1U << unsigned(space); }
+
+// The handovers of a dispatch. Each is absent if the kernel can make none.
+struct AllHandovers {
+  explicit AllHandovers(const Sites& sites);
+
+  std::array<std::optional<Handovers>, 2> byFences; // for each shared Space
+  std::optional<Handovers> byBarriers;              // of device memory, with barriers that count as fences too
+};
+
 class Ordering {
 public:
-  // `handovers` is null if the kernel can make none.
-  Ordering(const StampLayout& layout, Handovers* handovers) : layout_(layout), handovers_(handovers) {}
+  Ordering(const StampLayout& layout, AllHandovers& handovers);
+  Ordering(const Ordering&) = delete;
 
   void begin(uint32_t dispatch, uint64_t group);
 
   // The threadgroup's clock, as a stamp whose lower fields are 0.
   Stamp now() const { return now_; }
   bool isSameTime(Stamp a, Stamp b) const { return (a ^ b) >> layout_.clockShift == 0; }
+  // Whether an access was this threadgroup's.
+  bool isOwn(Stamp stamp) const { return stamp - start_ < end_ - start_; }
 
   // Whether an access to threadgroup memory was this threadgroup's, with no barrier for that memory since.
   bool isRecent(Stamp stamp) const {
@@ -33,11 +47,14 @@ public:
   }
 
   Order between(Stamp earlier, Stamp current, Space space) const {
+    if (!isOwn(earlier)) {
+      if (isCovered(byFences_[size_t(space)], earlier, current)) return Order::Specified;
+      return isCovered(byBarriers_, earlier, current) ? Order::Unfenced : Order::None;
+    }
     const Stamp difference = earlier ^ current;
-    if (difference >> layout_.groupShift != 0) return isHandedOver(earlier, current) ? Order::Specified : Order::None;
-    const Barriers& own = simdgroupOf(difference) == 0 ? simdgroups_[simdgroupOf(current)] : group_;
+    const LastBarriers& own = simdgroupOf(difference) == 0 ? simdgroups_[simdgroupOf(current)] : group_;
     if (threadOf(difference) == 0 || earlier < std::max(group_.flagged[size_t(space)], own.flagged[size_t(space)]) ||
-        isHandedOver(earlier, current))
+        isCovered(byFences_[size_t(space)], earlier, current))
       return Order::Specified;
     if (earlier < std::max(group_.any, own.any)) return Order::Unflagged;
     return &own == &group_ ? Order::None : Order::Lockstep;
@@ -53,46 +70,56 @@ public:
   // The site of the barrier that makes two accesses `Unflagged`.
   uint32_t barrierBetween(Stamp earlier, Stamp current) const;
 
-  void passThreadgroupBarrier(uint32_t site, uint32_t flags);
-  void passSimdgroupBarrier(uint32_t simdgroup, uint32_t site, uint32_t flags);
-  void passFence(uint32_t simdgroup);
-  void passAtomic(const Access& access);
+  // Whether an atomic in threadgroup memory may order other accesses.
+  bool hasFences() const { return byFences_[0].has_value(); }
 
-  static constexpr uint32_t deviceFlag = 1, threadgroupFlag = 2;
+  // `flags` are mem_flags, and `scope` is a thread_scope.
+  void passThreadgroupBarrier(uint32_t site, uint32_t flags) {
+    group_.pass(tick(), site, flags);
+    if (!allFences_.empty()) shareFences(flags);
+  }
+  void passSimdgroupBarrier(uint32_t simdgroup, uint32_t site, uint32_t flags);
+  void passFence(uint32_t simdgroup, uint32_t site, uint32_t flags, uint32_t scope);
+  void passAtomic(const Access& access) {
+    if (access.site.space == Space::Threadgroup && !hasFences()) return;
+    for (Fences* fences : allFences_) fences->passAtomic(access);
+  }
 
 private:
   // Accesses with stamps below these lie before the last barrier of the kind.
-  struct Barriers {
+  struct LastBarriers {
     std::array<Stamp, 2> flagged{}; // for each shared Space
     Stamp any = 0;
     uint32_t site = 0;
 
-    void pass(Stamp bound, uint32_t barrier, uint32_t flags);
+    void pass(Stamp bound, uint32_t barrier, uint32_t flags) {
+      for (const Space space : {Space::Device, Space::Threadgroup})
+        if (flags & flagOf(space)) flagged[size_t(space)] = bound;
+      any = bound;
+      site = barrier;
+    }
   };
 
-  struct Fences {
-    Fence last;
-    Knowledge knowledge;
-    std::set<Location> read; // since the last
-  };
-
-  bool isHandedOver(Stamp earlier, Stamp current) const {
-    return !fences_.empty() && consultHandovers(earlier, current);
+  static bool isCovered(const std::optional<Fences>& fences, Stamp earlier, Stamp current) {
+    return fences && fences->covers(earlier, current);
   }
-  bool consultHandovers(Stamp earlier, Stamp current) const;
-  Stamp tick();
-  Fences& fencesOf(uint32_t simdgroup);
-  void takeHandovers(Fences& fences) const;
 
-  static constexpr unsigned maxSimdgroups = ir::maxThreadsPerThreadgroup / ir::simdWidth;
+  // Returns a bound on the stamps so far. Once the clock has run out, that covers later ones too, and races are missed.
+  Stamp tick() {
+    const Stamp next = now_ + (Stamp(1) << layout_.clockShift);
+    if (next < end_) now_ = next;
+    return next;
+  }
+  void shareFences(uint32_t flags);
 
   const StampLayout layout_;
-  Handovers* const handovers_;
   Stamp start_ = 0, now_ = 0, end_ = 0;
-  Barriers group_;
-  std::array<Barriers, maxSimdgroups> simdgroups_;
+  LastBarriers group_;
+  std::array<LastBarriers, ir::maxSimdgroups> simdgroups_;
   bool hasSimdgroupBarriers_ = false;
-  std::vector<Fences> fences_; // of each SIMD-group, once any has need
+  std::array<std::optional<Fences>, 2> byFences_;
+  std::optional<Fences> byBarriers_;
+  std::vector<Fences*> allFences_;
 };
 
 } // namespace metalloid::check

@@ -1,80 +1,71 @@
-// Threadgroups mostly repeat one another's accesses to threadgroup memory. So each sequence of them from a barrier on
-// that proved free of races is kept, in a tree, and needs no second proof.
+// Threadgroups mostly repeat one another's accesses to threadgroup memory. So each sequence of such accesses and of
+// arrivals that led from one barrier to the next with nothing to report is kept, and needs no second proof. The routes
+// that start with the same bytes written make a tree, whose steps are the cues that the kernel follows by itself.
 #pragma once
 
-#include "check/stamp.hpp"
+#include "check/barriers.hpp"
+#include "ir/observer.hpp"
 
-#include <array>
-#include <cstring>
 #include <deque>
+#include <string>
+#include <vector>
 
 namespace metalloid::check {
 
 class Routes {
 public:
-  struct Step {
+  struct Step : ir::Cue {
+    uint32_t object = 0;
+    Gathering gathering; // as the step leaves it
     Step *previous = nullptr, *firstNext = nullptr, *sibling = nullptr;
-    Step* expected = nullptr; // what followed it last time, perhaps after a barrier
-    const Site* site = nullptr;
-    Stamp stamp = 0; // from the time of the barrier
-    uint32_t lanes = 0, object = 0, run = 0;
+    Step* beyond = nullptr;               // the root that it led to, if the barrier was released after it
+    const std::string* written = nullptr; // of a root
     uint32_t nextCount = 0;
-    std::array<int64_t, ir::simdWidth> offsets{};
 
-    bool matches(const Access& access) const {
-      return site == &access.site && threadOf(stamp) == threadOf(access.stamp) && lanes == access.lanes &&
-             object == access.object && std::memcmp(offsets.data(), access.offsets, sizeof offsets) == 0;
-    }
+    uint32_t site() const { return key / ir::maxSimdgroups; }
+    uint32_t simdgroup() const { return key % ir::maxSimdgroups; }
   };
 
-  Routes() = default;
+  // `last` is the Observer's.
+  explicit Routes(const ir::Cue*& last);
   Routes(const Routes&) = delete;
 
-  // At a barrier.
-  void restart() {
-    here_ = &start_;
-    isFollowing_ = true;
+  // While a threadgroup follows a route, nothing else keeps track of its threadgroup memory or its arrivals.
+  bool isFollowing() const { return last_ != &nowhere_; }
+  const Step& here() const { return *static_cast<const Step*>(last_); }
+
+  // The root of the routes that start with these bytes written, or null if there are too many roots.
+  Step* rootFor(const std::string& written);
+
+  // At a barrier, or as a threadgroup starts. With a null root, the threadgroup is on its own until the next.
+  void enter(Step* root);
+  // The same where the route that was followed to this barrier is known to go on. Returns whether it is.
+  bool cross() {
+    const Step* root = here().beyond;
+    if (root) last_ = root;
+    return root != nullptr;
+  }
+  // Before `enter` at a barrier: the route that was just taken leads to this root.
+  void link(Step* root) {
+    if (end_) end_->beyond = root;
   }
 
-  // Null unless a known route goes on with this access.
-  const Step* follow(const Access& access) {
-    if (!isFollowing_) return nullptr;
-    Step* next = last_->expected;
-    if (!next || next->previous != here_ || !next->matches(access)) {
-      for (next = here_->firstNext; next && !next->matches(access);) next = next->sibling;
-      if (!next) return nullptr;
-      last_->expected = next;
-    }
-    return here_ = last_ = next;
-  }
+  // Whether a known route goes on with this event.
+  bool follow(const ir::Cue& event, uint32_t object);
 
-  // Stops following until the next barrier, and returns the steps that were followed, the last first.
-  std::vector<const Step*> leave() {
-    std::vector<const Step*> steps;
-    if (std::exchange(isFollowing_, false))
-      for (const Step* step = here_; step != &start_; step = step->previous) steps.push_back(step);
-    return steps;
-  }
+  // Stops following, and returns the root and the steps from there.
+  std::vector<const Step*> leave();
 
-  // After `leave`, one of these follows each access: it was free of races, or the route is not worth keeping.
-  void extend(const Access& access, Stamp now) {
-    if (!here_ || here_->nextCount == maxBranches || steps_.size() == maxSteps) return forget();
-    Step& step = steps_.emplace_back(Step{here_, nullptr, here_->firstNext, nullptr, &access.site, access.stamp - now,
-                                          access.lanes, access.object, runOf(access)});
-    std::copy_n(access.offsets, ir::simdWidth, step.offsets.begin());
-    ++here_->nextCount;
-    here_->firstNext = last_->expected = &step;
-    here_ = last_ = &step;
-  }
-  void forget() { here_ = nullptr; }
+  // After `leave`, one of these follows each event: it may be passed over next time, or the route ends before it.
+  void extend(const ir::Cue& event, uint32_t object, const Gathering& gathering);
+  void abandon() { end_ = nullptr; }
 
 private:
-  static constexpr size_t maxSteps = 2048, maxBranches = 32;
-
+  const ir::Cue*& last_;
+  Step nowhere_;
+  Step* end_ = nullptr; // of the route that is being laid
+  std::map<std::string, Step> roots_;
   std::deque<Step> steps_;
-  Step start_;
-  Step *here_ = &start_, *last_ = &start_;
-  bool isFollowing_ = true;
 };
 
 } // namespace metalloid::check

@@ -1,28 +1,13 @@
 // What an instrumented kernel and the host agree on: the objects that it accesses, and the sites of its events.
 #pragma once
 
+#include "check/action.hpp"
 #include "ir/observer.hpp"
 
 #include <string>
 #include <vector>
 
 namespace metalloid::check {
-
-// Beside each is what its event carries for each lane.
-enum class Action : uint8_t {
-  // The 64-bit offset, then the object if it varies. A lane is flagged if it is out of bounds.
-  Read,  // gives a token
-  Write, // to shared memory it is the host that writes, so the data's words and the tokens follow
-  AtomicRead,
-  AtomicWrite,
-  ThreadgroupBarrier, // its mem_flags
-  SimdgroupBarrier,
-  Fence,
-  Shuffle, // only lanes whose source is inactive
-  Use,     // the token of a value that matters
-  Declare, // the address of a threadgroup object
-  Locate,  // an address that came from memory or from an integer; gives the object
-};
 
 // Who else can reach the memory. `Device` covers buffers in the constant space too.
 enum class Space : uint8_t { Device, Threadgroup, Thread };
@@ -51,9 +36,11 @@ struct Site {
   uint32_t size = 0;
   uint32_t parts = 0;       // equal pieces of the value that have a token each; 0 if its value is not followed
   bool isCopy = false;      // a load that is only stored again, and so may take in a struct's padding
-  bool usesContent = false; // an atomic whose effect depends on what was there
+  bool usesContent = false; // its effect depends on what was there
   bool givesContent = false;
 };
+
+constexpr uint32_t maxSites = 1 << 17;
 
 struct Sites {
   std::vector<Object> objects;
@@ -68,10 +55,7 @@ Sites decode(const std::string& bytes);
 // Each value that a kernel computes has a token beside it. That is 0, or it names a read of memory that was out of
 // bounds or had not been written, from which the value derives.
 namespace token {
-constexpr unsigned siteShift = 10; // the thread is below
-constexpr uint32_t maxSites = 1 << 17;
-constexpr uint32_t present = 1 << 27;
-constexpr unsigned partsShift = 28; // what a read gives has a bit for each part that is affected
+constexpr unsigned partsShift = 28; // above the name, what a read gives has a bit for each part that is affected
 constexpr unsigned maxParts = 4;
 } // namespace token
 
@@ -84,6 +68,7 @@ struct Bounds {
 struct KernelsView {
   ir::Observer observer;
   const Bounds* bounds = nullptr; // of each object
+  uint64_t slack[4]{};            // so that the largest vector can be loaded from here
 };
 
 } // namespace metalloid::check

@@ -1,8 +1,9 @@
 // A dispatch as the checker knows it.
 #pragma once
 
-#include "check/cells.hpp"
+#include "check/device_shadow.hpp"
 #include "check/instrument/instrument.hpp"
+#include "check/sites.hpp"
 #include "check/written.hpp"
 #include "engine/pipeline.hpp"
 
@@ -26,16 +27,18 @@ struct Buffer {
 
 struct Subject {
   const CheckedPipeline* checked = nullptr;
-  std::vector<Buffer> buffers; // one for each argument, then the resources that the encoder has declared
+  std::vector<Buffer> buffers; // one for each argument
   bool isStrict = false;
-  ir::Launch launch; // from when it runs
+  Range indirectGrid;         // empty if the encoder gave the grid
+  std::vector<Range> ordered; // by barriers on single resources, since the dispatch before
+  ir::Launch launch;          // from when it runs
 
   const passes::PreparedKernel& kernel() const { return checked->pipeline.prepared(); }
   const Sites& sites() const { return checked->sites; }
 };
 
-// Dispatches that nothing orders among themselves: one of a serial encoder, or all between two barriers of a
-// concurrent one.
+// Dispatches that may run at the same time: one of a serial encoder, or those of a concurrent one between two barriers
+// on all buffers.
 struct Window {
   std::vector<Subject> subjects;
   std::vector<StampLayout> layouts; // of those that have begun

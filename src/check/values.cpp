@@ -1,11 +1,12 @@
 #include "check/values.hpp"
 
-#include <span>
-
 namespace metalloid::check {
 namespace {
 
 constexpr uint32_t allParts = ~0U << token::partsShift;
+
+// After this many bad reads in a threadgroup, a token names only the last that its thread made at its site.
+constexpr size_t maxOwnTokens = 1 << 14;
 
 template <class Size> bool areSound(const uint8_t* flags, Size size) {
   static constexpr uint8_t sound[16] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -14,56 +15,57 @@ template <class Size> bool areSound(const uint8_t* flags, Size size) {
 
 } // namespace
 
-void Values::addThreadgroupObject(uint32_t object, uint32_t size) {
-  objects_[object].ownFlags.resize(size);
-  objects_[object].flags = objects_[object].ownFlags.data();
-  threadgroupObjects_.push_back(object);
-}
-
-void Values::addHeapObject(uint32_t object, uint64_t origin, const Written& written) {
-  objects_[object].flags = written.flagsAt(origin);
+Values::Values(const StampLayout& layout, Findings& findings, const Scene& scene)
+    : layout_(layout), findings_(findings), objects_(scene.bounds.size()) {
+  const std::vector<Object>& objects = scene.subject.sites().objects;
+  for (uint32_t object = 0; object < objects.size(); ++object) {
+    if (objects[object].space != Space::Threadgroup) continue;
+    objects_[object] = {.start = uint32_t(written_.size()), .size = uint32_t(scene.bounds[object].size)};
+    written_.append(objects_[object].size, 0);
+    threadgroupObjects_.push_back(object);
+  }
+  for (const uint32_t object : threadgroupObjects_)
+    objects_[object].flags = reinterpret_cast<uint8_t*>(&written_[objects_[object].start]);
+  for (uint32_t index = 0; index < scene.subject.launch.bindings.size(); ++index)
+    if (const auto& heap = scene.subject.buffers[index].written; heap && !heap->isComplete())
+      objects_[firstArgumentObject + index] = {heap->flagsAt(scene.bounds[firstArgumentObject + index].origin), true};
 }
 
 void Values::beginThreadgroup() {
-  for (const uint32_t object : threadgroupObjects_) {
-    Contents& contents = objects_[object];
-    std::ranges::fill(contents.ownFlags, 0);
-    contents.tokens.clear();
-    contents.soundPrefix = 0;
-    contents.isSound = false;
-  }
+  tokens_.clear();
+  origins_.clear();
+  if (!sharedTokens_.empty()) sharedTokens_.clear();
+}
+
+void Values::setWritten(const std::string& written) {
+  std::ranges::copy(written, written_.begin());
+  survey();
 }
 
 void Values::survey() {
   for (const uint32_t object : threadgroupObjects_) {
     Contents& contents = objects_[object];
-    if (contents.isSound || !contents.flags) continue;
-    const void* doubtful =
-        std::memchr(contents.flags + contents.soundPrefix, 0, contents.ownFlags.size() - contents.soundPrefix);
-    contents.isSound = !doubtful;
-    if (doubtful) contents.soundPrefix = static_cast<const uint8_t*>(doubtful) - contents.flags;
+    contents.isDoubtful = !areSound(contents.flags, contents.size);
   }
 }
 
 void Values::examine(const Access& access, uint32_t* tokens) {
-  const Site& site = access.site;
-  const Contents& contents = objects_[access.object];
-  if (uint8_t* flags = contents.isSound ? nullptr : contents.flags)
-    withSize(site.size, [&](auto size) {
-      if (site.usesContent)
-        forEachLane(access.lanes, [&](unsigned lane) {
-          if (!areSound(flags + access.offsets[lane], size)) tokens[lane] = readDoubtful(access, lane);
-        });
-      if (site.action != Action::Write && site.action != Action::AtomicWrite) return;
-      if (access.run != 0)
-        std::memset(flags + access.offsets[0], 1, access.run * size);
-      else
-        forEachLane(access.lanes, [&](unsigned lane) { std::memset(flags + access.offsets[lane], 1, size); });
+  const uint8_t* flags = objects_[access.object].flags;
+  if (access.site.usesContent)
+    withSize(access.site.size, [&](auto size) {
+      forEachLane(access.lanes, [&](unsigned lane) {
+        if (!areSound(flags + access.offsets[lane], size)) tokens[lane] = readDoubtful(access, lane);
+      });
     });
-  if (site.action != Action::Write) return;
-  uint32_t any = 0;
-  for (const uint32_t token : std::span(access.tokens(), site.parts * ir::simdWidth)) any |= token;
-  if (any != 0) forEachLane(access.lanes, [&](unsigned lane) { writeDoubtful(access, lane); });
+  markWritten(access);
+}
+
+void Values::markWritten(const Access& access) {
+  const Contents& contents = objects_[access.object];
+  if (!contents.isDoubtful || !writes(access.site.action)) return;
+  withSize(access.site.size, [&, flags = contents.flags](auto size) {
+    forEachLane(access.lanes, [&](unsigned lane) { std::memset(flags + access.offsets[lane], 1, size); });
+  });
 }
 
 uint32_t Values::readDoubtful(const Access& access, unsigned lane) {
@@ -74,8 +76,10 @@ uint32_t Values::readDoubtful(const Access& access, unsigned lane) {
   for (uint32_t index = 0; index < site.size; ++index) {
     if (contents.flags[offset + index]) continue;
     parts |= 1U << index * site.parts / site.size;
-    if (!contents.tokens.empty()) token = std::max(token, contents.tokens[offset + index]);
+    if (site.space == Space::Threadgroup && !tokens_.empty())
+      token = std::max(token, tokens_[contents.start + offset + index]);
   }
+  ++doubtfulReads_;
   if (token == 0 && site.isCopy && std::memchr(contents.flags + offset, 1, site.size)) return 0;
   if (token == 0) token = tokenFor(Kind::Uninitialized, access, lane);
   if (site.parts == 0) use(access.stamp + lane, token);
@@ -90,18 +94,20 @@ void Values::writeDoubtful(const Access& access, unsigned lane) {
     if (token == 0) continue;
     if (site.space == Space::Device) return use(access.stamp + lane, token);
     const size_t length = site.size / site.parts, start = access.offsets[lane] + part * length;
-    contents.tokens.resize(contents.ownFlags.size());
-    std::fill_n(&contents.tokens[start], length, token);
+    tokens_.resize(written_.size());
+    std::fill_n(&tokens_[contents.start + start], length, token);
     std::fill_n(&contents.flags[start], length, 0);
-    contents.soundPrefix = std::min(contents.soundPrefix, start);
-    contents.isSound = false;
+    contents.isDoubtful = true;
   }
 }
 
 uint32_t Values::tokenFor(Kind kind, const Access& access, unsigned lane) {
   const Stamp stamp = access.stamp + lane;
-  const uint32_t token = token::present | layout_.siteOf(stamp) << token::siteShift | threadOf(stamp);
-  origins_[token] = {kind, stamp, 0, access.object, access.offsets[lane]};
+  uint32_t token = origins_.size() + 1;
+  if (token > maxOwnTokens)
+    token = sharedTokens_.try_emplace(stamp % (Stamp(1) << layout_.clockShift), token).first->second;
+  if (token > origins_.size()) origins_.emplace_back();
+  origins_[token - 1] = {kind, stamp, 0, access.object, access.offsets[lane]};
   return token;
 }
 
@@ -115,9 +121,9 @@ void Values::stray(const Access& access, bool isUnbound, uint32_t* tokens) {
 }
 
 void Values::use(Stamp stamp, uint32_t token) {
-  const auto origin = origins_.find(token & ~allParts);
-  if (origin == origins_.end()) return;
-  Finding finding = origin->second;
+  const uint32_t index = (token & ~allParts) - 1;
+  if (index >= origins_.size()) return;
+  Finding finding = origins_[index];
   if (stamp != finding.first) finding.second = stamp;
   findings_.add(finding);
 }

@@ -11,83 +11,33 @@ constexpr uint64_t maxErrors = 1 << 22;
 // No object lies this near to address 0.
 constexpr uint64_t nullPage = 64 * kibibyte;
 
-bool isWrittenIn(const Window& window, Range addresses) {
-  return std::ranges::any_of(window.subjects, [&](const Subject& subject) {
-    const passes::PreparedKernel& kernel = subject.kernel();
-    for (size_t index = 0; index < kernel.uses.size(); ++index)
-      if (kernel.uses[index].written && subject.buffers[index].addresses.overlaps(addresses)) return true;
-    return kernel.followsPointers;
-  });
-}
-
-bool canHandOver(const Sites& sites) {
-  const auto has = [&](Action action) { return std::ranges::count(sites.sites, action, &Site::action) != 0; };
-  const auto isDeviceRead = [](const Site& site) {
-    return site.action >= Action::AtomicRead && site.space == Space::Device && site.givesContent;
-  };
-  return has(Action::AtomicWrite) &&
-         (has(Action::Fence) || (has(Action::ThreadgroupBarrier) && std::ranges::any_of(sites.sites, isDeviceRead)));
-}
+uint32_t threadsIn(const ir::Extent& size) { return size[0] * size[1] * size[2]; }
 
 } // namespace
 
-Scene::Scene(Window& window, uint32_t dispatch)
-    : window(window), dispatch(dispatch), subject(window.subjects[dispatch]) {
-  for (const Object& object : subject.sites().objects) bounds.push_back({.size = object.size});
-  bounds[unknownObject] = {.before = uint64_t(1) << 62, .size = UINT64_MAX, .isWatched = 1};
-  mayRace.resize(bounds.size());
-  mayRace[unknownObject] = true;
-
-  const std::span<const ir::Binding> bindings = subject.launch.bindings;
-  for (size_t index = 0; index < subject.buffers.size(); ++index) {
-    const auto& [addresses, written] = subject.buffers[index];
-    const bool races = isWrittenIn(window, addresses);
-    Bounds entry{addresses.begin, 0, addresses.size(), races || (written && !written->isComplete())};
-    if (index >= bindings.size()) {
-      bounds.push_back(entry);
-      mayRace.push_back(races);
-      continue;
-    }
-    entry.origin = bindings[index].address;
-    entry.before = entry.origin - addresses.begin;
-    entry.size = entry.before + bindings[index].length;
-    bounds[firstArgumentObject + index] = entry;
-    mayRace[firstArgumentObject + index] = races;
-  }
-  if (canHandOver(subject.sites())) handovers.emplace();
-}
-
 Watcher::Watcher(Scene& scene, const engine::GroupRunner& runner)
     : scene_(scene), runner_(runner), sites_(scene.subject.sites()), layout_(scene.window.layouts[scene.dispatch]),
-      bounds_(scene.bounds), findings_(scene.window.layouts),
-      ordering_(layout_, scene.handovers ? &*scene.handovers : nullptr),
-      races_(ordering_, scene.window.shadow, findings_), values_(layout_, findings_, bounds_.size()) {
+      bounds_(scene.bounds), findings_(scene.window.layouts), ordering_(layout_, scene.handovers),
+      conflicts_(ordering_, findings_), deviceRaces_(ordering_, conflicts_, scene.window.shadow),
+      threadgroupRaces_(ordering_, conflicts_), values_(layout_, findings_, scene),
+      barriers_(layout_, findings_, threadsIn(scene.subject.launch.groupSize)), routes_(observer.last),
+      firstRoot_(routes_.rootFor(values_.written())) {
   observer.notify = notify;
   bounds = bounds_.data();
-  for (uint32_t object = 0; object < sites_.objects.size(); ++object) {
-    if (sites_.objects[object].space != Space::Threadgroup) continue;
-    races_.addThreadgroupObject(object, bounds_[object].size);
-    values_.addThreadgroupObject(object, bounds_[object].size);
-  }
-  for (uint32_t index = 0; index < scene.subject.launch.bindings.size(); ++index)
-    if (const auto& written = scene.subject.buffers[index].written; written && !written->isComplete())
-      values_.addHeapObject(firstArgumentObject + index, bounds_[firstArgumentObject + index].origin, *written);
+  for (uint32_t object = 0; object < sites_.objects.size(); ++object)
+    if (sites_.objects[object].space == Space::Threadgroup) threadgroupRaces_.addObject(object, bounds_[object].size);
 }
 
 void Watcher::watch(ir::Launch launch, Range groups) {
   launch.observerAddress = reinterpret_cast<uint64_t>(&observer);
+  groups_ = groups;
+  nextGroup_ = groups.begin;
   try {
-    for (uint64_t group = groups.begin; group < groups.end && !scene_.isAbandoned; ++group) {
-      races_.settle(true);
-      ordering_.begin(scene_.dispatch, group);
-      values_.beginThreadgroup();
-      waiting_ = 0;
-      absent_.fill(0);
-      runner_(launch, {group, group + 1});
-      if (problem_) std::rethrow_exception(problem_);
-    }
+    if (!scene_.isAbandoned) runner_(launch, groups);
+    if (problem_) std::rethrow_exception(problem_);
+    deviceRaces_.beginThreadgroup();
   } catch (...) {
-    races_.recover();
+    deviceRaces_.recover();
     scene_.isAbandoned = true;
     throw;
   }
@@ -97,12 +47,12 @@ void Watcher::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
                      std::byte* lanes) {
   auto& watcher = static_cast<Watcher&>(*reinterpret_cast<KernelsView*>(self));
   try {
-    // A SIMD-group that waited has something to tell only once all have gone on.
-    if (watcher.waiting_ >> simdgroup & 1) watcher.releaseBarrier();
     const Site& info = watcher.sites_.sites[site];
-    const Stamp action = info.action <= Action::AtomicWrite ? Stamp(info.action) : 0;
-    const Stamp stamp = watcher.ordering_.now() | Stamp(site) << siteShift | action << actionShift;
-    watcher.handle({info, stamp + simdgroup * ir::simdWidth, active, flagged, reinterpret_cast<uint32_t*>(lanes)});
+    if (info.action == Action::Begin) watcher.beginThreadgroup();
+    // A SIMD-group that waited has something to tell only once all have gone on.
+    if (watcher.gathering().waiting >> simdgroup & 1) watcher.releaseBarrier();
+    const Stamp stamp = watcher.ordering_.now() | timelessStamp(site, info.action, simdgroup);
+    watcher.handle({info, site, simdgroup, stamp, active, flagged, reinterpret_cast<uint32_t*>(lanes)});
     if (watcher.findings_.errorCount() < maxErrors && !watcher.scene_.isAbandoned.load(std::memory_order_relaxed))
       return;
   } catch (const std::exception&) {
@@ -114,15 +64,14 @@ void Watcher::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
 }
 
 [[gnu::always_inline]] inline void Watcher::handle(const Event& event) {
-  const uint32_t simdgroup = event.simdgroup();
-  if (const uint32_t late = absent_[simdgroup] & event.active) {
-    findings_.add({Kind::PartialBarrier, missed_[simdgroup], event.stamp + std::countr_zero(late)});
-    absent_[simdgroup] &= ~late;
-  }
+  barriers_.hear(event.stamp, event.active);
   switch (event.site.action) {
-  case Action::ThreadgroupBarrier:
-  case Action::SimdgroupBarrier: return arrive(event);
-  case Action::Fence: races_.settle(false); return ordering_.passFence(simdgroup);
+  case Action::ThreadgroupBarrier: return joinBarrier(event);
+  case Action::SimdgroupBarrier:
+    settle();
+    barriers_.arrive(event.stamp, event.active);
+    return ordering_.passSimdgroupBarrier(event.simdgroup, event.number, event.word(0));
+  case Action::Fence: settle(); return ordering_.passFence(event.simdgroup, event.number, event.word(0), event.word(1));
   case Action::Shuffle:
     return findings_.add({.kind = Kind::InactiveLane,
                           .first = event.stamp + event.firstLane(),
@@ -130,6 +79,8 @@ void Watcher::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
   case Action::Use:
     return forEachLane(event.active,
                        [&](unsigned lane) { values_.use(event.stamp + lane, event.operand<uint32_t>()[lane]); });
+  // Threadgroup memory stays where it is for one run.
+  case Action::Begin: event.results[event.firstLane()] = nextGroup_ == groups_.begin + 1; return;
   case Action::Declare: bounds_[event.site.object].origin = event.operand<uint64_t>()[event.firstLane()]; return;
   case Action::Locate:
     return forEachLane(event.active,
@@ -138,22 +89,37 @@ void Watcher::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
   }
 }
 
+void Watcher::beginThreadgroup() {
+  threadgroupRaces_.forget();
+  deviceRaces_.beginThreadgroup();
+  ordering_.begin(scene_.dispatch, nextGroup_++);
+  values_.beginThreadgroup();
+  barriers_.beginThreadgroup();
+  routes_.enter(firstRoot_);
+}
+
+// Where one object ends and the next begins, it is the next.
 uint32_t Watcher::locate(uint64_t address) const {
   uint32_t endingHere = unknownObject;
-  for (uint32_t object = firstArgumentObject; object < bounds_.size(); ++object) {
+  const auto holds = [&](uint32_t object) {
     const Bounds& entry = bounds_[object];
-    if (entry.origin == 0) continue;
-    if (address - entry.origin + entry.before < entry.size) return object;
-    if (address - entry.origin + entry.before == entry.size) endingHere = object;
-  }
+    if (entry.origin == 0) return false;
+    if (address - entry.origin + entry.before == entry.size && endingHere == unknownObject) endingHere = object;
+    return address - entry.origin + entry.before < entry.size;
+  };
+  const uint32_t named = sites_.objects.size();
+  for (uint32_t object = firstArgumentObject; object < named; ++object)
+    if (holds(object)) return object;
+  const uint32_t next =
+      std::ranges::upper_bound(bounds_.begin() + named, bounds_.end(), address, {}, &Bounds::origin) - bounds_.begin();
+  if (next > named && holds(next - 1)) return next - 1;
   return address < nullPage ? nullObject : endingHere;
 }
 
 [[gnu::always_inline]] inline void Watcher::access(const Event& event) {
   if (event.site.action == Action::Read) std::fill_n(event.results, ir::simdWidth, 0);
   if (event.site.object == varyingObject || event.flagged != 0) return accessInParts(event);
-  Access access = accessOf(event, event.site.object, event.active);
-  accessWithin(event, access);
+  accessWithin(event, accessOf(event, event.site.object, event.active));
 }
 
 [[gnu::always_inline]] inline Access Watcher::accessOf(const Event& event, uint32_t object, uint32_t lanes) const {
@@ -175,48 +141,89 @@ void Watcher::accessInParts(const Event& event) {
     // Threadgroup memory is all in known objects.
     const bool isLost = event.site.space == Space::Threadgroup && object == unknownObject;
     const uint32_t strays = isLost ? lanes : lanes & event.flagged;
-    const bool isBuffer = object >= firstArgumentObject && object < sites_.objects.size() &&
-                          sites_.objects[object].space == Space::Device;
-    values_.stray(accessOf(event, object, strays), isBuffer && bounds_[object].origin == 0, event.results);
-    if (Access rest = accessOf(event, object, lanes & ~strays); rest.lanes != 0) accessWithin(event, rest);
+    values_.stray(accessOf(event, object, strays), scene_.isUnbound(object), event.results);
+    if (lanes != strays) accessWithin(event, accessOf(event, object, lanes & ~strays));
   }
 }
 
-[[gnu::always_inline]] inline void Watcher::accessWithin(const Event& event, Access& access) {
+[[gnu::always_inline]] inline void Watcher::accessWithin(const Event& event, const Access& access) {
   const Site& site = event.site;
   if (site.space == Space::Thread) return;
-  if (site.space == Space::Threadgroup)
-    races_.accessThreadgroup(access);
-  else if (site.action != Action::Read || scene_.mayRace[access.object])
-    races_.accessDevice(access);
-  values_.access(access, event.results);
-  if (site.action >= Action::AtomicRead) ordering_.passAtomic(access);
+  if (site.space == Space::Threadgroup) {
+    accessThreadgroup(event, access);
+  } else {
+    if (site.action != Action::Read || scene_.mayRace[access.object]) deviceRaces_.access(access);
+    values_.access(access, event.results);
+  }
+  if (isAtomic(site.action)) ordering_.passAtomic(access);
 }
 
-[[gnu::always_inline]] inline void Watcher::arrive(const Event& event) {
-  const uint32_t simdgroup = event.simdgroup(), flags = event.operand<uint32_t>()[event.firstLane()];
-  const Stamp arrival = event.stamp + event.firstLane();
-  absent_[simdgroup] = ~event.active;
-  missed_[simdgroup] = arrival;
-  if (event.site.action == Action::SimdgroupBarrier) {
-    races_.settle(false);
-    return ordering_.passSimdgroupBarrier(simdgroup, layout_.siteOf(arrival), flags);
+void Watcher::accessThreadgroup(const Event& event, const Access& access) {
+  const ir::Cue cue = event.cue(access.lanes);
+  const bool isRoutine = !access.storesTokens() && !(isAtomic(access.site.action) && ordering_.hasFences());
+  if (isRoutine && routes_.follow(cue, access.object)) {
+    if (access.site.action == Action::Write) access.storeAll();
+    return;
   }
-  if (waiting_ == 0) {
-    firstArrival_ = arrival;
-    barrierFlags_ = flags;
-  } else if (layout_.siteOf(arrival) != layout_.siteOf(firstArrival_)) {
-    findings_.add({Kind::DivergentBarrier, firstArrival_, arrival});
-  }
-  barrierFlags_ &= flags;
-  waiting_ |= 1U << simdgroup;
+  leaveRoute();
+  const uint64_t before = conflicts_.count() + values_.doubtfulReads();
+  threadgroupRaces_.access(access);
+  values_.access(access, event.results);
+  if (isRoutine && conflicts_.count() + values_.doubtfulReads() == before)
+    routes_.extend(cue, access.object, gathering_);
+  else
+    routes_.abandon();
+}
+
+void Watcher::joinBarrier(const Event& event) {
+  const ir::Cue cue = event.cue(event.active);
+  if (routes_.follow(cue, 0)) return;
+  leaveRoute();
+  if (barriers_.join(gathering_, event.stamp, event.active, cue.values[event.firstLane()]) && !barriers_.hasAbsentees())
+    routes_.extend(cue, 0, gathering_);
+  else
+    routes_.abandon();
 }
 
 void Watcher::releaseBarrier() {
-  races_.settle(barrierFlags_ & Ordering::threadgroupFlag);
-  ordering_.passThreadgroupBarrier(layout_.siteOf(firstArrival_), barrierFlags_);
-  values_.survey();
-  waiting_ = 0;
+  const Gathering released = gathering();
+  if (!(released.flags & flagOf(Space::Threadgroup))) {
+    settle();
+  } else if (!routes_.cross()) {
+    leaveRoute();
+    threadgroupRaces_.forget();
+    values_.survey();
+    Routes::Step* root = barriers_.hasAbsentees() ? nullptr : routes_.rootFor(values_.written());
+    routes_.link(root);
+    routes_.enter(root);
+  }
+  gathering_ = {};
+  if (released.flags & flagOf(Space::Device)) deviceRaces_.passBarrier();
+  ordering_.passThreadgroupBarrier(layout_.siteOf(released.first), released.flags);
+}
+
+// Catches up with the steps that were passed over.
+void Watcher::leaveRoute() {
+  if (!routes_.isFollowing()) return;
+  const std::vector<const Routes::Step*> steps = routes_.leave();
+  values_.setWritten(*steps.front()->written);
+  gathering_ = steps.back()->gathering;
+  for (const Routes::Step* step : std::span(steps).subspan(1)) {
+    const Site& site = sites_.sites[step->site()];
+    if (!isAccess(site.action)) continue;
+    const auto offsets = widened(step->values);
+    const Stamp stamp = ordering_.now() | timelessStamp(step->site(), site.action, step->simdgroup());
+    const Access access{site, stamp, step->active, step->object, 0, offsets.data()};
+    threadgroupRaces_.access(access);
+    values_.markWritten(access);
+  }
+}
+
+// The ordering is about to change in a way that no route records.
+void Watcher::settle() {
+  leaveRoute();
+  routes_.abandon();
+  threadgroupRaces_.settle();
 }
 
 } // namespace metalloid::check

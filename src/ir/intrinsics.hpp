@@ -3,7 +3,7 @@
 // Kernel IR is unoptimised LLVM IR in the nvptx64 data layout, with no intrinsic or attribute of any target. Its
 // blocks keep the order and the names that Clang gave them, which is how the passes know where a source loop ends.
 // A kernel's entry returns void and takes one pointer for each ir::Argument. Threadgroup variables are globals in
-// their address space. Atomics and fences are LLVM's instructions.
+// their address space. Atomics are LLVM's instructions, and LLVM's fence is one for all memory and all threads.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,7 @@ namespace metalloid::ir {
 
 constexpr unsigned simdWidth = 32;
 constexpr unsigned maxThreadsPerThreadgroup = 1024;
+constexpr unsigned maxSimdgroups = maxThreadsPerThreadgroup / simdWidth;
 constexpr unsigned maxThreadgroupMemory = 32768;
 
 enum AddressSpace : unsigned { ThreadSpace = 0, DeviceSpace = 1, ThreadgroupSpace = 3, ConstantSpace = 4 };
@@ -53,6 +54,8 @@ enum class Reduction : uint32_t {
   Xor = 8
 };
 
+enum class ThreadScope : uint32_t { Thread = 0, Threadgroup = 1, Device = 2, Simdgroup = 4 };
+
 // The narrowest type that holds both factors of a matrix product exactly.
 enum class MatrixInput : uint32_t { Float = 0, Half = 1, BFloat = 2 };
 
@@ -71,6 +74,8 @@ constexpr std::string_view builtin = "__metalloid_builtin";
 // void (i32 mem_flags)
 constexpr std::string_view threadgroupBarrier = "__metalloid_threadgroup_barrier";
 constexpr std::string_view simdgroupBarrier = "__metalloid_simdgroup_barrier";
+// void (i32 mem_flags, i32 ThreadScope): a sequentially consistent fence.
+constexpr std::string_view fence = "__metalloid_fence";
 // i32 (i1 vote): a bit for each active lane that votes true.
 constexpr std::string_view ballot = "__metalloid_ballot";
 // i32 (i32 value, i32 lane): the value in lane `lane % 32`, or 0 if that lane is inactive.

@@ -1,16 +1,31 @@
 // How an instrumented kernel calls the host, on an engine that can.
 #pragma once
 
+#include "ir/intrinsics.hpp"
+
+#include <array>
 #include <cstddef>
-#include <cstdint>
 
 namespace metalloid::ir {
 
+// An event that the observer expects, and so need not be told of.
+struct Cue {
+  using Values = std::array<uint16_t, simdWidth>;
+
+  const Cue* next = nullptr; // never null in one that a kernel can reach
+  uint32_t key = 0;          // the event times `maxSimdgroups`, plus the SIMD-group
+  uint32_t active = 0;       // with 0, no event matches
+  Values values{};
+};
+
 // It is told of each event once for a whole SIMD-group. The masks have a bit for each lane, and some lane is active.
 // `lanes` starts with room for the 32 words of the result. The 32 values of each further operand follow, in order.
+// An operand of 16 bits gets 64.
 struct Observer {
   void (*notify)(Observer* self, uint32_t event, uint32_t simdgroup, uint32_t active, uint32_t flagged,
                  std::byte* lanes) = nullptr;
+  // A routine event that matches the cue after this one makes that the last, and has the result 0.
+  const Cue* last = nullptr;
 };
 
 } // namespace metalloid::ir

@@ -71,7 +71,7 @@ void eraseOtherDefinitions(Function& kernel) {
 // Works from the leaves up, so that each function is simplified once however often it is called.
 class Inliner {
 public:
-  explicit Inliner(std::string_view kernelName) : kernelName_(kernelName) {}
+  Inliner(std::string_view kernelName, void (*protect)(Function&)) : kernelName_(kernelName), protect_(protect) {}
 
   void run(Function& kernel) {
     flatten(kernel);
@@ -129,12 +129,14 @@ private:
   }
 
   void simplify(Function& function) {
+    if (protect_) protect_(function);
     SROAPass(SROAOptions::PreserveCFG).run(function, analyses_);
     analyses_.clear();
     tidy(function);
   }
 
   std::string_view kernelName_;
+  void (*protect_)(Function&);
   LightAnalyses analyses_;
   SmallPtrSet<Function*, 16> active_, enclosed_;
   DenseMap<Function*, size_t> sizes_;
@@ -148,7 +150,7 @@ void inlineCall(CallInst& call) {
   if (!result.isSuccess()) internalError(result.getFailureReason());
 }
 
-void inlineCalls(Function& kernel, std::string_view kernelName) {
+void inlineCalls(Function& kernel, std::string_view kernelName, void (*protect)(Function&)) {
   for (Function& function : *kernel.getParent()) {
     if (function.isIntrinsic()) continue;
     // A reference may be unbound, or hold anything in a lane that is not active.
@@ -161,7 +163,7 @@ void inlineCalls(Function& kernel, std::string_view kernelName) {
       if (opOf(&instruction) != Op::None) cast<CallInst>(instruction).setAttributes({});
     }
   }
-  Inliner(kernelName).run(kernel);
+  Inliner(kernelName, protect).run(kernel);
 
   for (Instruction& instruction : instructions(kernel)) {
     auto* call = dyn_cast<CallInst>(&instruction);

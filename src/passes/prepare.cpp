@@ -4,6 +4,7 @@
 #include "passes/define_behavior.hpp"
 #include "passes/find_uses.hpp"
 #include "passes/inline_calls.hpp"
+#include "passes/keep_stray_accesses.hpp"
 #include "passes/light_analyses.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
@@ -50,6 +51,13 @@ void dropUnusedGlobals(Function& function, std::string_view kernelName) {
   }
 }
 
+// Only the checker tells one fence from another.
+void widenFences(Function& function) {
+  replaceCalls(function, Op::Fence, [](IRBuilder<>& builder, CallInst&) {
+    return builder.CreateFence(AtomicOrdering::SequentiallyConsistent);
+  });
+}
+
 } // namespace
 
 PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
@@ -61,7 +69,7 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
   dumpIr("specialize", *specialized.module);
 
   METALLOID_PASS(storeAddressTables, function);
-  METALLOID_PASS(inlineCalls, function, info.name);
+  METALLOID_PASS(inlineCalls, function, info.name, instrument ? keepStrayAccesses : nullptr);
   METALLOID_PASS(splitAggregates, function);
   METALLOID_PASS(inferAddressSpaces, function);
   METALLOID_PASS(defineBehavior, function);
@@ -78,6 +86,7 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
     StripDebugInfo(*specialized.module);
     dumpIr("instrument", *specialized.module);
   }
+  METALLOID_PASS(widenFences, function);
   const uint64_t memory = layOutThreadgroupMemory(*specialized.module).size;
   if (memory > ir::maxThreadgroupMemory)
     fail("kernel '{}' declares {} bytes of threadgroup memory, and the limit is {}", info.name, memory,

@@ -27,10 +27,12 @@ constexpr Spelling spellings[] = {
     {Op::LaneFence, "__metalloid_lane_fence"},
     {Op::Yield, "__metalloid_yield"},
     {Op::Never, "__metalloid_never"},
+    {Op::MayHold, "__metalloid_may_hold"},
     {Op::Observe, "__metalloid_observe"},
     {Op::Builtin, ir::intrinsic::builtin},
     {Op::ThreadgroupBarrier, ir::intrinsic::threadgroupBarrier},
     {Op::SimdgroupBarrier, ir::intrinsic::simdgroupBarrier},
+    {Op::Fence, ir::intrinsic::fence},
     {Op::Ballot, ir::intrinsic::ballot},
     {Op::Shuffle, ir::intrinsic::shuffle},
     {Op::Reduce, ir::intrinsic::reduceInt},
@@ -61,7 +63,8 @@ Op opOf(const Value* value) {
 
 bool isCollective(Op op) {
   return is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Ballot, Op::Shuffle, Op::Reduce,
-                       Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::Any, Op::LaneFence, Op::Observe},
+                       Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::Any, Op::LaneFence, Op::MayHold,
+                       Op::Observe},
                       op);
 }
 
@@ -71,7 +74,9 @@ void describeOp(Function& declaration) {
   declaration.setDoesNotThrow();
   declaration.setWillReturn();
   if (isCollective(op)) declaration.setConvergent();
-  if (is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::LaneFence, Op::Yield, Op::Observe}, op)) return;
+  if (is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Fence, Op::LaneFence, Op::Yield, Op::Observe},
+                   op))
+    return;
   if (isCollective(op) || op == Op::Predicate || op == Op::Never)
     return declaration.setOnlyAccessesInaccessibleMemory();
   declaration.setDoesNotAccessMemory();

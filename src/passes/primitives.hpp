@@ -13,6 +13,7 @@ enum class Op {
   Builtin,
   ThreadgroupBarrier,
   SimdgroupBarrier,
+  Fence, // until the end of `prepare`
   Ballot,
   Shuffle,
   Reduce,
@@ -31,8 +32,10 @@ enum class Op {
   Any,         // i1 (i1): whether it holds in any of the 32 lanes, active or not
   LaneFence,   // void (): every lane's earlier accesses happen before any lane's later ones
   Yield,       // void (): lets the threadgroup's other SIMD-groups run
-  // i32 (ptr addrspace(4) observer, i32 EVENT, i1 flag, ...): calls the ir::Observer, which may access any memory. The
-  // rest are integers of 32 or 64 bits. Where no operand varies, all lanes get the first active one's result.
+  MayHold,     // i1 (i1): the same in all lanes, and false only if it holds in no active one
+  // i32 (ptr addrspace(4) observer, i32 EVENT, i1 flag, i1 isRoutine, ...): calls the ir::Observer, which may access
+  // any memory. The rest are integers of 32 or 64 bits. But the first may have 16, and then a routine event that
+  // matches the next ir::Cue makes no call. Where no operand varies, all lanes get the first active one's result.
   Observe,
   Region, // an outlined part of the kernel in which lanes do not interact
 };

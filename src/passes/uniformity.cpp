@@ -29,7 +29,7 @@ bool passesOn(const Use& use) {
   const auto& user = *cast<Instruction>(use.getUser());
   const Op op = opOf(&user);
   if (op == Op::Shuffle) return use.getOperandNo() == 1;
-  return op != Op::Ballot && op != Op::Any && !isWholeReduction(user);
+  return op != Op::Ballot && op != Op::Any && op != Op::MayHold && !isWholeReduction(user);
 }
 
 // The edges that lanes can take out of a block: not the one that a Never guards.

@@ -2,6 +2,7 @@
 
 #include "ir/intrinsics.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/Utils/Local.h>
 
 using namespace llvm;
@@ -32,6 +33,18 @@ Provenance ProvenanceFinder::of(Value* pointer) {
   Provenance found = follow(pointer);
   if (Value* sole = soleConstant(found.object)) found.object = sole;
   return found;
+}
+
+Value* ProvenanceFinder::lowOffset(IRBuilder<>& builder, Value* pointer) {
+  const auto low = [&](Value* value) { return builder.CreateSExtOrTrunc(value, builder.getInt16Ty()); };
+  SmallMapVector<Value*, APInt, 4> terms;
+  APInt constant(64, 0);
+  for (GEPOperator* address = nullptr; (address = dyn_cast<GEPOperator>(pointer)); pointer = address->getOperand(0))
+    address->collectOffset(function_.getDataLayout(), 64, terms, constant);
+  Value* offset = builder.CreateAdd(low(follow(pointer).offset), low(builder.getInt(constant)));
+  for (auto& [index, scale] : terms)
+    offset = builder.CreateAdd(builder.CreateMul(low(index), low(builder.getInt(scale))), offset);
+  return offset;
 }
 
 Provenance ProvenanceFinder::follow(Value* pointer) {
@@ -75,7 +88,7 @@ Provenance ProvenanceFinder::derive(IRBuilder<>& builder, Value* pointer) {
     return {builder.getInt32(unknownObject),
             isa<Constant>(pointer) ? builder.CreatePtrToInt(pointer, builder.getInt64Ty()) : builder.getInt64(0)};
   Value* address = builder.CreatePtrToInt(pointer, builder.getInt64Ty());
-  Value* object = sites_.raise(builder, {Action::Locate}, address);
+  Value* object = sites_.raise(builder, Action::Locate, address);
   return {object, builder.CreateSub(address, sites_.bound(builder, object, offsetof(Bounds, origin)))};
 }
 

@@ -18,6 +18,9 @@ public:
   // The object is a constant wherever there is only one that it can be.
   Provenance of(llvm::Value* pointer);
 
+  // The low 16 bits of the offset of a pointer that `of` has seen, from arithmetic that is no wider.
+  llvm::Value* lowOffset(llvm::IRBuilder<>& builder, llvm::Value* pointer);
+
 private:
   Provenance follow(llvm::Value* pointer);
   Provenance derive(llvm::IRBuilder<>& builder, llvm::Value* pointer);

@@ -1,5 +1,6 @@
 #include "check/instrument/site_builder.hpp"
 
+#include "check/instrument/branches.hpp"
 #include "passes/parameters.hpp"
 #include "passes/primitives.hpp"
 #include "support/error.hpp"
@@ -71,14 +72,26 @@ uint32_t SiteBuilder::objectOf(Value& storage) {
   return entry->second;
 }
 
-Value* SiteBuilder::raise(IRBuilder<>& builder, Site site, ArrayRef<Value*> operands, Value* flag) {
-  if (sites_.sites.size() == token::maxSites)
-    fail("kernel '{}' has more than {} places to check once its calls are inlined", kernel_.name, token::maxSites);
+uint32_t SiteBuilder::add(const IRBuilder<>& builder, Site site) {
+  if (sites_.sites.size() == maxSites)
+    fail("kernel '{}' has more than {} places to check once its calls are inlined", kernel_.name, maxSites);
   site.place = placeOf(builder.getCurrentDebugLocation());
-  SmallVector<Value*> all{view_, builder.getInt32(sites_.sites.size()), flag ? flag : builder.getFalse()};
-  append_range(all, operands);
   sites_.sites.push_back(site);
+  return sites_.sites.size() - 1;
+}
+
+Value* SiteBuilder::raise(IRBuilder<>& builder, uint32_t site, ArrayRef<Value*> operands, const Marks& marks) const {
+  SmallVector<Value*> all{view_, builder.getInt32(site)};
+  for (Value* mark : {marks.flag, marks.isRoutine}) all.push_back(mark ? mark : builder.getFalse());
+  append_range(all, operands);
   return createOp(builder, Op::Observe, builder.getInt32Ty(), all);
+}
+
+void SiteBuilder::raiseWhen(IRBuilder<>& builder, Value* condition, Action action, ArrayRef<Value*> operands) {
+  when(builder, condition, [&] {
+    raise(builder, action, operands);
+    return Results{};
+  });
 }
 
 Value* SiteBuilder::bound(IRBuilder<>& builder, Value* object, size_t field) const {

@@ -12,6 +12,11 @@ class DILocation;
 
 namespace metalloid::check {
 
+// What Op::Observe takes beside an event's operands. Each is false if it is null.
+struct Marks {
+  llvm::Value *flag = nullptr, *isRoutine = nullptr;
+};
+
 class SiteBuilder {
 public:
   SiteBuilder(llvm::Function& function, const passes::PreparedKernel& kernel, const ir::Library& library);
@@ -21,9 +26,21 @@ public:
   // The number of an argument, a global or a variable of the thread.
   uint32_t objectOf(llvm::Value& storage);
 
-  // Adds a site at the builder's source location, and raises its event there.
-  llvm::Value* raise(llvm::IRBuilder<>& builder, Site site, llvm::ArrayRef<llvm::Value*> operands = {},
-                     llvm::Value* flag = nullptr);
+  // Adds a site at the builder's source location, and returns its number.
+  uint32_t add(const llvm::IRBuilder<>& builder, Site site);
+
+  llvm::Value* raise(llvm::IRBuilder<>& builder, uint32_t site, llvm::ArrayRef<llvm::Value*> operands = {},
+                     const Marks& marks = {}) const;
+  llvm::Value* raise(llvm::IRBuilder<>& builder, Action action, llvm::ArrayRef<llvm::Value*> operands = {},
+                     const Marks& marks = {}) {
+    return raise(builder, add(builder, {action}), operands, marks);
+  }
+
+  void raiseWhen(llvm::IRBuilder<>& builder, llvm::Value* condition, Action action,
+                 llvm::ArrayRef<llvm::Value*> operands = {});
+
+  // An address from which any value can be loaded.
+  llvm::Value* harmlessAddress() const { return view_; }
 
   // The field of an object's Bounds at this offset.
   llvm::Value* bound(llvm::IRBuilder<>& builder, llvm::Value* object, size_t field) const;

@@ -1,5 +1,6 @@
 #include "check/instrument/taint.hpp"
 
+#include "check/sites.hpp"
 #include "passes/expand_simd.hpp"
 #include "passes/primitives.hpp"
 
@@ -32,6 +33,8 @@ unsigned elementsOf(const Type* type) {
   const auto* vector = dyn_cast<FixedVectorType>(type);
   return vector ? vector->getNumElements() : 1;
 }
+
+unsigned partsOf(const Type* type) { return std::min(elementsOf(type), token::maxParts); }
 
 Value* join(IRBuilder<>& builder, Value* a, Value* b) {
   if (isClean(a) || a == b) return b;

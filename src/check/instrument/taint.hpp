@@ -1,6 +1,7 @@
 // Carries tokens along with the values that derive from bad reads, as MemorySanitizer does its shadow.
 #pragma once
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 
 namespace metalloid::check {
@@ -9,6 +10,9 @@ namespace metalloid::check {
 using Tokens = llvm::SmallVector<llvm::Value*, 4>;
 
 unsigned elementsOf(const llvm::Type* type);
+
+// How many tokens go to and from the host with such a value.
+unsigned partsOf(const llvm::Type* type);
 
 // The tokens of the same bytes when they are cut into `count` equal pieces.
 Tokens reshape(llvm::IRBuilder<>& builder, const Tokens& tokens, unsigned count);

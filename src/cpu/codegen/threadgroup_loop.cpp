@@ -17,8 +17,6 @@ using namespace metalloid::passes;
 namespace metalloid::cpu {
 namespace {
 
-constexpr unsigned maxSimdgroups = ir::maxThreadsPerThreadgroup / ir::simdWidth;
-
 // Where a SIMD-group goes on: at the start, after a barrier or after a yield, which are numbered in that order.
 constexpr unsigned atStart = 0;
 constexpr unsigned finished = ~0U;
@@ -179,7 +177,7 @@ private:
     frameCount_ = divideCeil(variant_.mostThreads(), ir::simdWidth);
     IRBuilder<> variables(&entry_->getEntryBlock().front());
     AllocaInst* places =
-        variables.CreateAlloca(FixedVectorType::get(builder_.getInt32Ty(), maxSimdgroups), nullptr, "places");
+        variables.CreateAlloca(FixedVectorType::get(builder_.getInt32Ty(), ir::maxSimdgroups), nullptr, "places");
     AllocaInst* anyPaused = variables.CreateAlloca(builder_.getInt1Ty(), nullptr, "anyPaused");
     AllocaInst* anyYielded = variables.CreateAlloca(builder_.getInt1Ty(), nullptr, "anyYielded");
     const auto place = [&] { return builder_.CreateInBoundsGEP(builder_.getInt32Ty(), places, get(simdgroup_)); };

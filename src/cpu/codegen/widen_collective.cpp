@@ -55,6 +55,7 @@ Parts widenCollective(Widener& widener, CallInst& call) {
   case Op::Shuffle: return {shuffle(widener, operand, call.getArgOperand(1))};
   case Op::Reduce: return {reduce(widener.builder, ir::Reduction(constantOperand(call, 1)), widener.wide(operand))};
   case Op::MatrixMultiply: return multiplyMatrices(widener, call);
+  case Op::MayHold: return {widenMayHold(widener, operand)};
   case Op::Observe: return widenObserve(widener, call);
   default: internalError("a SIMD function was not expanded");
   }

@@ -1,39 +1,142 @@
+// The ops that only an instrumented kernel has.
 #include "cpu/codegen/widener.hpp"
 
+#include "ir/observer.hpp"
 #include "passes/primitives.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
 
 using namespace llvm;
 using namespace metalloid::passes;
 
 namespace metalloid::cpu {
+namespace {
 
-Parts widenObserve(Widener& widener, CallInst& call) {
-  IRBuilder<>& builder = widener.builder;
-  const DataLayout& layout = call.getDataLayout();
-  Type* results = Widener::wideType(call.getType());
-  SmallVector<std::pair<Value*, uint64_t>> operands;
-  uint64_t size = layout.getTypeStoreSize(results);
-  for (Value* operand : drop_begin(call.args(), 3)) {
-    operands.emplace_back(builder.CreateFreeze(widener.wide(operand)), size);
-    size += layout.getTypeStoreSize(operands.back().first->getType());
-  }
-  Value* lanes = widener.temporary(ArrayType::get(builder.getInt8Ty(), size), 0);
-  for (auto [values, offset] : operands)
-    builder.CreateAlignedStore(values, builder.CreatePtrAdd(lanes, builder.getInt64(offset)), Align(64));
+enum Operand : unsigned { observerOperand, eventOperand, flagOperand, routineOperand, firstOtherOperand };
 
-  Value* observer = call.getArgOperand(0);
-  Value* active = widener.predicate ? widener.laneBits(widener.predicate) : builder.getInt32(~0U);
-  Value* flagged = builder.CreateBitCast(builder.CreateFreeze(widener.wide(call.getArgOperand(2))), active->getType());
-  Value* simdgroup = createOp(builder, Op::Simdgroup, builder.getInt32Ty());
-  const SmallVector<Value*> arguments{
-      observer, call.getArgOperand(1), simdgroup, active, builder.CreateAnd(flagged, active), lanes};
-  const auto types = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
-  builder.CreateCall(FunctionType::get(builder.getVoidTy(), types, false),
-                     builder.CreateLoad(builder.getPtrTy(), observer), arguments);
+// For shorter runs, a whole vector is less work than a scalar for each.
+constexpr unsigned minRunLength = 8;
 
-  if (widener.uniformity.varies(&call)) return {builder.CreateAlignedLoad(results, lanes, Align(64))};
-  Value* first = builder.CreateBinaryIntrinsic(Intrinsic::cttz, active, builder.getTrue());
-  return {builder.CreateLoad(call.getType(), widener.elementAddress(lanes, call.getType(), first))};
+// Inactive lanes may hold poison, which a logical `and` keeps out.
+Value* activeLanesWith(Widener& widener, Value* condition) {
+  Value* lanes = widener.wide(condition);
+  if (widener.predicate) lanes = widener.builder.CreateLogicalAnd(widener.mask(), lanes);
+  return widener.builder.CreateBitCast(lanes, widener.builder.getInt32Ty());
 }
+
+Value* inLane(Widener& widener, Value* value, unsigned lane) {
+  return widener.patterns.evaluate(widener.builder, value, widener.builder.getInt32(lane));
+}
+
+class Observation {
+public:
+  Observation(Widener& widener, CallInst& call)
+      : widener_(widener), builder_(widener.builder), call_(call), observer_(call.getArgOperand(observerOperand)),
+        simdgroup_(createOp(builder_, Op::Simdgroup, builder_.getInt32Ty())),
+        active_(activeLanesWith(widener, builder_.getTrue())) {}
+
+  Parts run() {
+    if (call_.arg_size() == firstOtherOperand || !isCue(call_.getArgOperand(firstOtherOperand))) return notify();
+    Value* last = field(observer_, offsetof(ir::Observer, last));
+    Value* cue = builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateLoad(builder_.getPtrTy(), last));
+    static_assert(offsetof(ir::Cue, next) == 0);
+    const auto pass = [&] {
+      builder_.CreateStore(cue, last);
+      return Parts{Constant::getNullValue(varies() ? Widener::wideType(call_.getType()) : call_.getType())};
+    };
+    return widener_.branch(matches(cue), pass, [&] { return notify(); });
+  }
+
+private:
+  bool varies() const { return widener_.uniformity.varies(&call_); }
+  Value* field(Value* record, size_t offset) { return builder_.CreatePtrAdd(record, builder_.getInt64(offset)); }
+  static bool isCue(const Value* operand) { return operand->getType()->isIntegerTy(16); }
+
+  Value* lanesOf(Value* operand) {
+    const LanePattern& pattern = widener_.patterns.of(operand);
+    if (!isCue(operand) || pattern.runLength < minRunLength || !pattern.isCertain())
+      return builder_.CreateFreeze(widener_.wide(operand));
+    SmallVector<Value*> runs;
+    for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
+      SmallVector<uint16_t> steps;
+      for (const int64_t offset : ArrayRef(pattern.offsets).slice(first, pattern.runLength))
+        steps.push_back(offset - pattern.offsets[first]);
+      runs.push_back(builder_.CreateAdd(builder_.CreateVectorSplat(steps.size(), inLane(widener_, operand, first)),
+                                        ConstantDataVector::get(call_.getContext(), steps)));
+    }
+    return runs.size() == 1 ? runs[0] : concatenateVectors(builder_, runs);
+  }
+
+  Value* matches(Value* cue) {
+    Value* key = builder_.CreateAdd(
+        builder_.CreateMul(call_.getArgOperand(eventOperand), builder_.getInt32(ir::maxSimdgroups)), simdgroup_);
+    Value* differences = builder_.CreateXor(activeLanesWith(widener_, call_.getArgOperand(routineOperand)), active_);
+    for (auto [word, offset] : {std::pair(key, offsetof(ir::Cue, key)), {active_, offsetof(ir::Cue, active)}})
+      differences = builder_.CreateOr(
+          builder_.CreateXor(word, builder_.CreateLoad(word->getType(), field(cue, offset))), differences);
+    Value* values = lanesOf(call_.getArgOperand(firstOtherOperand));
+    Value* expected = builder_.CreateAlignedLoad(values->getType(), field(cue, offsetof(ir::Cue, values)), Align(8));
+    return builder_.CreateAnd(builder_.CreateIsNull(differences),
+                              builder_.CreateAndReduce(builder_.CreateICmpEQ(values, expected)));
+  }
+
+  Parts notify() {
+    const DataLayout& layout = call_.getDataLayout();
+    Type* results = Widener::wideType(call_.getType());
+    SmallVector<std::pair<Value*, uint64_t>> operands;
+    uint64_t size = layout.getTypeStoreSize(results);
+    for (Value* operand : drop_begin(call_.args(), firstOtherOperand)) {
+      Value* values = lanesOf(operand);
+      if (isCue(operand)) values = builder_.CreateZExt(values, Widener::wideType(builder_.getInt64Ty()));
+      operands.emplace_back(values, size);
+      size += layout.getTypeStoreSize(values->getType());
+    }
+    Value* lanes = widener_.temporary(ArrayType::get(builder_.getInt8Ty(), size), 0);
+    for (auto [values, offset] : operands) builder_.CreateAlignedStore(values, field(lanes, offset), Align(64));
+
+    Value* flagged = activeLanesWith(widener_, call_.getArgOperand(flagOperand));
+    const SmallVector<Value*> arguments{observer_, call_.getArgOperand(eventOperand), simdgroup_, active_, flagged,
+                                        lanes};
+    const auto types = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
+    builder_.CreateCall(FunctionType::get(builder_.getVoidTy(), types, false),
+                        builder_.CreateLoad(builder_.getPtrTy(), observer_), arguments);
+
+    if (varies()) return {builder_.CreateAlignedLoad(results, lanes, Align(64))};
+    Value* first = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, active_, builder_.getTrue());
+    return {builder_.CreateLoad(call_.getType(), widener_.elementAddress(lanes, call_.getType(), first))};
+  }
+
+  Widener& widener_;
+  IRBuilder<>& builder_;
+  CallInst& call_;
+  Value *observer_, *simdgroup_, *active_;
+};
+
+} // namespace
+
+// A comparison with a uniform limit fails in a whole run of lanes if it does at both ends, with no wrap between them.
+Value* widenMayHold(Widener& widener, Value* condition) {
+  IRBuilder<>& builder = widener.builder;
+  if (!widener.uniformity.varies(condition)) return builder.CreateFreeze(condition);
+  auto* test = dyn_cast<ICmpInst>(condition);
+  Value* index = test ? test->getOperand(widener.uniformity.varies(test->getOperand(1))) : nullptr;
+  if (!test || test->isEquality() || widener.patterns.of(index).runLength < minRunLength ||
+      all_of(test->operands(), [&](Value* side) { return widener.uniformity.varies(side); }))
+    return builder.CreateIsNotNull(builder.CreateFreeze(activeLanesWith(widener, condition)));
+
+  const LanePattern& pattern = widener.patterns.of(index);
+  Value* may = builder.CreateNot(widener.patterns.createCheck(builder, pattern));
+  for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
+    const auto run = ArrayRef(pattern.offsets).slice(first, pattern.runLength);
+    const auto [lowest, highest] = std::minmax_element(run.begin(), run.end());
+    const unsigned low = first + (lowest - run.begin()), high = first + (highest - run.begin());
+    Value* wraps = builder.CreateICmp(test->isSigned() ? ICmpInst::ICMP_SGT : ICmpInst::ICMP_UGT,
+                                      inLane(widener, index, low), inLane(widener, index, high));
+    may = builder.CreateOr({may, wraps, inLane(widener, test, low), inLane(widener, test, high)});
+  }
+  return builder.CreateFreeze(may);
+}
+
+Parts widenObserve(Widener& widener, CallInst& call) { return Observation(widener, call).run(); }
 
 } // namespace metalloid::cpu

@@ -68,6 +68,7 @@ Parts widenAccess(Widener& widener, llvm::Instruction& access);
 Parts widenAtomic(Widener& widener, llvm::Instruction& atomic);
 // The result is a single scalar if the op's is uniform.
 Parts widenCollective(Widener& widener, llvm::CallInst& call);
+llvm::Value* widenMayHold(Widener& widener, llvm::Value* condition);
 Parts widenObserve(Widener& widener, llvm::CallInst& call);
 
 // The address that each lane accesses, for use inside forEachActiveLane. It takes the temporaries of slot 0.

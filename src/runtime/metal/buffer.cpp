@@ -1,5 +1,6 @@
 #include "metal/buffer.hpp"
 
+#include "check/addresses.hpp"
 #include "foundation/program.hpp"
 
 #include <Metalloid/Metalloid.hpp>
@@ -45,6 +46,7 @@ Storage::Storage(MTL::Device* device, uint64_t size, std::unique_ptr<engine::Mem
 Storage::~Storage() { device_.allocatedSize -= size_; }
 
 State<MTL::Buffer>::~State() {
+  if (isAddressKnown) check::removeAddressable({address, address + length()});
   // The engine lets go of the program's memory first.
   storage.reset();
   if (deallocate) callProgram(deallocate);
@@ -112,7 +114,7 @@ METALLOID_GETTER(MTL::Buffer, NS::UInteger, length, self.length())
 
 MTL::GPUAddress MTL::Buffer::gpuAddress() const {
   return with(this, [](auto& self) {
-    self.isAddressKnown = true;
+    if (!self.isAddressKnown.exchange(true)) check::addAddressable({self.address, self.address + self.length()});
     self.markWritten({0, self.length()});
     return self.address;
   });

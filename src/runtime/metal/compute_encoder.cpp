@@ -60,6 +60,8 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
     declared_.emplace_back(&allocation, writes);
   }
 
+  void passBarrier(const State<MTL::Allocation>& allocation) { inspector.barrier(wholeOf(allocation).addresses); }
+
   void dispatchThreads(MTL::Size grid, MTL::Size group, bool isInThreadgroups) {
     requirePipeline();
     if (grid.width == 0 || grid.height == 0 || grid.depth == 0) return;
@@ -169,8 +171,7 @@ private:
       const Range bytes{slot.binding.address, slot.binding.address + slot.binding.length};
       subject.buffers.push_back(slot.buffer ? wholeOf(*slot.buffer) : check::Buffer{bytes});
     }
-    if (subject.kernel().followsPointers)
-      for (const auto& [allocation, writes] : declared_) subject.buffers.push_back(wholeOf(*allocation));
+    if (const uint64_t grid = dispatch.indirectAddress) subject.indirectGrid = {grid, grid + sizeof(ir::Extent)};
     if (dispatchType == MTL::DispatchTypeSerial) inspector.barrier();
     dispatch.pipeline = &checked.pipeline;
     dispatch.supervisor = inspector.supervise(std::move(subject));
@@ -304,8 +305,11 @@ void MTL::ComputeCommandEncoder::memoryBarrier(BarrierScope /*scope*/) {
   encoding(this, "memoryBarrier", [](auto& self) { self.inspector.barrier(); });
 }
 
-void MTL::ComputeCommandEncoder::memoryBarrier(const Resource* const /*resources*/[], NS::UInteger /*count*/) {
-  memoryBarrier(BarrierScopeBuffers);
+void MTL::ComputeCommandEncoder::memoryBarrier(const Resource* const resources[], NS::UInteger count) {
+  encoding(this, "memoryBarrier", [&](auto& self) {
+    if (count > 0 && !resources) fail("the resources are null");
+    for (const Resource* resource : std::span(resources, count)) self.passBarrier(required(resource, "resource"));
+  });
 }
 
 void MTL::ComputeCommandEncoder::updateFence(const Fence* fence) { passFence(this, "updateFence", fence); }
