@@ -23,14 +23,14 @@ struct Timing {
 };
 
 // `run` returns its own seconds. A first call warms up, and is not counted.
-template <class Run> Timing timed(uint64_t runs, Run run) {
+template <class Run> Timing timed(uint64_t runs, const Run& run) {
   run();
   Timing timing;
   while (timing.runs < runs) timing.add(run());
   return timing;
 }
 
-template <class Work> double wallSeconds(Work work) {
+template <class Work> double wallSeconds(const Work& work) {
   const double start = CACurrentMediaTime();
   work();
   return CACurrentMediaTime() - start;
