@@ -131,6 +131,18 @@ TEST_F(Leniency, IntegerDivisionDoesNotTrap) {
             [](const Thread& me) { return me.x % 3 == 2 ? 3 * me.x + std::numeric_limits<int>::min() + 2 : 0; }));
 }
 
+TEST_F(Leniency, IntegersRoundOnceOnTheWayToBFloat) {
+  // A bfloat's last digit is 4 units, so each is just under, at or just over a tie.
+  EXPECT_TRUE(
+      gives(R"(
+    const int units = 514 + 4 * (x % 100), nudge = x % 3 - 1, sign = x % 7 < 3 ? -1 : 1;
+    const int ofInt = int(float(bfloat(sign * ((units << 20) + nudge))) / 0x1p20f);
+    const int ofLong = int(float(bfloat(sign * ((long(units) << 50) + nudge))) / 0x1p50f);
+    const int ofUint = int(float(bfloat((uint(units) << 22) + nudge)) / 0x1p22f);
+    out[i] = ofInt == ofLong && ofInt == sign * ofUint ? ofUint : -1;)",
+            [](const Thread& me) { return 512 + 4 * (me.x % 100 + (me.x % 3 == 1 ? me.x % 2 : me.x % 3 / 2)); }));
+}
+
 TEST_F(Leniency, FastMathKeepsInfinitiesAndNaNs) {
   EXPECT_TRUE(gives(R"(
     float masked = x & 1 ? -INFINITY : 0.0f;

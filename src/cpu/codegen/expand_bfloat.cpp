@@ -9,6 +9,8 @@ using namespace llvm;
 namespace metalloid::cpu {
 namespace {
 
+constexpr unsigned floatDigits = std::numeric_limits<float>::digits;
+
 bool isBFloat(const Value* value) { return value->getType()->getScalarType()->isBFloatTy(); }
 
 Type* withElement(const Value* value, Type* element) { return value->getType()->getWithNewType(element); }
@@ -27,6 +29,20 @@ Value* toBFloat(IRBuilder<>& builder, Value* value) {
   Value* chosen = builder.CreateSelect(builder.CreateFCmpUNO(value, value), builder.CreateOr(bits, 0x400000), rounded);
   Value* high = builder.CreateTrunc(builder.CreateLShr(chosen, 16), withElement(value, builder.getInt16Ty()));
   return builder.CreateBitCast(high, withElement(value, builder.getBFloatTy()));
+}
+
+// Rounding to a float first could make a tie out of what was none, so the bits that it would drop only set the last
+// one that it keeps.
+Value* toFloatWithoutTies(IRBuilder<>& builder, Value* integer, bool isSigned) {
+  Type* type = integer->getType();
+  Value* magnitude = isSigned ? builder.CreateBinaryIntrinsic(Intrinsic::abs, integer, builder.getFalse()) : integer;
+  Value* zeros = builder.CreateBinaryIntrinsic(Intrinsic::ctlz, builder.CreateOr(magnitude, 1), builder.getTrue());
+  Value* dropped = builder.CreateLShr(
+      ConstantInt::get(type, APInt::getAllOnes(type->getScalarSizeInBits()).lshr(floatDigits)), zeros);
+  Value* sticky = builder.CreateAdd(builder.CreateAnd(integer, dropped), dropped);
+  Value* exact = builder.CreateAnd(builder.CreateOr(integer, sticky), builder.CreateNot(dropped));
+  return builder.CreateCast(isSigned ? Instruction::SIToFP : Instruction::UIToFP, exact,
+                            withElement(integer, builder.getFloatTy()));
 }
 
 void moveAsBits(Instruction& instruction) {
@@ -55,6 +71,8 @@ void computeAsFloat(Instruction& instruction) {
   Value* result = nullptr;
   if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) {
     result = builder.CreateIntrinsic(type, call->getIntrinsicID(), operands);
+  } else if (isa<SIToFPInst, UIToFPInst>(instruction) && operands[0]->getType()->getScalarSizeInBits() > floatDigits) {
+    result = toFloatWithoutTies(builder, operands[0], isa<SIToFPInst>(instruction));
   } else if (isa<FPExtInst, FPTruncInst>(instruction)) {
     result = builder.CreateFPCast(operands[0], type);
   } else {
