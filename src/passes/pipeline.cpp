@@ -8,6 +8,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -53,6 +54,8 @@ void optimize(Module& module, TargetMachine& target) {
   Managers managers(&target);
   managers.builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(module, managers.modules);
 }
+
+void setLlvmOption(StringRef name, StringRef value) { cl::getRegisteredOptions()[name]->addOccurrence(0, name, value); }
 
 std::string emitCode(Module& module, TargetMachine& target, bool assembly) {
   SmallString<0> code;

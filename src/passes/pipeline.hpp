@@ -17,6 +17,9 @@ void runLlvmPasses(llvm::Function& function, llvm::StringRef passes, llvm::Targe
 // Runs LLVM's whole -O3 pipeline.
 void optimize(llvm::Module& module, llvm::TargetMachine& target);
 
+// Sets one of LLVM's options for the whole library, and so must be called only once for each.
+void setLlvmOption(llvm::StringRef name, llvm::StringRef value);
+
 // Object code or assembly for the module.
 std::string emitCode(llvm::Module& module, llvm::TargetMachine& target, bool assembly);
 

@@ -1,5 +1,6 @@
 #include "cpu/codegen/target.hpp"
 
+#include "passes/pipeline.hpp"
 #include "support/error.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -16,6 +17,8 @@ namespace {
 Target detect() {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
+  // Scheduling takes time with the square of a block's accesses, and widened blocks are long.
+  passes::setLlvmOption("dag-maps-huge-region", "64");
   const char* setting = std::getenv("METALLOID_CPU_ISA");
   const StringRef limit = setting && *setting ? setting : "avx512";
   if (!is_contained({"sse2", "avx2", "avx512"}, limit))

@@ -23,7 +23,6 @@
 #include "support/error.hpp"
 
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -48,7 +47,7 @@ std::unique_ptr<TargetMachine> createMachine(unsigned architecture) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
     // What is left over runs one iteration, and one load, at a time. The driver unrolls the main loop further.
-    cl::getRegisteredOptions()["unroll-max-count"]->addOccurrence(0, "unroll-max-count", "4");
+    setLlvmOption("unroll-max-count", "4");
   });
   if (architecture < 70) fail("a GPU of compute capability 7.0 or later is needed");
   const unsigned known = architecture >= 90 ? 90 : architecture >= 80 ? 80 : architecture >= 75 ? 75 : 70;
