@@ -110,7 +110,10 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   // From here it is the code of one thread of the host, and any optimisation is right.
   METALLOID_PASS(optimizeVectors, entry, *machine);
   METALLOID_PASS(prefetchStridedLoads, entry);
-  if (!target.hasAvx512) METALLOID_PASS(keepMasksWide, entry);
+  if (!target.hasAvx512) {
+    METALLOID_PASS(keepBlends, entry);
+    METALLOID_PASS(keepMasksWide, entry);
+  }
   METALLOID_PASS(expandMatrixProducts, entry, target);
   return emitCode(*loaded.module, *machine, /*assembly=*/false);
 }

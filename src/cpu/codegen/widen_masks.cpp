@@ -5,6 +5,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -98,5 +99,16 @@ private:
 } // namespace
 
 void keepMasksWide(Function& function) { MaskWidener(function).run(); }
+
+void keepBlends(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    auto* blend = store ? dyn_cast<SelectInst>(store->getValueOperand()) : nullptr;
+    const auto isOldValue = [&](const Value* value) {
+      return getLoadStorePointerOperand(value) == store->getPointerOperand();
+    };
+    if (blend && any_of(blend->operand_values(), isOldValue)) store->setVolatile(true);
+  }
+}
 
 } // namespace metalloid::cpu

@@ -10,4 +10,7 @@ namespace metalloid::cpu {
 // each use. This keeps the masks that loops carry, and those made from them, as the 32-bit lanes that comparisons give.
 void keepMasksWide(llvm::Function& function);
 
+// LLVM would turn a load, a blend and a store into AVX2's masked store, which is far slower on AMD's processors.
+void keepBlends(llvm::Function& function);
+
 } // namespace metalloid::cpu
