@@ -3,8 +3,9 @@
 namespace metalloid::check {
 
 void Cells::setLayers(unsigned layers) {
-  for (; layers_ < layers; ++layers_) stamps_[layers_] = std::make_unique<Stamp[]>(count());
-  while (layers_ > layers) stamps_[--layers_].reset();
+  for (unsigned layer = layers_; layer < layers; ++layer) stamps_[layer] = std::make_unique<Stamp[]>(count());
+  for (unsigned layer = layers; layer < layers_; ++layer) stamps_[layer].reset();
+  layers_ = layers;
 }
 
 void Cells::refine(unsigned shift) {

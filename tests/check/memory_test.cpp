@@ -20,6 +20,9 @@ size_t statusBytes(const std::string& field) {
 
 class Memory : public CheckRig {
 protected:
+  // Otherwise glibc learns to keep what one dispatch frees, and the next would seem to need less.
+  Memory() { mallopt(M_TRIM_THRESHOLD, 128 << 10); }
+
   // The body sees `a` as `p`, which has `n` elements of this type. Requires the reports, and the bound on memory.
   void measure(const std::string& type, size_t bytes, size_t threads, const std::string& body, const Kinds& wanted) {
     declarations = "typedef " + type + " T; constant uint n = " + std::to_string(bytes) + " / sizeof(T);";
