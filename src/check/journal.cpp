@@ -1,5 +1,7 @@
 #include "check/journal.hpp"
 
+#include "support/error.hpp"
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -18,8 +20,6 @@ std::string_view setting(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";
 }
-
-void complain(const std::string& message) { std::fprintf(stderr, "Metalloid: %s\n", message.c_str()); }
 
 // A mistyped setting must not let faults pass.
 Mode firstMode() {

@@ -12,6 +12,10 @@ void internalError(std::string_view what, std::source_location where) {
       fmt::format("internal error in Metalloid at {}:{}: {}", path.substr(path.rfind('/') + 1), where.line(), what));
 }
 
+void complain(std::string_view message) {
+  std::fprintf(stderr, "Metalloid: %.*s\n", int(message.size()), message.data());
+}
+
 void throwOnFatalErrors() {
   static std::once_flag installed;
   std::call_once(installed, [] {

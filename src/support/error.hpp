@@ -22,6 +22,9 @@ template <class... Values> [[noreturn]] void fail(fmt::format_string<Values...> 
 // A fault of Metalloid's own. The message names the place in its source.
 [[noreturn]] void internalError(std::string_view what, std::source_location where = std::source_location::current());
 
+// Writes a line to standard error, for what no result can carry.
+void complain(std::string_view message);
+
 // Makes LLVM throw where it would end the process: std::bad_alloc, or an internal error.
 void throwOnFatalErrors();
 

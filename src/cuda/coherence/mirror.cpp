@@ -1,8 +1,10 @@
 #include "coherence/mirror.hpp"
 
 #include "coherence/merge.hpp"
+#include "support/error.hpp"
 #include "support/spread.hpp"
 
+#include <atomic>
 #include <cstring>
 #include <stdexcept>
 #include <utility>
@@ -199,8 +201,10 @@ void Mirror::refresh(Range range) {
       copyRange(twin(), pages_->backDoor(), range);
       hasTwin_.set(range, true);
     }
-  } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch)
-    // The device is lost, which command buffers report. The host keeps the bytes that it had.
+  } catch (const std::runtime_error& problem) {
+    // The program is only reading memory, and has no call to fail.
+    if (static std::atomic_flag said; !said.test_and_set())
+      complain(fmt::format("a shared buffer keeps its old contents, as the GPU's cannot be read: {}", problem.what()));
   }
   isStale_.set(range, false);
 }

@@ -1,12 +1,9 @@
 #include "foundation/program.hpp"
 
 #include "foundation/object.hpp"
+#include "support/error.hpp"
 
 namespace metalloid::runtime {
-
-void complain(std::string_view message) {
-  std::fprintf(stderr, "Metalloid: %.*s\n", static_cast<int>(message.size()), message.data());
-}
 
 void callProgram(const std::function<void()>& function) {
   const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());

@@ -2,12 +2,8 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 namespace metalloid::runtime {
-
-// Writes a line to standard error.
-void complain(std::string_view message);
 
 // Calls a function that the program supplied, inside an autorelease pool. An exception has nowhere to go but the log.
 void callProgram(const std::function<void()>& function);

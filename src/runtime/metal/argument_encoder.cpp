@@ -1,8 +1,8 @@
-#include "foundation/program.hpp"
 #include "metal/buffer.hpp"
 #include "metal/data_type.hpp"
 #include "metal/library.hpp"
 #include "metal/reflection.hpp"
+#include "support/error.hpp"
 
 #include <bit>
 

@@ -1,9 +1,9 @@
 #include "metal/command_buffer.hpp"
 
-#include "foundation/program.hpp"
 #include "metal/command_queue.hpp"
 #include "metal/log_state.hpp"
 #include "metal/residency_set.hpp"
+#include "support/error.hpp"
 
 #include <Metalloid/Metalloid.hpp>
 

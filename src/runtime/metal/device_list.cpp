@@ -3,8 +3,8 @@
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
 #include "cuda/driver.hpp"
-#include "foundation/program.hpp"
 #include "metal/device.hpp"
+#include "support/error.hpp"
 
 #include <Metalloid/Metalloid.hpp>
 

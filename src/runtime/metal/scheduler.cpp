@@ -1,6 +1,7 @@
 #include "metal/scheduler.hpp"
 
 #include "foundation/program.hpp"
+#include "support/error.hpp"
 #include "support/thread.hpp"
 
 namespace metalloid::runtime {
