@@ -9,13 +9,11 @@ float mirrored(float a) { return atLeast(atMost(a, pi.high - a), -halfPi.high); 
 
 } // namespace
 
-// Results below the normal range are zero.
+// Results below the normal range are zero: at the bounds, the power of two is zero or infinity.
 float exp2(float x) {
-  const Whole twos = nearestWhole(x);
-  const float power =
-      polynomial(x - twos.value, 1.0f, 0.693147f, 0.24022247f, 0.055507112f, 0.009671294f, 0.0013269406f);
-  const float scaled = fromBits(bitsOf(power) + (uint32_t(twos.integer) << fractionBits));
-  return x < 128 ? (x < -126 ? 0 : scaled) : x + infinity;
+  const float bounded = atLeast(atMost(x, exponentBias + 1), -exponentBias), twos = __builtin_floorf(bounded);
+  return polynomial(bounded - twos, 1.0f, 0.6931513f, 0.24016444f, 0.055799913f, 0.009017029f, 0.0018671305f) *
+         powerOfTwo(nearestWhole(twos).integer);
 }
 
 float log2(float x) { return math::log2(x); }
