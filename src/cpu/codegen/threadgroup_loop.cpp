@@ -62,6 +62,8 @@ private:
         Function::ExternalLinkage, entryName, module_);
     entry_->setDoesNotThrow();
     entry_->addFnAttr("no-builtins");
+    // Otherwise half of the spilled vectors may straddle two cache lines, as the caller's stack happens to lie.
+    entry_->addFnAttr(Attribute::getWithStackAlignment(module_.getContext(), Align(64)));
     for (const unsigned index : {0, 3, 4}) entry_->addParamAttr(index, Attribute::NoAlias);
     entry_->addDereferenceableParamAttr(0, sizeof(ParameterBlock));
     builder_.SetInsertPoint(block("entry"));
