@@ -112,7 +112,7 @@ Parts Widener::branch(Value* condition, function_ref<Parts()> likely, function_r
 }
 
 void Widener::forEachLane(function_ref<void(Value*)> body) {
-  constexpr unsigned lanesInARow = 8;
+  constexpr unsigned lanesInARow = 4;
   Instruction* rest = &*builder.GetInsertPoint();
   const auto [start, row] =
       SplitBlockAndInsertSimpleForLoop(builder.getInt64(ir::simdWidth / lanesInARow), rest->getIterator());
