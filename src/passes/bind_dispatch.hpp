@@ -13,7 +13,7 @@ namespace metalloid::passes {
 // Geometry ops; lanes with no thread return at once; and loads of what nothing writes are marked invariant.
 void bindDispatch(llvm::Function& function, const PreparedKernel& kernel, const ir::Variant& variant);
 
-// Marks those loads again, since simplifying may show where more pointers come from.
+// Marks those loads. It is worth doing again after `simplify`, which may show where more pointers come from.
 void markInvariantLoads(llvm::Function& function, const PreparedKernel& kernel, const ir::Variant& variant);
 
 // Whether nothing in the dispatch writes what is bound to the argument.

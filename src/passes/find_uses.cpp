@@ -2,6 +2,7 @@
 
 #include "passes/primitives.hpp"
 #include "passes/simplify.hpp"
+#include "passes/stack_recursion.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -39,7 +40,8 @@ void readUses(Function& function, PreparedKernel& kernel) {
 bool accessesOnlyKnownObjects(Function& function) {
   bool areKnown = true;
   forEachObjectAccessed(function, [&](const Instruction&, const Value* object) {
-    areKnown &= isa<Argument, AllocaInst, GlobalVariable>(object) || opOf(object) == Op::LogBuffer;
+    areKnown &=
+        isa<Argument, AllocaInst, GlobalVariable>(object) || isFaultingAddress(object) || opOf(object) == Op::LogBuffer;
   });
   return areKnown;
 }

@@ -37,7 +37,7 @@ struct PreparedKernel {
 // calls inlined and its variables in registers, and is otherwise as it was written.
 using Instrument = std::string (*)(llvm::Function& function, const PreparedKernel& kernel, const ir::Library& library);
 
-// Throws an Error for what only shows in a whole kernel, such as recursion or a function that nothing defines.
+// Throws an Error for what only shows in a whole kernel, such as a function that nothing defines.
 PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& kernel,
                        std::span<const ir::ConstantValue> constants, Instrument instrument = nullptr);
 

@@ -14,12 +14,14 @@ namespace metalloid::passes {
 namespace {
 
 // Whether other lanes could tell when this ran.
-bool isObservable(const Instruction& instruction) {
+bool isObservable(const Instruction& instruction, SmallPtrSetImpl<const Function*>& seen) {
   if (const Value* pointer = getLoadStorePointerOperand(&instruction))
     return pointer->getType()->getPointerAddressSpace() != ir::ConstantSpace && !pointsToThreadMemory(pointer);
   const auto* call = dyn_cast<CallInst>(&instruction);
   const Function* callee = call ? call->getCalledFunction() : nullptr;
-  if (callee && !callee->isDeclaration()) return any_of(instructions(*callee), isObservable);
+  if (callee && !callee->isDeclaration())
+    return seen.insert(callee).second &&
+           any_of(instructions(*callee), [&](const Instruction& inner) { return isObservable(inner, seen); });
   return instruction.mayReadOrWriteMemory();
 }
 
@@ -63,7 +65,11 @@ void enclose(BasicBlock& header) {
   latch->moveAfter(extent.back());
   latch->getTerminator()->setMetadata(LLVMContext::MD_loop, hints);
 
-  const auto isStray = [&](BasicBlock* block) { return !loop.contains(block) && any_of(*block, isObservable); };
+  SmallPtrSet<const Function*, 8> seen;
+  const auto isStray = [&](BasicBlock* block) {
+    return !loop.contains(block) &&
+           any_of(*block, [&](const Instruction& instruction) { return isObservable(instruction, seen); });
+  };
   if (none_of(extent, isStray)) return;
   // An edge that is never taken leads from the end of each way out back to the latch.
   const SmallPtrSet<BasicBlock*, 16> inside(llvm::from_range, extent);

@@ -2,11 +2,14 @@
 
 #include "ir/intrinsics.hpp"
 #include "passes/pipeline.hpp"
+#include "support/error.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -212,6 +215,19 @@ private:
 
 } // namespace
 
-void stackRecursion(Function& function) { Stacker(function).run(); }
+void stackRecursion(Function& function) {
+  Stacker(function).run();
+  uint64_t bytes = 0;
+  for (const AllocaInst* variable : all<AllocaInst>(function))
+    bytes += *variable->getAllocationSize(function.getDataLayout());
+  if (bytes > maxRecursionBytes)
+    fail("the recursion of '{}' needs {} bytes in each thread, and the limit is {}", demangle(function.getName()),
+         bytes, maxRecursionBytes);
+}
+
+bool isFaultingAddress(const Value* pointer) {
+  using namespace PatternMatch;
+  return match(pointer, m_IntToPtr(m_SpecificInt(faultingAddress)));
+}
 
 } // namespace metalloid::passes

@@ -105,6 +105,30 @@ TEST_F(Calls, RecursionKeepsPointersToEachLevelAndToBuffers) {
     SAME(last(n[0]), 100002);)"));
 }
 
+TEST_F(Calls, RecursionMayBeOnALoopsWayOut) {
+  EXPECT_TRUE(holds("int f(int x) { for (int i = 0; i < x; ++i) if (i == 3) return f(x - 1) + 1; return 0; }",
+                    "SAME(f(n[10]), 7);"));
+}
+
+TEST_F(Calls, RecursionLeavesInputsReadOnly) {
+  MTL::ComputePipelineState* state =
+      pipeline("int depth(int x) { return x == 0 ? 0 : (depth(x - 1) ^ x) + 1; }"
+               "kernel void k(const device int* in, device int* out) { *out = depth(*in); }");
+  const NS::Array* bindings = state->reflection()->bindings();
+  EXPECT_FALSE(Metalloid::isWritten(bindings->object<MTL::Binding>(0)));
+  EXPECT_TRUE(Metalloid::isWritten(bindings->object<MTL::Binding>(1)));
+}
+
+TEST_F(Calls, RecursionWithTooLargeAStackIsRefused) {
+  MTL::Function* function = library("int f(int x) { int a[2000]; a[x] = x; return x ? f(x - 1) ^ a[x / 2] : 0; }"
+                                    "kernel void k(device int* x) { *x = f(*x); }")
+                                ->newFunction(string("k"))
+                                ->autorelease();
+  NS::Error* error = nullptr;
+  EXPECT_EQ(device->newComputePipelineState(function, &error), nullptr);
+  EXPECT_TRUE(contains(message(error), {"the recursion of 'f(int)' needs", "the limit is 262144"}));
+}
+
 TEST_F(Calls, RecursionPastItsLimitFailsTheCommandBuffer) {
   if (Metalloid::kind(device) != Metalloid::DeviceKind::CPU)
     GTEST_SKIP() << "a fault would end the GPU's context for the other tests";
