@@ -80,6 +80,13 @@ TEST_F(LargeGrid, EachThreadAddsItsOwnBinOfAThreadgroupHistogram) {
                    want));
 }
 
+TEST_F(LargeGrid, AtomicThatAlwaysGivesOneValueIsNotLost) {
+  MTL::Buffer* out = buffer(std::vector<uint32_t>{77});
+  run(compileBody("if (in[i] > 0) atomic_fetch_min_explicit((device atomic_uint*)out, t / 32, memory_order_relaxed);"),
+      {buffer(input), out}, size(threadCount), size(groupSize));
+  EXPECT_TRUE(same(read<uint32_t>(out), {0}));
+}
+
 TEST_F(LargeGrid, AtomicsWhoseResultIsUsedAreNotGathered) {
   const auto tickets = results("if (t == 5) out[1 + ADD(out, 1)] = 1;", 1 + groupCount);
   EXPECT_EQ(std::accumulate(tickets.begin(), tickets.end(), size_t(0)), 2 * groupCount);

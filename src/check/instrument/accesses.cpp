@@ -108,8 +108,6 @@ private:
   Results make() {
     Results results = taint_.mirror(builder_, access_, plan_.provenance.offset);
     Instruction* copy = builder_.Insert(access_.clone());
-    // LLVM would turn the engine's blend of some lanes into a masked store, which is slow with AVX2.
-    if (auto* store = dyn_cast<StoreInst>(copy); store && !stored_.empty()) store->setVolatile(true);
     if (!access_.use_empty()) results.push_back(copy);
     return results;
   }

@@ -79,8 +79,10 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
 
   METALLOID_PASS(bindDispatch, function, kernel, variant);
   METALLOID_PASS(simplify, function, unrollBudget);
-  markInvariantLoads(function, kernel, variant);
+  // For the pointers that have just left a thread's array.
+  METALLOID_PASS(markInvariantLoads, function, kernel, variant);
   const SmallVector<Tally, 1> tallies = tallyAtomics(function);
+  dumpIr("tallyAtomics", *loaded.module);
   ir::Variant played = variant;
   const unsigned simdgroups = divideCeil(variant.mostThreads(), ir::simdWidth);
   if (variant.manyGroups && variant.hasGroupSize() && isWorthMerging(function, simdgroups)) {

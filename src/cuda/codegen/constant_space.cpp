@@ -1,6 +1,6 @@
 #include "cuda/codegen/constant_space.hpp"
 
-#include "ir/intrinsics.hpp"
+#include "passes/primitives.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Constants.h>
@@ -82,10 +82,8 @@ Function& leaveConstantSpace(Function& function) {
   // A cast from the constant space to the generic one now casts nothing.
   for (BasicBlock& block : *copy)
     for (Instruction& instruction : make_early_inc_range(block))
-      if (isa<AddrSpaceCastInst>(instruction) && instruction.getType() == instruction.getOperand(0)->getType()) {
-        instruction.replaceAllUsesWith(instruction.getOperand(0));
-        instruction.eraseFromParent();
-      }
+      if (isa<AddrSpaceCastInst>(instruction) && instruction.getType() == instruction.getOperand(0)->getType())
+        passes::supplant(instruction, instruction.getOperand(0));
   return *copy;
 }
 

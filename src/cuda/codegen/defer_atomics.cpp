@@ -52,7 +52,8 @@ void deferAtomics(Function& entry) {
   for (Instruction* instruction : to_vector(make_pointer_range(instructions(entry)))) {
     if (isa<ReturnInst>(instruction)) returns.push_back(instruction);
     const Loop* loop = loops.getLoopFor(instruction->getParent());
-    if (!loop || !instruction->getMetadata(deferrableTag)) continue;
+    // Simplifying may have made an exchange of it since it was marked.
+    if (!loop || !instruction->getMetadata(deferrableTag) || !mergingOf(*instruction)) continue;
     auto& update = cast<AtomicRMWInst>(*instruction);
     const std::pair key(update.getPointerOperand(), operationOnTotal(update));
     if (bool moved = false; (totals.size() == maxTotals && !totals.contains(key)) ||

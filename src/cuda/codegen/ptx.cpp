@@ -78,8 +78,10 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
 
   METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
   METALLOID_PASS(simplify, function, unrollBudget);
-  markInvariantLoads(function, kernel.prepared(), variant);
+  // For the pointers that have just left a thread's array.
+  METALLOID_PASS(markInvariantLoads, function, kernel.prepared(), variant);
   const Folding folding = foldIfWorthwhile(function, kernel.prepared(), variant);
+  dumpIr("foldIfWorthwhile", *loaded.module);
   if (folding.warpsPerBlock) METALLOID_PASS(simplify, function, unrollBudget);
   METALLOID_PASS(settleAlignment, function, variant.alignedBuffers);
   // It shows how the lanes' addresses relate in loops.
