@@ -126,12 +126,23 @@ private:
       result.element = placeOf(array->getElementType());
       result.length = array->getZExtSize();
     } else if (result.dataType == structType) {
-      for (const FieldDecl* field : type->getAsRecordDecl()->fields())
-        result.members.push_back({field->getNameAsString(), uint32_t(context_.getFieldOffset(field) / 8),
-                                  numberIn(*field, idAttribute, 0, ir::noId - 1).value_or(ir::noId),
-                                  placeOf(field->getType())});
+      addMembers(*type->getAsCXXRecordDecl(), 0, result);
     }
     return result;
+  }
+
+  // Those of its bases come first.
+  void addMembers(const CXXRecordDecl& record, uint32_t start, ir::Type& structure) {
+    for (const CXXBaseSpecifier& base : record.bases()) {
+      const CXXRecordDecl* inherited = base.getType()->getAsCXXRecordDecl();
+      if (!base.isVirtual())
+        addMembers(*inherited, start + context_.getASTRecordLayout(&record).getBaseClassOffset(inherited).getQuantity(),
+                   structure);
+    }
+    for (const FieldDecl* field : record.fields())
+      structure.members.push_back({field->getNameAsString(), start + uint32_t(context_.getFieldOffset(field) / 8),
+                                   numberIn(*field, idAttribute, 0, ir::noId - 1).value_or(ir::noId),
+                                   placeOf(field->getType())});
   }
 
   const ASTContext& context_;

@@ -5,6 +5,7 @@
 #include "support/error.hpp"
 
 #include <llvm/Support/Error.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -57,13 +58,24 @@ std::string readInput(const std::string& path) {
   return std::string(ir::looksCompiled(bytes) ? bytes : bytes.take_front(limits::fileBytes + 1));
 }
 
-// A file appears whole or not at all, also behind a link. What is not a file, such as a pipe, is written in place.
+// The file behind any links. It is empty for what cannot be replaced: a pipe, a device or an open descriptor.
+fs::path replaceable(const std::string& path) {
+  std::error_code problem;
+  const fs::file_status status = fs::status(path, problem);
+  if (path == "-" || !status_known(status) || (exists(status) && !is_regular_file(status))) return {};
+  fs::path file = fs::absolute(path);
+  for (; is_symlink(file); file = file.parent_path() / read_symlink(file))
+    if (equivalent(file.parent_path(), "/proc/self/fd", problem)) return {};
+  return file;
+}
+
+// A file appears whole or not at all, and anything else is appended to.
 void writeOutput(const std::string& path, std::string_view bytes) {
-  std::error_code ignored, problem;
-  const bool inPlace = path == "-" || (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored));
-  const std::string file = !inPlace && fs::is_symlink(path, ignored) ? fs::weakly_canonical(path).string() : path;
+  const std::string file = replaceable(path);
+  const bool inPlace = file.empty();
   const std::string draft = inPlace ? path : fmt::format("{}.{}.tmp", file, getpid());
-  llvm::raw_fd_ostream stream(draft, problem);
+  std::error_code problem;
+  llvm::raw_fd_ostream stream(draft, problem, inPlace ? llvm::sys::fs::OF_Append : llvm::sys::fs::OF_None);
   if (!problem) {
     (stream << bytes).flush();
     problem = stream.error();

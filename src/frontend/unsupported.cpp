@@ -34,7 +34,9 @@ public:
     if (!seen_.insert(&record).second) return false;
     if (const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(&record))
       if (finds(instance->getSpecializedTemplate(), instance->getTemplateArgs().asArray())) return true;
-    return isMarked(record) || llvm::any_of(record.fields(), [&](const FieldDecl* field) { return finds(*field); });
+    const auto inherits = [&](const CXXBaseSpecifier& base) { return finds(base.getType()); };
+    return isMarked(record) || (record.hasDefinition() && llvm::any_of(record.bases(), inherits)) ||
+           llvm::any_of(record.fields(), [&](const FieldDecl* field) { return finds(*field); });
   }
 
 private:

@@ -123,6 +123,20 @@ TEST_F(Arguments, AreReflectedMemberByMember) {
   EXPECT_FALSE(plain->bufferPointerType()->elementIsArgumentBuffer());
 }
 
+TEST_F(Arguments, StartWithTheMembersOfTheirBases) {
+  auto* binding = pipeline("struct A { device float* a; }; struct B { int b; }; struct C : A, B { device float* c; };"
+                           "kernel void k(constant C& all) { *all.a = all.c[all.b]; }")
+                      ->reflection()
+                      ->bindings()
+                      ->object<MTL::BufferBinding>(0);
+  for (const auto& [name, id] : {std::pair{"a", 0U}, {"b", 1U}, {"c", 2U}}) {
+    MTL::StructMember* member = binding->bufferStructType()->memberByName(string(name));
+    ASSERT_NE(member, nullptr) << name;
+    EXPECT_EQ(member->argumentIndex(), id);
+    EXPECT_EQ(member->offset(), 8 * id);
+  }
+}
+
 TEST_F(Arguments, FromDescriptorsLieAsAStructuresMembersDo) {
   MTL::ArgumentEncoder* encoder = encoderFor({describe(MTL::DataTypePointer, 5, 2), describe(MTL::DataTypeChar, 0),
                                               describe(MTL::DataTypeHalf4x3, 1), describe(MTL::DataTypeFloat3, 7),

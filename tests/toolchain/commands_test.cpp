@@ -35,6 +35,12 @@ TEST_F(Commands, WriteThroughALink) {
   EXPECT_TRUE(same(apply(open("real.metallib"), "k"), {3, 6, 15}));
 }
 
+TEST_F(Commands, KeepWhatARedirectedOutputHolds) {
+  save("all.txt", "earlier\n");
+  outputOf("{ metal -E a.metal -o /dev/stdout && echo later; } >> all.txt");
+  EXPECT_TRUE(contains(load("all.txt"), {"earlier\n", "kernel", "later\n"}));
+}
+
 TEST_F(Commands, LinkUnitsThatCallEachOther) {
   save("b.metal", "float far(float); static float own() { return 1; } extern constant float scale;\n"
                   "float near(float x) { return x * scale + own(); }\n" +
