@@ -17,14 +17,19 @@ void collect(const MTL::StructType* type, const std::string& outerPath, size_t o
     const size_t offset = outerOffset + member->offset();
     MTL::DataType dataType = member->dataType();
     const MTL::StructType* inner = member->structType();
+    size_t length = 1, stride = 0;
     for (MTL::ArrayType* array = member->arrayType(); array; array = array->elementArrayType()) {
       dataType = array->elementType();
       inner = array->elementStructType();
+      length *= array->arrayLength();
+      stride = array->stride();
     }
-    if (inner)
+    if (inner) {
       collect(inner, path, offset, found);
-    else
-      found.push_back({path, offset, Element(dataType, "", 0).scalar});
+    } else {
+      const Scalar scalar = Element(dataType, "", 0).scalar;
+      found.push_back({path, offset, scalar, stride == scalar.size ? length : 1});
+    }
   }
 }
 
@@ -33,18 +38,20 @@ bool isBytes(Scalar scalar) {
   return scalar.kind == Scalar::Opaque || (scalar.size == 1 && scalar.kind != Scalar::Bool);
 }
 
+bool overlap(const Field& a, const Field& b) {
+  return a.offset < b.offset + b.count * b.scalar.size && b.offset < a.offset + a.count * a.scalar.size;
+}
+
 // A member in the field's place that has another type. Of those in a union, one with the field's type is enough.
 const Field* memberUnlike(const Field& field, std::span<const Field> members) {
   if (isBytes(field.scalar)) return nullptr;
   const Scalar scalar =
       field.scalar.kind == Scalar::Complex ? Scalar{Scalar::Float, field.scalar.size / 2} : field.scalar;
-  const Field* unlike = nullptr;
   for (const Field& member : members) {
-    if (member.offset < field.offset || member.offset >= field.offset + field.count * field.scalar.size) continue;
-    if (member.scalar == scalar) return nullptr;
-    if (!unlike && !isBytes(member.scalar)) unlike = &member;
+    const auto excuses = [&](const Field& other) { return other.scalar == scalar && overlap(other, member); };
+    if (overlap(member, field) && !isBytes(member.scalar) && std::ranges::none_of(members, excuses)) return &member;
   }
-  return unlike;
+  return nullptr;
 }
 
 } // namespace

@@ -15,7 +15,7 @@ struct Field {
   std::string path; // as ".body.mass"
   size_t offset;
   Scalar scalar;
-  size_t count = 1; // which a struct does not tell
+  size_t count = 1; // of a struct's vectors, only the first scalar counts
 };
 
 // `type` may be null.
