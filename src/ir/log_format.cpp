@@ -126,7 +126,8 @@ std::vector<LogMessage> formatLog(std::span<const std::byte> buffer) {
     messages.push_back(formatRecord(take(bytes, size - sizeof size)));
   if (header.dropped != 0)
     messages.push_back(
-        {.text = fmt::format("metalloid: the log is full; {} more messages were dropped", header.dropped)});
+        {.text = fmt::format("metalloid: the log is full; {} more messages were dropped", header.dropped),
+         .isNotice = true});
   return messages;
 }
 

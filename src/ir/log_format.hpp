@@ -28,7 +28,8 @@ enum class LogType : uint8_t { Debug, Info, Default, Error, Fault };
 struct LogMessage {
   LogType type = LogType::Default;
   std::string subsystem, category;
-  std::string text; // with no newline at its end
+  std::string text;      // with no newline at its end
+  bool isNotice = false; // from Metalloid itself, and for every level
 
   std::string line() const;
 };

@@ -154,7 +154,7 @@ TEST_F(Dispatches, LogToTheHandlersOfTheirLogState) {
   NS::Error* error = nullptr;
   const auto logState = [&](const std::string& name, NS::Integer bytes) {
     auto* descriptor = fresh<MTL::LogStateDescriptor>();
-    descriptor->setLevel(MTL::LogLevelInfo);
+    descriptor->setLevel(MTL::LogLevelError);
     descriptor->setBufferSize(bytes);
     MTL::LogState* made = device->newLogState(descriptor, &error)->autorelease();
     made->addLogHandler([&, name](NS::String* subsystem, NS::String* category, MTL::LogLevel level, NS::String* text) {

@@ -136,8 +136,11 @@ void checkForkedChildGoesOn() {
     EXPECT_TRUE(wasHandled);
   };
   addOneWithHandlers();
+  MTL::CommandBuffer* uncommitted = rig.queue->commandBuffer();
+  encodeDispatch(uncommitted, rig.pipeline(addOne), data);
   expectInForkedChild([&] {
-    for (int round = 0; round < 3; ++round) addOneWithHandlers();
+    for (int round = 0; round < 2; ++round) addOneWithHandlers();
+    Rig::finish(uncommitted);
     EXPECT_EQ(read<uint32_t>(data), Words(5000, 4));
     rig.pool = nullptr;
   });

@@ -138,6 +138,7 @@ TEST_F(Misuse, StillSignalsEventsAndCallsHandlers) {
 
 TEST_F(Misuse, OfAWaitWithNoCommitIsReported) {
   MTL::CommandBuffer* commands = queue->commandBuffer();
+  commands->enqueue();
   int ends[2];
   ASSERT_EQ(pipe(ends), 0);
   const int original = dup(STDERR_FILENO);

@@ -55,9 +55,10 @@ double timeOf(const MTL::CommandBuffer* commands, engine::Interval CommandBuffer
 
 } // namespace
 
-CommandBuffer::State(MTL::CommandQueue* maker, Scheduler& queuesScheduler)
-    : DeviceChild(maker->device()), queue(retained(maker)), scheduler(queuesScheduler),
-      logState(stateOf(maker).logState) {}
+Scheduler& CommandBuffer::scheduler() const { return stateOf(queue).scheduler(); }
+
+CommandBuffer::State(MTL::CommandQueue* maker)
+    : DeviceChild(maker->device()), queue(retained(maker)), logState(stateOf(maker).logState) {}
 
 void CommandBuffer::setError(const char* call, const std::exception& problem) {
   if (error) return;
@@ -134,7 +135,7 @@ void CommandBuffer::commit() {
     if (followsPointers) useResidencySets();
     for (Step& step : steps) mergeUses(step.batch.uses);
   });
-  if (!isCommitted()) scheduler.commit(*this);
+  if (!isCommitted()) scheduler().commit(*this);
 }
 
 void CommandBuffer::printError() {
@@ -224,7 +225,7 @@ void MTL::CommandBuffer::addCompletedHandler(const HandlerFunction& handler) {
 }
 
 void MTL::CommandBuffer::enqueue() {
-  with(this, [](Commands& self) { self.scheduler.enqueue(self); });
+  with(this, [](Commands& self) { self.scheduler().enqueue(self); });
 }
 
 // A handler may release the program's last reference while these three run.
@@ -236,10 +237,10 @@ void MTL::CommandBuffer::commit() {
 
 void MTL::CommandBuffer::waitUntilScheduled() {
   const auto keepAlive = retained(this);
-  with(this, [](Commands& self) { self.scheduler.waitUntilScheduled(self); });
+  with(this, [](Commands& self) { self.scheduler().waitUntilScheduled(self); });
 }
 
 void MTL::CommandBuffer::waitUntilCompleted() {
   const auto keepAlive = retained(this);
-  with(this, [](Commands& self) { self.scheduler.waitUntilCompleted(self); });
+  with(this, [](Commands& self) { self.scheduler().waitUntilCompleted(self); });
 }

@@ -24,7 +24,7 @@ struct Step {
 
 // Until it is committed, it belongs to the thread that encodes. After that, the scheduler's lock guards it.
 template <> struct State<MTL::CommandBuffer> : DeviceChild {
-  State(MTL::CommandQueue* maker, Scheduler& queuesScheduler);
+  explicit State(MTL::CommandQueue* maker);
 
   // Runs the body of a call that adds to the command buffer. What it throws becomes the command buffer's error.
   template <class Body> void encode(const char* call, Body body) {
@@ -36,6 +36,8 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
     }
   }
 
+  // The queue's, which a fork replaces.
+  Scheduler& scheduler() const;
   bool isCommitted() const { return status >= MTL::CommandBufferStatusCommitted; }
 
   // Keeps the first error. `call` may be null.
@@ -60,7 +62,7 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   void dropResources();
 
   const Ref<MTL::CommandQueue> queue;
-  Scheduler& scheduler;
+
   bool retainsReferences = true;
   MTL::CommandBufferErrorOption errorOptions = MTL::CommandBufferErrorOptionNone;
   std::atomic<MTL::CommandBufferStatus> status = MTL::CommandBufferStatusNotEnqueued;

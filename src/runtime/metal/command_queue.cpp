@@ -55,9 +55,8 @@ METALLOID_DEVICE_CHILD(MTL::CommandQueue)
 
 MTL::CommandBuffer* MTL::CommandQueue::commandBuffer() {
   return with(this, [this](auto& self) {
-    Scheduler& scheduler = self.scheduler();
-    scheduler.waitForRoom();
-    return autoreleased(make<CommandBuffer>(this, scheduler));
+    self.scheduler().waitForRoom();
+    return autoreleased(make<CommandBuffer>(this));
   });
 }
 

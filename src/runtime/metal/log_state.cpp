@@ -20,7 +20,7 @@ void State<MTL::LogState>::deliver(std::span<const ir::LogMessage> messages) {
   lock.unlock();
   for (const ir::LogMessage& message : messages) {
     const auto level = MTL::LogLevel(MTL::LogLevelDebug + int(message.type));
-    if (level < level_) continue;
+    if (level < level_ && !message.isNotice) continue;
     if (handlers.empty()) std::fprintf(stderr, "%s\n", message.line().c_str());
     for (const MTL::LogHandlerFunction& handler : handlers)
       callProgram([&] {

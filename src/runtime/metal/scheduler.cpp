@@ -107,8 +107,8 @@ void Scheduler::waitUntilCompleted(const CommandBuffer& commands) {
 
 // Another thread may yet commit it, so the wait goes on.
 void Scheduler::warnUnlessCommitted(Lock& lock, const CommandBuffer& commands, const char* call) {
-  const auto hasPlace = [&] { return commands.status != MTL::CommandBufferStatusNotEnqueued; };
-  if (!hasPlace() && !progress_.wait_for(lock, std::chrono::seconds(1), hasPlace))
+  const auto isCommitted = [&] { return commands.isCommitted(); };
+  if (!isCommitted() && !progress_.wait_for(lock, std::chrono::seconds(1), isCommitted))
     complain(fmt::format("{}: the command buffer has not been committed, and this waits until it is", call));
 }
 
