@@ -13,7 +13,6 @@ MISFITS = [
     ("Particle", [("mass", "i4"), ("kind", "u4"), ("place", "f4", 2)], "'mass' is float32 .* 'mass' is int32"),
     ("Particle", [("mass", "f4"), ("place", "f4", 2), ("kind", "u4")], "'place' is float32 at byte 8, .* at byte 4"),
     ("Scene", [("particles", "f4,u4,2i4", 2), *SCENE[1:]], "'particles.place' .* 'particles.f2' is int32 at byte 8"),
-    
     ("Scene", [SCENE[0], ("all", "u2", 8)], "'spare' is uint32 at byte 36, and the array's field 'all' is uint16"),
     ("Scene", [*SCENE[:3], ("phase", "i8")], "'phase' is float32 at byte 40"),
 ]
