@@ -163,8 +163,7 @@ void markInvariantLoads(Function& function, const PreparedKernel& kernel, const 
   };
   for (Instruction& instruction : instructions(function))
     if (auto* load = dyn_cast<LoadInst>(&instruction))
-      if (load->isSimple() && all_of(objectsOf(load->getPointerOperand()), isInvariant))
-        load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(function.getContext(), {}));
+      if (load->isSimple() && all_of(objectsOf(load->getPointerOperand()), isInvariant)) markInvariant(*load);
 }
 
 void bindDispatch(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {

@@ -14,12 +14,6 @@ namespace {
 
 constexpr unsigned unrollBudget = 128;
 
-void forEachObjectAccessed(Function& function, function_ref<void(const Instruction&, const Value*)> visit) {
-  for (Instruction& instruction : instructions(function))
-    if (Use* address = addressUse(instruction))
-      for (const Value* object : objectsOf(*address)) visit(instruction, object);
-}
-
 void readUses(Function& function, PreparedKernel& kernel) {
   kernel.uses.resize(function.arg_size());
   forEachObjectAccessed(function, [&](const Instruction& access, const Value* object) {

@@ -141,6 +141,16 @@ Use* addressUse(Instruction& instruction) {
   return accessedType(instruction) ? &instruction.getOperandUse(isa<StoreInst>(instruction) ? 1 : 0) : nullptr;
 }
 
+void forEachObjectAccessed(Function& function, function_ref<void(Instruction&, const Value*)> visit) {
+  for (Instruction& instruction : instructions(function))
+    if (Use* address = addressUse(instruction))
+      for (const Value* object : objectsOf(*address)) visit(instruction, object);
+}
+
+void markInvariant(LoadInst& load) {
+  load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
+}
+
 bool watchesMemory(const Instruction& instruction) {
   return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty();
 }

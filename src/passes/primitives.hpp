@@ -74,6 +74,13 @@ llvm::Value* predicateOf(const llvm::BasicBlock& block);
 llvm::Type* accessedType(const llvm::Instruction& instruction);
 llvm::Use* addressUse(llvm::Instruction& instruction);
 
+// Calls `visit` with each access, and each object that it may be to.
+void forEachObjectAccessed(llvm::Function& function,
+                           llvm::function_ref<void(llvm::Instruction&, const llvm::Value*)> visit);
+
+// Promises that nothing in the dispatch writes what it reads.
+void markInvariant(llvm::LoadInst& load);
+
 // Whether it gives a value that another SIMD-group may be about to change, so that a loop around it may be a wait.
 bool watchesMemory(const llvm::Instruction& instruction);
 

@@ -5,7 +5,6 @@
 #include "passes/primitives.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
@@ -15,9 +14,8 @@ namespace metalloid::passes {
 SmallVector<UnobservedAtomics, 1> findUnobservedAtomics(Function& kernel) {
   if (hasFence(kernel) || !accessesOnlyKnownObjects(kernel) || !callsOf(kernel, Op::Observe).empty()) return {};
   DenseMap<const Value*, SmallVector<Instruction*>> accessesTo;
-  for (Instruction& instruction : instructions(kernel))
-    if (Use* address = addressUse(instruction))
-      for (const Value* object : objectsOf(*address)) accessesTo[object].push_back(&instruction);
+  forEachObjectAccessed(kernel,
+                        [&](Instruction& access, const Value* object) { accessesTo[object].push_back(&access); });
 
   SmallVector<UnobservedAtomics, 1> found;
   for (Argument& buffer : kernel.args()) {

@@ -1,5 +1,7 @@
 #include "check/instrument/narrow_loads.hpp"
 
+#include "passes/primitives.hpp"
+
 #include <llvm/ADT/SmallBitVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -33,8 +35,7 @@ void narrow(LoadInst& load, FixedVectorType& type) {
     vector = builder.CreateInsertElement(
         vector, builder.CreateAlignedLoad(component, address, alignment, load.isVolatile()), index);
   }
-  load.replaceAllUsesWith(vector);
-  load.eraseFromParent();
+  passes::supplant(load, vector);
 }
 
 } // namespace

@@ -16,7 +16,7 @@ namespace {
 
 Value* loadConstant(IRBuilder<>& builder, Type* type, Value* base, Value* offset) {
   LoadInst* load = builder.CreateLoad(type, builder.CreatePtrAdd(base, offset));
-  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  markInvariant(*load);
   return load;
 }
 

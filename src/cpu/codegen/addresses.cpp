@@ -181,8 +181,7 @@ void moveToFrame(AllocaInst& variable) {
   }
   IRBuilder<> builder(&variable);
   Value* lane = builder.CreateZExt(createOp(builder, Op::Lane, builder.getInt32Ty()), builder.getInt64Ty());
-  variable.replaceAllUsesWith(builder.CreatePtrAdd(memory, builder.CreateMul(lane, builder.getInt64(size))));
-  variable.eraseFromParent();
+  supplant(variable, builder.CreatePtrAdd(memory, builder.CreateMul(lane, builder.getInt64(size))));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "cpu/codegen/expand_bfloat.hpp"
 
+#include "passes/primitives.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -81,8 +83,7 @@ void computeAsFloat(Instruction& instruction) {
     copy->mutateType(type);
     result = builder.Insert(copy);
   }
-  instruction.replaceAllUsesWith(isBFloat(&instruction) ? toBFloat(builder, result) : result);
-  instruction.eraseFromParent();
+  passes::supplant(instruction, isBFloat(&instruction) ? toBFloat(builder, result) : result);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "cpu/codegen/prefetch.hpp"
 
+#include "cpu/codegen/target.hpp"
 #include "ir/intrinsics.hpp"
 #include "passes/evolution.hpp"
 
@@ -13,7 +14,6 @@ using namespace llvm;
 namespace metalloid::cpu {
 namespace {
 
-constexpr unsigned cacheLine = 64;
 constexpr unsigned iterationsAhead = 8;
 // The processor follows shorter steps by itself.
 constexpr unsigned shortestStep = 512;

@@ -10,6 +10,8 @@ class TargetMachine;
 
 namespace metalloid::cpu {
 
+constexpr unsigned cacheLine = 64;
+
 // The host's, less whatever METALLOID_CPU_ISA (sse2, avx2 or avx512) leaves out.
 struct Target {
   static const Target& host();

@@ -49,7 +49,7 @@ private:
   Value* parameter(Type* type, size_t offset) {
     LoadInst* load =
         builder_.CreateLoad(type, builder_.CreateInBoundsPtrAdd(entry_->getArg(0), builder_.getInt64(offset)));
-    load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module_.getContext(), {}));
+    markInvariant(*load);
     return load;
   }
   Value* groupsOn(unsigned axis) { return parameter(builder_.getInt32Ty(), offsetof(Geometry, groups) + 4 * axis); }

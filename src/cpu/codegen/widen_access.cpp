@@ -15,8 +15,6 @@ using namespace metalloid::passes;
 namespace metalloid::cpu {
 namespace {
 
-constexpr unsigned cacheLine = 64;
-
 // The pointer as a uniform base plus a 32-bit offset, if it has that form.
 std::pair<Value*, Value*> baseAndOffset(const Widener& widener, Value* pointer) {
   using namespace PatternMatch;

@@ -27,8 +27,7 @@ void restoreInvariance(Function& entry, const PreparedKernel& kernel, const ir::
   };
   for (Instruction& instruction : instructions(entry))
     if (auto* load = dyn_cast<LoadInst>(&instruction))
-      if (load->isSimple() && all_of(objectsOf(load->getPointerOperand()), isInvariantBuffer))
-        load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(entry.getContext(), {}));
+      if (load->isSimple() && all_of(objectsOf(load->getPointerOperand()), isInvariantBuffer)) markInvariant(*load);
 }
 
 void pinLoopBounds(Function& entry) {
