@@ -33,42 +33,43 @@ class PointerType;
 class StructType;
 
 // A method that returns a kind of type gives null where the type is of another kind.
-class METALLOID_API Type : public NS::Referencing<Type> {
+class METALLOID_API Type : public NS::Referencing<Type> { // @interface
 public:
   DataType dataType() const;
 };
 
-class METALLOID_API StructMember : public NS::Referencing<StructMember> {
+class METALLOID_API StructMember : public NS::Referencing<StructMember> { // @interface
 public:
   NS::String* name() const;
   NS::UInteger offset() const;
   NS::UInteger argumentIndex() const;
 
   DataType dataType() const;
-  StructType* structType();
-  ArrayType* arrayType();
-  PointerType* pointerType();
+  StructType* structType();   // @nullable
+  ArrayType* arrayType();     // @nullable
+  PointerType* pointerType(); // @nullable
 };
 
-class METALLOID_API StructType : public NS::Referencing<StructType, Type> {
+class METALLOID_API StructType : public NS::Referencing<StructType, Type> { // @interface
 public:
-  NS::Array* members() const; // of StructMember
+  NS::Array* members() const; // @of(StructMember)
+  // @selector(memberByName:) @nullable
   StructMember* memberByName(const NS::String* name);
 };
 
-class METALLOID_API ArrayType : public NS::Referencing<ArrayType, Type> {
+class METALLOID_API ArrayType : public NS::Referencing<ArrayType, Type> { // @interface
 public:
   NS::UInteger arrayLength() const;
   NS::UInteger stride() const;
   NS::UInteger argumentIndexStride() const;
 
   DataType elementType() const;
-  StructType* elementStructType();
-  ArrayType* elementArrayType();
-  PointerType* elementPointerType();
+  StructType* elementStructType();   // @nullable
+  ArrayType* elementArrayType();     // @nullable
+  PointerType* elementPointerType(); // @nullable
 };
 
-class METALLOID_API PointerType : public NS::Referencing<PointerType, Type> {
+class METALLOID_API PointerType : public NS::Referencing<PointerType, Type> { // @interface
 public:
   BindingAccess access() const;
   NS::UInteger alignment() const;
@@ -76,11 +77,11 @@ public:
   bool elementIsArgumentBuffer() const;
 
   DataType elementType() const;
-  StructType* elementStructType();
-  ArrayType* elementArrayType();
+  StructType* elementStructType(); // @nullable
+  ArrayType* elementArrayType();   // @nullable
 };
 
-class METALLOID_API Binding : public NS::Referencing<Binding> {
+class METALLOID_API Binding : public NS::Referencing<Binding> { // @protocol
 public:
   NS::String* name() const;
   BindingType type() const;
@@ -92,23 +93,23 @@ public:
   bool argument() const;
 };
 
-class METALLOID_API BufferBinding : public NS::Referencing<BufferBinding, Binding> {
+class METALLOID_API BufferBinding : public NS::Referencing<BufferBinding, Binding> { // @protocol
 public:
   NS::UInteger bufferAlignment() const;
   NS::UInteger bufferDataSize() const;
   DataType bufferDataType() const;
-  StructType* bufferStructType() const;
-  PointerType* bufferPointerType() const;
+  StructType* bufferStructType() const;   // @nullable
+  PointerType* bufferPointerType() const; // @nullable
 };
 
-class METALLOID_API ThreadgroupBinding : public NS::Referencing<ThreadgroupBinding, Binding> {
+class METALLOID_API ThreadgroupBinding : public NS::Referencing<ThreadgroupBinding, Binding> { // @protocol
 public:
   NS::UInteger threadgroupMemoryAlignment() const;
   NS::UInteger threadgroupMemoryDataSize() const;
 };
 
 // The older form of a binding.
-class METALLOID_API Argument : public NS::Referencing<Argument> {
+class METALLOID_API Argument : public NS::Referencing<Argument> { // @interface
 public:
   NS::String* name() const;
   ArgumentType type() const;
@@ -120,8 +121,8 @@ public:
   NS::UInteger bufferAlignment() const;
   NS::UInteger bufferDataSize() const;
   DataType bufferDataType() const;
-  StructType* bufferStructType() const;
-  PointerType* bufferPointerType() const;
+  StructType* bufferStructType() const;   // @nullable
+  PointerType* bufferPointerType() const; // @nullable
   NS::UInteger threadgroupMemoryAlignment() const;
   NS::UInteger threadgroupMemoryDataSize() const;
 };

@@ -25,7 +25,7 @@ public:
 };
 
 // Writes a structure's members, which it finds by their ids. Misuse is reported on standard error, and writes nothing.
-class METALLOID_API ArgumentEncoder : public NS::Referencing<ArgumentEncoder> {
+class METALLOID_API ArgumentEncoder : public NS::Referencing<ArgumentEncoder> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
@@ -34,15 +34,21 @@ public:
   NS::UInteger encodedLength() const;
   NS::UInteger alignment() const;
 
+  // @selector(setArgumentBuffer:offset:) @nullable(argumentBuffer)
   void setArgumentBuffer(const Buffer* argumentBuffer, NS::UInteger offset);
+  // @selector(setArgumentBuffer:startOffset:arrayElement:) @nullable(argumentBuffer)
   void setArgumentBuffer(const Buffer* argumentBuffer, NS::UInteger startOffset, NS::UInteger arrayElement);
 
   // These neither retain a buffer nor declare it to a command encoder.
+  // @selector(setBuffer:offset:atIndex:) @nullable(buffer)
   void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger index);
+  // @selector(setBuffers:offsets:withRange:) @nullable(buffers)
   void setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[], NS::Range indices);
+  // @selector(constantDataAtIndex:)
   void* constantData(NS::UInteger index);
 
   // For the structure that the pointer with this id points to.
+  // @selector(newArgumentEncoderForBufferAtIndex:)
   ArgumentEncoder* newArgumentEncoder(NS::UInteger index);
 };
 

@@ -28,10 +28,10 @@ public:
   void setOutputURL(const NS::URL* url);
 };
 
-class METALLOID_API CaptureScope : public NS::Referencing<CaptureScope> {
+class METALLOID_API CaptureScope : public NS::Referencing<CaptureScope> { // @protocol
 public:
   Device* device() const;
-  CommandQueue* commandQueue() const;
+  CommandQueue* commandQueue() const; // @nullable
   NS::String* label() const;
   void setLabel(const NS::String* label);
 
@@ -43,10 +43,13 @@ class METALLOID_API CaptureManager : public NS::Referencing<CaptureManager> {
 public:
   static CaptureManager* sharedCaptureManager();
 
+  // @selector(newCaptureScopeWithDevice:)
   CaptureScope* newCaptureScope(const Device* device);
+  // @selector(newCaptureScopeWithCommandQueue:)
   CaptureScope* newCaptureScope(const CommandQueue* queue);
 
   bool supportsDestination(CaptureDestination destination);
+  // @selector(startCaptureWithDescriptor:error:)
   bool startCapture(const CaptureDescriptor* descriptor, NS::Error** error);
   void stopCapture();
   bool isCapturing() const;

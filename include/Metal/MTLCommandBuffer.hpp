@@ -62,10 +62,11 @@ public:
   void setDispatchType(DispatchType type);
 };
 
+// @name(MTLCommandBufferHandler)
 using HandlerFunction = std::function<void(CommandBuffer* commandBuffer)>;
 
 // One thread at a time encodes into a command buffer. Any thread may wait for it, or read its status.
-class METALLOID_API CommandBuffer : public NS::Referencing<CommandBuffer> {
+class METALLOID_API CommandBuffer : public NS::Referencing<CommandBuffer> { // @protocol
 public:
   Device* device() const;
   CommandQueue* commandQueue() const;
@@ -74,13 +75,18 @@ public:
   bool retainedReferences() const;
   CommandBufferErrorOption errorOptions() const;
 
-  ComputeCommandEncoder* computeCommandEncoder();
+  ComputeCommandEncoder* computeCommandEncoder(); // @nullable
+  // @selector(computeCommandEncoderWithDispatchType:) @nullable
   ComputeCommandEncoder* computeCommandEncoder(DispatchType type);
+  // @selector(computeCommandEncoderWithDescriptor:) @nullable
   ComputeCommandEncoder* computeCommandEncoder(const ComputePassDescriptor* descriptor);
-  BlitCommandEncoder* blitCommandEncoder();
+  BlitCommandEncoder* blitCommandEncoder(); // @nullable
+  // @selector(encodeWaitForEvent:value:)
   void encodeWait(const Event* event, std::uint64_t value);
+  // @selector(encodeSignalEvent:value:)
   void encodeSignalEvent(const Event* event, std::uint64_t value);
   void useResidencySet(const ResidencySet* set);
+  // @selector(useResidencySets:count:)
   void useResidencySets(const ResidencySet* const sets[], NS::UInteger count);
   void pushDebugGroup(const NS::String* name);
   void popDebugGroup();
@@ -95,7 +101,7 @@ public:
   void waitUntilCompleted();
 
   CommandBufferStatus status() const;
-  NS::Error* error() const;
+  NS::Error* error() const; // @nullable
 
   // Seconds on the clock of CACurrentMediaTime, and 0 until the command buffer completes. The "kernel" times are
   // those that the host spent in scheduling it.
@@ -116,19 +122,22 @@ public:
   void setLogState(const LogState* state);
 };
 
-class METALLOID_API CommandQueue : public NS::Referencing<CommandQueue> {
+class METALLOID_API CommandQueue : public NS::Referencing<CommandQueue> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
   void setLabel(const NS::String* label);
 
-  CommandBuffer* commandBuffer();
+  CommandBuffer* commandBuffer(); // @nullable
+  // @selector(commandBufferWithDescriptor:) @nullable
   CommandBuffer* commandBuffer(const CommandBufferDescriptor* descriptor);
-  CommandBuffer* commandBufferWithUnretainedReferences();
+  CommandBuffer* commandBufferWithUnretainedReferences(); // @nullable
 
   void addResidencySet(const ResidencySet* set);
+  // @selector(addResidencySets:count:)
   void addResidencySets(const ResidencySet* const sets[], NS::UInteger count);
   void removeResidencySet(const ResidencySet* set);
+  // @selector(removeResidencySets:count:)
   void removeResidencySets(const ResidencySet* const sets[], NS::UInteger count);
 };
 

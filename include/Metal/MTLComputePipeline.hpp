@@ -19,9 +19,9 @@ public:
   static LinkedFunctions* alloc();
   LinkedFunctions* init();
 
-  NS::Array* functions() const;
+  NS::Array* functions() const; // @of(Function)
   void setFunctions(const NS::Array* functions);
-  NS::Array* privateFunctions() const;
+  NS::Array* privateFunctions() const; // @of(Function)
   void setPrivateFunctions(const NS::Array* functions);
 };
 
@@ -44,10 +44,10 @@ public:
   void setThreadGroupSizeIsMultipleOfThreadExecutionWidth(bool isMultiple);
 };
 
-class METALLOID_API ComputePipelineReflection : public NS::Referencing<ComputePipelineReflection> {
+class METALLOID_API ComputePipelineReflection : public NS::Referencing<ComputePipelineReflection> { // @interface
 public:
-  NS::Array* bindings() const;  // of Binding
-  NS::Array* arguments() const; // of Argument
+  NS::Array* bindings() const;  // @of(Binding)
+  NS::Array* arguments() const; // @of(Argument)
 };
 
 using AutoreleasedComputePipelineReflection = ComputePipelineReflection*;
@@ -60,7 +60,7 @@ public:
   NS::UInteger maxTotalThreadsPerThreadgroup() const;
   NS::UInteger threadExecutionWidth() const;
   NS::UInteger staticThreadgroupMemoryLength() const;
-  ComputePipelineReflection* reflection() const;
+  ComputePipelineReflection* reflection() const; // @nullable
 };
 
 } // namespace MTL

@@ -47,14 +47,14 @@ using NewComputePipelineStateWithReflectionCompletionHandlerFunction =
 METALLOID_API Device* CreateSystemDefaultDevice();
 
 // The GPUs, then the CPU. With METALLOID_DEVICE set, that device alone.
-METALLOID_API NS::Array* CopyAllDevices();
+METALLOID_API NS::Array* CopyAllDevices(); // @of(Device)
 
 class METALLOID_API Architecture : public NS::Copying<Architecture> {
 public:
   NS::String* name() const;
 };
 
-class METALLOID_API Device : public NS::Referencing<Device> {
+class METALLOID_API Device : public NS::Referencing<Device> { // @protocol
 public:
   NS::String* name() const;
   std::uint64_t registryID() const;
@@ -80,24 +80,36 @@ public:
   NS::UInteger maxBufferLength() const;
   std::uint64_t recommendedMaxWorkingSetSize() const;
   NS::UInteger currentAllocatedSize() const;
+  // @selector(sampleTimestamps:gpuTimestamp:)
   void sampleTimestamps(Timestamp* cpuTimestamp, Timestamp* gpuTimestamp);
 
   CommandQueue* newCommandQueue();
+  // @selector(newCommandQueueWithMaxCommandBufferCount:)
   CommandQueue* newCommandQueue(NS::UInteger maxCommandBufferCount);
+  // @selector(newCommandQueueWithDescriptor:)
   CommandQueue* newCommandQueue(const CommandQueueDescriptor* descriptor);
+  // @selector(newLogStateWithDescriptor:error:)
   LogState* newLogState(const LogStateDescriptor* descriptor, NS::Error** error);
 
   // Zeroed, a copy of `bytes`, and over the caller's own memory. Null if there is no room.
+  // @selector(newBufferWithLength:options:)
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options);
+  // @selector(newBufferWithBytes:length:options:)
   Buffer* newBuffer(const void* bytes, NS::UInteger length, ResourceOptions options);
+  // @selector(newBufferWithBytesNoCopy:length:options:deallocator:) @nullable(deallocator)
   Buffer* newBuffer(const void* memory, NS::UInteger length, ResourceOptions options,
                     const std::function<void(void*, NS::UInteger)>& deallocator);
 
+  // @selector(newHeapWithDescriptor:)
   Heap* newHeap(const HeapDescriptor* descriptor);
+  // @selector(heapBufferSizeAndAlignWithLength:options:)
   SizeAndAlign heapBufferSizeAndAlign(NS::UInteger length, ResourceOptions options);
+  // @selector(newResidencySetWithDescriptor:error:)
   ResidencySet* newResidencySet(const ResidencySetDescriptor* descriptor, NS::Error** error);
 
-  ArgumentEncoder* newArgumentEncoder(const NS::Array* arguments); // of ArgumentDescriptor
+  // @selector(newArgumentEncoderWithArguments:) @of(ArgumentDescriptor)
+  ArgumentEncoder* newArgumentEncoder(const NS::Array* arguments);
+  // @selector(newArgumentEncoderWithBufferBinding:)
   ArgumentEncoder* newArgumentEncoder(const BufferBinding* binding);
 
   Fence* newFence();
@@ -106,27 +118,39 @@ public:
 
   // The library that is embedded in the executable, else default.metallib beside it.
   Library* newDefaultLibrary();
+  // @selector(newDefaultLibraryWithBundle:error:)
   Library* newDefaultLibrary(const NS::Bundle* bundle, NS::Error** error);
+  // @selector(newLibraryWithFile:error:)
   Library* newLibrary(const NS::String* path, NS::Error** error);
+  // @selector(newLibraryWithURL:error:)
   Library* newLibrary(const NS::URL* url, NS::Error** error);
+  // @selector(newLibraryWithData:error:)
   Library* newLibrary(dispatch_data_t data, NS::Error** error);
 
   // If the source compiles with warnings, `error` holds them.
+  // @selector(newLibraryWithSource:options:error:) @nullable(options)
   Library* newLibrary(const NS::String* source, const CompileOptions* options, NS::Error** error);
+  // @selector(newLibraryWithSource:options:completionHandler:) @nullable(options)
   void newLibrary(const NS::String* source, const CompileOptions* options,
                   const NewLibraryCompletionHandlerFunction& handler);
 
+  // @selector(newComputePipelineStateWithFunction:error:)
   ComputePipelineState* newComputePipelineState(const Function* function, NS::Error** error);
+  // @selector(newComputePipelineStateWithFunction:options:reflection:error:)
   ComputePipelineState* newComputePipelineState(const Function* function, PipelineOption options,
                                                 const AutoreleasedComputePipelineReflection* reflection,
                                                 NS::Error** error);
+  // @selector(newComputePipelineStateWithDescriptor:options:reflection:error:)
   ComputePipelineState* newComputePipelineState(const ComputePipelineDescriptor* descriptor, PipelineOption options,
                                                 const AutoreleasedComputePipelineReflection* reflection,
                                                 NS::Error** error);
+  // @selector(newComputePipelineStateWithFunction:completionHandler:)
   void newComputePipelineState(const Function* function,
                                const NewComputePipelineStateCompletionHandlerFunction& handler);
+  // @selector(newComputePipelineStateWithFunction:options:completionHandler:)
   void newComputePipelineState(const Function* function, PipelineOption options,
                                const NewComputePipelineStateWithReflectionCompletionHandlerFunction& handler);
+  // @selector(newComputePipelineStateWithDescriptor:options:completionHandler:)
   void newComputePipelineState(const ComputePipelineDescriptor* descriptor, PipelineOption options,
                                const NewComputePipelineStateWithReflectionCompletionHandlerFunction& handler);
 };

@@ -5,16 +5,16 @@
 
 namespace MTL {
 
-class METALLOID_API Fence : public NS::Referencing<Fence> {
+class METALLOID_API Fence : public NS::Referencing<Fence> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
   void setLabel(const NS::String* label);
 };
 
-class METALLOID_API Event : public NS::Referencing<Event> {
+class METALLOID_API Event : public NS::Referencing<Event> { // @protocol
 public:
-  Device* device() const; // null for a shared event
+  Device* device() const; // @nullable, for a shared event
   NS::String* label() const;
   void setLabel(const NS::String* label);
 };
@@ -26,15 +26,18 @@ public:
   SharedEventListener* init();
 };
 
+// @name(MTLSharedEventNotificationBlock)
 using SharedEventNotificationFunction = std::function<void(SharedEvent* event, std::uint64_t value)>;
 
-class METALLOID_API SharedEvent : public NS::Referencing<SharedEvent, Event> {
+class METALLOID_API SharedEvent : public NS::Referencing<SharedEvent, Event> { // @protocol
 public:
   std::uint64_t signaledValue() const;
   void setSignaledValue(std::uint64_t value);
 
   // False if the time ran out first.
+  // @selector(waitUntilSignaledValue:timeoutMS:)
   bool waitUntilSignaledValue(std::uint64_t value, std::uint64_t milliseconds);
+  // @selector(notifyListener:atValue:block:)
   void notifyListener(const SharedEventListener* listener, std::uint64_t value,
                       const SharedEventNotificationFunction& function);
 };

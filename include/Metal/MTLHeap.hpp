@@ -27,7 +27,7 @@ public:
   void setHazardTrackingMode(HazardTrackingMode mode);
 };
 
-class METALLOID_API Heap : public NS::Referencing<Heap, Allocation> {
+class METALLOID_API Heap : public NS::Referencing<Heap, Allocation> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
@@ -43,10 +43,13 @@ public:
   NS::UInteger size() const;
   NS::UInteger usedSize() const;
   NS::UInteger currentAllocatedSize() const;
+  // @selector(maxAvailableSizeWithAlignment:)
   NS::UInteger maxAvailableSize(NS::UInteger alignment);
 
   // The first is for an automatic heap, the second for a placement heap.
+  // @selector(newBufferWithLength:options:)
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options);
+  // @selector(newBufferWithLength:options:offset:)
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options, NS::UInteger offset);
 };
 

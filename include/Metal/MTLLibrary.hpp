@@ -59,7 +59,7 @@ public:
   CompileOptions* init();
 
   // Names are strings. Values are strings or numbers.
-  NS::Dictionary* preprocessorMacros() const;
+  NS::Dictionary* preprocessorMacros() const; // @of(NS::String, NS::Object)
   void setPreprocessorMacros(const NS::Dictionary* macros);
   LanguageVersion languageVersion() const;
   void setLanguageVersion(LanguageVersion version);
@@ -89,13 +89,16 @@ public:
   static FunctionConstantValues* alloc();
   FunctionConstantValues* init();
 
+  // @selector(setConstantValue:type:atIndex:)
   void setConstantValue(const void* value, DataType type, NS::UInteger index);
+  // @selector(setConstantValue:type:withName:)
   void setConstantValue(const void* value, DataType type, const NS::String* name);
+  // @selector(setConstantValues:type:withRange:)
   void setConstantValues(const void* values, DataType type, NS::Range indices);
   void reset();
 };
 
-class METALLOID_API FunctionConstant : public NS::Referencing<FunctionConstant> {
+class METALLOID_API FunctionConstant : public NS::Referencing<FunctionConstant> { // @protocol
 public:
   NS::String* name() const;
   NS::UInteger index() const;
@@ -118,7 +121,7 @@ public:
   void setOptions(FunctionOptions options);
 };
 
-class METALLOID_API Function : public NS::Referencing<Function> {
+class METALLOID_API Function : public NS::Referencing<Function> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
@@ -129,29 +132,36 @@ public:
   FunctionOptions options() const;
 
   // The FunctionConstant objects that the kernel uses, by name.
-  NS::Dictionary* functionConstantsDictionary() const;
+  NS::Dictionary* functionConstantsDictionary() const; // @of(NS::String, FunctionConstant)
 
   // Null unless the buffer argument at that index is a structure or an array.
+  // @selector(newArgumentEncoderWithBufferIndex:)
   ArgumentEncoder* newArgumentEncoder(NS::UInteger bufferIndex);
+  // @selector(newArgumentEncoderWithBufferIndex:reflection:)
   ArgumentEncoder* newArgumentEncoder(NS::UInteger bufferIndex, const AutoreleasedArgument* reflection);
 };
 
 using FunctionCompletionHandlerFunction = std::function<void(Function* function, NS::Error* error)>;
 
-class METALLOID_API Library : public NS::Referencing<Library> {
+class METALLOID_API Library : public NS::Referencing<Library> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
   void setLabel(const NS::String* label);
 
   LibraryType type() const;
-  NS::Array* functionNames() const;
+  NS::Array* functionNames() const; // @of(NS::String)
 
+  // @selector(newFunctionWithName:)
   Function* newFunction(const NS::String* name);
+  // @selector(newFunctionWithName:constantValues:error:)
   Function* newFunction(const NS::String* name, const FunctionConstantValues* values, NS::Error** error);
+  // @selector(newFunctionWithDescriptor:error:)
   Function* newFunction(const FunctionDescriptor* descriptor, NS::Error** error);
+  // @selector(newFunctionWithName:constantValues:completionHandler:)
   void newFunction(const NS::String* name, const FunctionConstantValues* values,
                    const FunctionCompletionHandlerFunction& handler);
+  // @selector(newFunctionWithDescriptor:completionHandler:)
   void newFunction(const FunctionDescriptor* descriptor, const FunctionCompletionHandlerFunction& handler);
 };
 

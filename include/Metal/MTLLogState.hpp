@@ -35,7 +35,7 @@ public:
 using LogHandlerFunction =
     std::function<void(NS::String* subsystem, NS::String* category, LogLevel level, NS::String* message)>;
 
-class METALLOID_API LogState : public NS::Referencing<LogState> {
+class METALLOID_API LogState : public NS::Referencing<LogState> { // @protocol
 public:
   // It gets each of a command buffer's messages, before that one's completion handlers run.
   void addLogHandler(const LogHandlerFunction& handler);

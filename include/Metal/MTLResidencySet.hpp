@@ -16,21 +16,23 @@ public:
   void setInitialCapacity(NS::UInteger capacity);
 };
 
-class METALLOID_API ResidencySet : public NS::Referencing<ResidencySet> {
+class METALLOID_API ResidencySet : public NS::Referencing<ResidencySet> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
 
   // Changes reach command buffers after commit().
   void addAllocation(const Allocation* allocation);
+  // @selector(addAllocations:count:)
   void addAllocations(const Allocation* const allocations[], NS::UInteger count);
   void removeAllocation(const Allocation* allocation);
+  // @selector(removeAllocations:count:)
   void removeAllocations(const Allocation* const allocations[], NS::UInteger count);
   void removeAllAllocations();
   void commit();
 
   bool containsAllocation(const Allocation* allocation);
-  NS::Array* allAllocations() const;
+  NS::Array* allAllocations() const; // @of(Allocation)
   NS::UInteger allocationCount() const;
   std::uint64_t allocatedSize() const;
 

@@ -42,12 +42,12 @@ enum : ResourceOptions {
   ResourceHazardTrackingModeTracked = 512,
 };
 
-class METALLOID_API Allocation : public NS::Referencing<Allocation> {
+class METALLOID_API Allocation : public NS::Referencing<Allocation> { // @protocol
 public:
   NS::UInteger allocatedSize() const;
 };
 
-class METALLOID_API Resource : public NS::Referencing<Resource, Allocation> {
+class METALLOID_API Resource : public NS::Referencing<Resource, Allocation> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;
@@ -59,13 +59,13 @@ public:
   HazardTrackingMode hazardTrackingMode() const;
   PurgeableState setPurgeableState(PurgeableState state);
 
-  Heap* heap() const;
+  Heap* heap() const; // @nullable
   NS::UInteger heapOffset() const;
   void makeAliasable();
   bool isAliasable();
 };
 
-class METALLOID_API Buffer : public NS::Referencing<Buffer, Resource> {
+class METALLOID_API Buffer : public NS::Referencing<Buffer, Resource> { // @protocol
 public:
   NS::UInteger length() const;
   GPUAddress gpuAddress() const;
@@ -74,6 +74,7 @@ public:
   void* contents();
   void didModifyRange(NS::Range range);
 
+  // @selector(addDebugMarker:range:)
   void addDebugMarker(const NS::String* marker, NS::Range range);
   void removeAllDebugMarkers();
 };

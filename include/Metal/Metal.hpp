@@ -1,4 +1,5 @@
-// Metal's compute API, with metal-cpp's names and signatures.
+// Metal's compute API, with metal-cpp's names and signatures. The Objective-C API is generated from these headers, and
+// the words in their comments that start with @ tell the generator what C++ does not.
 #pragma once
 
 #include "../Foundation/Foundation.hpp"

@@ -20,12 +20,15 @@ constexpr std::size_t SizeofMPSDataType(DataType type) { return (type & 0xFFFF) 
 
 class METALLOID_API MatrixDescriptor : public NS::Copying<MatrixDescriptor> {
 public:
+  // @selector(matrixDescriptorWithRows:columns:rowBytes:dataType:)
   static MatrixDescriptor* matrixDescriptor(NS::UInteger rows, NS::UInteger columns, NS::UInteger rowBytes,
                                             DataType dataType);
+  // @selector(matrixDescriptorWithRows:columns:matrices:rowBytes:matrixBytes:dataType:)
   static MatrixDescriptor* matrixDescriptor(NS::UInteger rows, NS::UInteger columns, NS::UInteger matrices,
                                             NS::UInteger rowBytes, NS::UInteger matrixBytes, DataType dataType);
 
   // The stride at which products are fastest. Any multiple of the element's size that holds a row works.
+  // @selector(rowBytesForColumns:dataType:)
   static std::size_t rowBytesForColumns(NS::UInteger columns, DataType dataType);
 
   NS::UInteger rows() const;
@@ -43,9 +46,12 @@ public:
 class METALLOID_API Matrix : public NS::Referencing<Matrix> {
 public:
   static Matrix* alloc();
+  // @selector(initWithBuffer:descriptor:)
   Matrix* init(const MTL::Buffer* buffer, const MatrixDescriptor* descriptor);
+  // @selector(initWithBuffer:offset:descriptor:)
   Matrix* init(const MTL::Buffer* buffer, NS::UInteger offset, const MatrixDescriptor* descriptor);
   // In a new shared buffer of zeros. Null if there is no room.
+  // @selector(initWithDevice:descriptor:)
   Matrix* init(MTL::Device* device, const MatrixDescriptor* descriptor);
 
   MTL::Device* device() const;
@@ -61,9 +67,12 @@ public:
 
 class METALLOID_API VectorDescriptor : public NS::Copying<VectorDescriptor> {
 public:
+  // @selector(vectorDescriptorWithLength:dataType:)
   static VectorDescriptor* vectorDescriptor(NS::UInteger length, DataType dataType);
+  // @selector(vectorDescriptorWithLength:vectors:vectorBytes:dataType:)
   static VectorDescriptor* vectorDescriptor(NS::UInteger length, NS::UInteger vectors, NS::UInteger vectorBytes,
                                             DataType dataType);
+  // @selector(vectorBytesForLength:dataType:)
   static std::size_t vectorBytesForLength(NS::UInteger length, DataType dataType);
 
   NS::UInteger length() const;
@@ -77,9 +86,12 @@ public:
 class METALLOID_API Vector : public NS::Referencing<Vector> {
 public:
   static Vector* alloc();
+  // @selector(initWithBuffer:descriptor:)
   Vector* init(const MTL::Buffer* buffer, const VectorDescriptor* descriptor);
+  // @selector(initWithBuffer:offset:descriptor:)
   Vector* init(const MTL::Buffer* buffer, NS::UInteger offset, const VectorDescriptor* descriptor);
   // In a new shared buffer of zeros. Null if there is no room.
+  // @selector(initWithDevice:descriptor:)
   Vector* init(MTL::Device* device, const VectorDescriptor* descriptor);
 
   MTL::Device* device() const;

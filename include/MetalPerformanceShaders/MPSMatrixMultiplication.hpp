@@ -11,8 +11,10 @@ namespace MPS {
 class METALLOID_API MatrixMultiplication : public NS::Copying<MatrixMultiplication, Kernel> {
 public:
   static MatrixMultiplication* alloc();
+  // @selector(initWithDevice:transposeLeft:transposeRight:resultRows:resultColumns:interiorColumns:alpha:beta:)
   MatrixMultiplication* init(MTL::Device* device, bool transposeLeft, bool transposeRight, NS::UInteger resultRows,
                              NS::UInteger resultColumns, NS::UInteger interiorColumns, double alpha, double beta);
+  // @selector(initWithDevice:resultRows:resultColumns:interiorColumns:)
   MatrixMultiplication* init(MTL::Device* device, NS::UInteger resultRows, NS::UInteger resultColumns,
                              NS::UInteger interiorColumns);
 
@@ -27,6 +29,7 @@ public:
   NS::UInteger batchSize() const;
   void setBatchSize(NS::UInteger size);
 
+  // @selector(encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:)
   void encodeToCommandBuffer(MTL::CommandBuffer* commandBuffer, const Matrix* leftMatrix, const Matrix* rightMatrix,
                              const Matrix* resultMatrix);
 };
@@ -49,10 +52,13 @@ public:
 class METALLOID_API MatrixVectorMultiplication : public NS::Copying<MatrixVectorMultiplication, MatrixBinaryKernel> {
 public:
   static MatrixVectorMultiplication* alloc();
+  // @selector(initWithDevice:transpose:rows:columns:alpha:beta:)
   MatrixVectorMultiplication* init(MTL::Device* device, bool transpose, NS::UInteger rows, NS::UInteger columns,
                                    double alpha, double beta);
+  // @selector(initWithDevice:rows:columns:)
   MatrixVectorMultiplication* init(MTL::Device* device, NS::UInteger rows, NS::UInteger columns);
 
+  // @selector(encodeToCommandBuffer:inputMatrix:inputVector:resultVector:)
   void encodeToCommandBuffer(MTL::CommandBuffer* commandBuffer, const Matrix* inputMatrix, const Vector* inputVector,
                              const Vector* resultVector);
 };
