@@ -1,0 +1,27 @@
+#pragma once
+
+#import <Foundation/NSString.h>
+
+@interface NSScanner : NSObject
++ (instancetype)scannerWithString:(NSString*)string;
+- (instancetype)initWithString:(NSString*)string;
+
+@property(readonly, copy) NSString* string;
+@property(nonatomic) NSUInteger scanLocation;
+@property(copy) NSCharacterSet* charactersToBeSkipped;
+@property BOOL caseSensitive;
+@property(readonly, getter=isAtEnd) BOOL atEnd;
+
+- (BOOL)scanInt:(int*)result;
+- (BOOL)scanInteger:(NSInteger*)result;
+- (BOOL)scanLongLong:(long long*)result;
+- (BOOL)scanUnsignedLongLong:(unsigned long long*)result;
+- (BOOL)scanHexInt:(unsigned*)result;
+- (BOOL)scanHexLongLong:(unsigned long long*)result;
+- (BOOL)scanFloat:(float*)result;
+- (BOOL)scanDouble:(double*)result;
+- (BOOL)scanString:(NSString*)string intoString:(NSString**)result;
+- (BOOL)scanUpToString:(NSString*)string intoString:(NSString**)result;
+- (BOOL)scanCharactersFromSet:(NSCharacterSet*)set intoString:(NSString**)result;
+- (BOOL)scanUpToCharactersFromSet:(NSCharacterSet*)set intoString:(NSString**)result;
+@end
