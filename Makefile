@@ -16,7 +16,7 @@ endef
 .NOTPARALLEL:
 
 all:
-	$(call build,src/all tools/all examples/all)
+	$(call build,src/all sdk/all tools/all examples/all)
 
 run: all
 	$(BUILD)/bin/metalloid info
@@ -30,11 +30,11 @@ test:
 	ctest --preset $(PRESET) --parallel $(shell nproc)
 
 install:
-	$(call build,src/all tools/all)
+	$(call build,src/all sdk/all tools/all)
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 packages:
-	$(call build,src/all tools/all,python packages)
+	$(call build,src/all sdk/all tools/all,python packages)
 	BUILD=$(BUILD) scripts/make-packages $(PYTHONS)
 
 bench:
