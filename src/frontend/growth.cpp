@@ -187,6 +187,11 @@ void GrowthLimits::countElements(size_t count) {
   require(elements_ += count, limits::evaluatedElements, "a constant expression makes or copies", "elements");
 }
 
+void GrowthLimits::countArray(size_t length) {
+  countElements(length);
+  longestArray_ = std::max(longestArray_, length);
+}
+
 void GrowthLimits::countCopy(const APValue& value) { countElements(elementsIn(value)); }
 
 void GrowthLimits::countCall() {
@@ -198,12 +203,12 @@ void GrowthLimits::countCall() {
 void GrowthLimits::countOperations(size_t count) {
   if (!hasCalled_) return;
   operations_ += count;
-  if (operations_ <= limits::freeOperations) return;
+  if (operations_ <= limits::freeOperations + limits::freeOperationsPerElement * longestArray_) return;
   require(allOperations_ += count, limits::evaluatedOperations, "the source's constant expressions take", "operations");
 }
 
 void GrowthLimits::endEvaluation() {
-  elements_ = operations_ = 0;
+  elements_ = operations_ = longestArray_ = 0;
   hasCalled_ = false;
 }
 

@@ -34,6 +34,7 @@ public:
   void noteArgument(const clang::TemplateArgument& argument);
 
   void countElements(size_t count);
+  void countArray(size_t length);
   void countCopy(const clang::APValue& value);
   void countCall();
   void countOperations(size_t count);
@@ -61,7 +62,7 @@ private:
   llvm::DenseMap<const clang::CXXRecordDecl*, size_t> bases_;
   llvm::DenseMap<const clang::RecordDecl*, Members> members_;
   size_t elements_ = 0, sequenceLength_ = 0;
-  size_t operations_ = 0, allOperations_ = 0;
+  size_t operations_ = 0, allOperations_ = 0, longestArray_ = 0;
   bool hasCalled_ = false;
 };
 

@@ -33,6 +33,7 @@ constexpr size_t nestedDefaults = 65'536; // that one default argument or member
 constexpr size_t evaluatedElements = 10'000'000;   // of arrays and structures, that one evaluation makes or copies
 constexpr size_t evaluatedOperations = 12'000'000; // in the functions that a whole source's evaluations call
 constexpr size_t freeOperations = 16'384; // of each evaluation, so that a source may have any number of short ones
+constexpr size_t freeOperationsPerElement = 4096; // of its longest array, so that it may have any number of tables
 constexpr size_t vectorComponents = 4096;
 constexpr size_t threadVariableBytes = 512 << 10;
 constexpr size_t staticVariableBytes = 16 << 20;

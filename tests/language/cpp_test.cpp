@@ -97,5 +97,23 @@ TEST_F(Cpp, MacrosOfTheProgramDoNotReachTheStandardLibrary) {
     CHECK(TARGET_OS_OSX && !TARGET_OS_IOS);)"));
 }
 
+TEST_F(Cpp, ASourceMayComputeAnyNumberOfTables) {
+  std::string tables = R"(
+    struct Table { uint entry[8192]; };
+    constexpr Table checksums(uint polynomial) {
+      Table table{};
+      for (uint i = 0; i < 8192; ++i) {
+        uint sum = i;
+        for (int bit = 0; bit < 8; ++bit) sum = sum & 1 ? polynomial ^ sum >> 1 : sum >> 1;
+        table.entry[i] = sum;
+      }
+      return table;
+    })";
+  for (int i = 0; i < 14; ++i)
+    tables +=
+        "constexpr constant Table t" + std::to_string(i) + " = checksums(0xEDB88320 + " + std::to_string(i) + ");";
+  EXPECT_TRUE(holds(tables, "CHECK(t0.entry[n[1]] == 0x77073096);"));
+}
+
 } // namespace
 } // namespace metalloid::test

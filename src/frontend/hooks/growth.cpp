@@ -101,7 +101,7 @@ HOOK("_ZN5clang12InitListExpr11resizeInitsERKNS_10ASTContextEj",
 
 HOOK("_ZN5clang7APValue9MakeArrayEjj",
      void, makeArray, APValue& value, unsigned initialized, unsigned length) {
-  growth().countElements(initialized);
+  growth().countArray(initialized);
   real::makeArray(value, initialized, length);
 }
 
