@@ -13,6 +13,7 @@ enum class Coherence {
   OnDemand,      // pages move when the other side changed them and this side needs them
   WriteTracking, // the host's writes go page by page, and whatever kernels may have written comes back at once
   Eager,         // buffers are copied before and after the work that uses them
+  OnContents,    // a buffer is copied only around calls of contents(), which the program must make before each use
 };
 
 // Metalloid's own, as "0.1.0".
@@ -38,7 +39,7 @@ METALLOID_API double peakBandwidth(const MTL::Device* device);
 
 METALLOID_API Coherence coherence(const MTL::Device* device);
 
-// "unified", "on-demand", "write-tracking" or "eager", as METALLOID_COHERENCE spells them.
+// "unified", "on-demand", "write-tracking", "eager" or "on-contents", as METALLOID_COHERENCE spells them.
 METALLOID_API const char* name(Coherence coherence);
 
 // How to get a faster mode, or null if the fastest is in force.

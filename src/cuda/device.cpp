@@ -16,9 +16,11 @@ constexpr unsigned oldestArchitecture = 70;
 coherence::Abilities wantedAbilities() {
   const char* setting = std::getenv("METALLOID_COHERENCE");
   const std::string_view mode = setting ? setting : "";
-  if (mode.empty() || mode == "on-demand") return {.seesWrites = true, .hidesPages = true};
-  if (mode == "write-tracking") return {.seesWrites = true};
-  if (mode != "eager") fail("METALLOID_COHERENCE is '{}', and must be on-demand, write-tracking or eager", mode);
+  if (mode.empty() || mode == "on-demand") return {.seesWrites = true, .hidesPages = true, .seesTouches = true};
+  if (mode == "write-tracking") return {.seesWrites = true, .seesTouches = true};
+  if (mode == "on-contents") return {.seesWrites = true, .followsContents = true};
+  if (mode != "eager")
+    fail("METALLOID_COHERENCE is '{}', and must be on-demand, write-tracking, eager or on-contents", mode);
   return {};
 }
 
@@ -30,11 +32,12 @@ public:
   const engine::Facts& facts() const override { return context_.gpu().facts; }
 
   engine::CoherenceReport coherence() const override {
+    if (abilities_.followsContents) return {engine::Coherence::OnContents};
     if (abilities_.hidesPages)
       return {engine::Coherence::OnDemand,
               abilities_.seesWrites ? nullptr
                                     : "on Linux 6.7 or later, pages that the host only read are not sent back"};
-    return {abilities_.seesWrites ? engine::Coherence::WriteTracking : engine::Coherence::Eager,
+    return {abilities_.seesTouches ? engine::Coherence::WriteTracking : engine::Coherence::Eager,
             wanted_.hidesPages ? "permit userfaultfd: give this user access to /dev/userfaultfd (in a container, pass "
                                  "the device in), or set the sysctl vm.unprivileged_userfaultfd=1"
                                : "unset METALLOID_COHERENCE"};

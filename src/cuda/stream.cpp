@@ -116,6 +116,7 @@ public:
   }
 
   void issue() {
+    if (!batch_.uses.empty()) coherence::prepareToAcquire();
     for (const engine::Use& use : batch_.uses) {
       mirrorOf(use).acquire(use.range, use.writes);
       ++acquired_;

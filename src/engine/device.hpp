@@ -14,7 +14,7 @@ inline double secondsNow() {
 }
 
 enum class DeviceKind { Cpu, Cuda };
-enum class Coherence { Unified, OnDemand, WriteTracking, Eager };
+enum class Coherence { Unified, OnDemand, WriteTracking, Eager, OnContents };
 
 struct Facts {
   DeviceKind kind = DeviceKind::Cpu;

@@ -96,11 +96,13 @@ void checkMode(const char* want, const char* advice) {
 void checkUnknownMode() {
   NS::Error* error = nullptr;
   EXPECT_EQ(Metalloid::newDevice("", &error), nullptr);
-  EXPECT_EQ(message(error), "METALLOID_COHERENCE is 'lazy', and must be on-demand, write-tracking or eager");
+  EXPECT_EQ(message(error),
+            "METALLOID_COHERENCE is 'lazy', and must be on-demand, write-tracking, eager or on-contents");
 }
 
 TEST_F(Driver, TakesItsCoherenceModeFromTheEnvironment) {
   EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", "eager", 1); checkMode("eager", "unset METALLOID_COHERENCE"));
+  EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", "on-contents", 1); checkMode("on-contents", nullptr));
   EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", "lazy", 1); checkUnknownMode());
 }
 

@@ -1,26 +1,78 @@
 #include "coherence/host_pages.hpp"
 
-#include "coherence/mapping.hpp"
+#include "coherence/file_views.hpp"
+#include "coherence/pagemap.hpp"
 #include "coherence/userfault.hpp"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <fstream>
 #include <limits>
+#include <utility>
 
 namespace metalloid::coherence {
 namespace {
 
+// Comparing a smaller buffer with its twin is quicker than asking the system about it.
+constexpr uint64_t mostCompared = 64 * kibibyte;
+
 class PlainPages : public HostPages {
 public:
-  explicit PlainPages(uint64_t size) : HostPages(nullptr), memory_(size) {
+  PlainPages(uint64_t size, bool followsContents)
+      : HostPages(nullptr), memory_(size), followsContents_(followsContents) {
     view_ = backDoor_ = memory_.data();
     madvise(view_, size, MADV_HUGEPAGE);
   }
 
+  Abilities abilities() const override { return {.followsContents = followsContents_}; }
+
 private:
   Mapping memory_;
+  const bool followsContents_;
+};
+
+// A page is protected by unmapping it from the view, and any touch maps it again. So one that was only read counts as
+// written too.
+class TouchedPages : public HostPages {
+public:
+  static inline std::atomic<size_t> count = 0;
+
+  explicit TouchedPages(uint64_t size) : HostPages(nullptr), views_(size) {
+    view_ = views_.view();
+    backDoor_ = views_.backDoor();
+    pagemap::lookForSwapping();
+    trustedAt_.assign(divideUp(size, part), pagemap::swapCount());
+    ++count;
+  }
+  ~TouchedPages() override { --count; }
+
+  Abilities abilities() const override { return {.seesWrites = true}; }
+
+  std::vector<Range> written(Range range) override {
+    if (!isTrusted(range)) return {range};
+    const uint64_t base = reinterpret_cast<uint64_t>(view_);
+    std::vector<Range> runs = pagemap::mapped({base + range.begin, base + roundUp(range.end, getpagesize())});
+    for (Range& run : runs) run = range.within({run.begin - base, run.end - base});
+    return runs;
+  }
+
+  void protect(Range range) override { views_.unmapWithTables(range); }
+
+private:
+  static constexpr uint64_t part = 64 * kibibyte;
+
+  // Swapping out a page erases the record of its touch.
+  bool isTrusted(Range range) {
+    const auto parts = std::span(trustedAt_).subspan(range.begin / part, divideUp(range.size(), part));
+    const uint64_t now = pagemap::swapCount();
+    if (std::cmp_equal(std::ranges::count(parts, now), parts.size())) return true;
+    std::ranges::fill(parts, now);
+    return false;
+  }
+
+  FileViews views_;
+  std::vector<uint64_t> trustedAt_; // for each part, the swap count when it was last looked at
 };
 
 // A file that is mapped read-only, such as a model's weights. It is taken not to change.
@@ -71,16 +123,14 @@ public:
     watch_.emplace(memory, abilities, nullptr);
   }
 
-  // Over two views of one new file.
-  WatchedPages(uint64_t size, Abilities abilities, FaultHandler& handler) : HostPages(nullptr), abilities_(abilities) {
-    const Descriptor file(memfd_create("metalloid", MFD_CLOEXEC));
-    if (file.get() < 0 || ftruncate(file.get(), off_t(roundUp(size, getpagesize()))) != 0)
-      throw std::system_error(errno, std::system_category());
-    view_ = programsView_.emplace(size, file.get()).data();
-    backDoor_ = ourView_.emplace(size, file.get()).data();
-    watch_.emplace(std::span(view_, size), abilities, abilities.hidesPages ? &handler : nullptr);
+  // Over new memory, whose pages are hidden.
+  WatchedPages(uint64_t size, Abilities abilities, FaultHandler& handler)
+      : HostPages(nullptr), abilities_(abilities), views_(size) {
+    view_ = views_->view();
+    backDoor_ = views_->backDoor();
+    watch_.emplace(std::span(view_, size), abilities, &handler);
     // After mlockall, a new mapping has all its pages from the start.
-    abilities.hidesPages ? unmap({0, size}) : watch_->protect({0, size});
+    views_->unmap({0, size});
   }
 
   Abilities abilities() const override { return abilities_; }
@@ -93,7 +143,7 @@ public:
     if (abilities_.seesWrites) watch_->protect(range);
   }
 
-  void hide(Range range) override { unmap(range); }
+  void hide(Range range) override { views_->unmap(range); }
 
   void reveal(Range range, bool protect) override {
     watch_->map(range, protect && abilities_.seesWrites,
@@ -103,18 +153,8 @@ public:
   void stopServing() override { watch_.reset(); }
 
 private:
-  // Pages that the program has locked refuse the usual advice. Before Linux 5.18 they must be unlocked.
-  void unmap(Range range) const {
-    constexpr int evenIfLocked = 24; // MADV_DONTNEED_LOCKED
-    const auto advise = [&](int advice) { return madvise(view_ + range.begin, range.size(), advice) == 0; };
-    if (advise(MADV_DONTNEED) || advise(evenIfLocked)) return;
-    munlock(view_ + range.begin, range.size());
-    if (!advise(MADV_DONTNEED))
-      throw std::system_error(errno, std::system_category(), "hiding a shared buffer's pages");
-  }
-
   Abilities abilities_;
-  std::optional<Mapping> programsView_, ourView_;
+  std::optional<FileViews> views_;
   std::optional<Watch> watch_;
 };
 
@@ -145,15 +185,9 @@ MappingTraits traitsOf(std::span<std::byte> memory) {
   return traits;
 }
 
-// Growing a file past this limit raises a signal that ends the program.
-bool mayMakeFile(uint64_t size) {
-  rlimit largest{};
-  return getrlimit(RLIMIT_FSIZE, &largest) == 0 && roundUp(size, getpagesize()) <= largest.rlim_cur;
-}
-
-template <class... Arguments> std::unique_ptr<HostPages> tryWatching(Arguments&&... arguments) {
+template <class Pages, class... Arguments> std::unique_ptr<HostPages> tryMaking(Arguments&&... arguments) {
   try {
-    return std::make_unique<WatchedPages>(std::forward<Arguments>(arguments)...);
+    return std::make_unique<Pages>(std::forward<Arguments>(arguments)...);
   } catch (const std::system_error&) {
     return nullptr;
   }
@@ -161,10 +195,25 @@ template <class... Arguments> std::unique_ptr<HostPages> tryWatching(Arguments&&
 
 } // namespace
 
+Abilities permitted(Abilities wanted) {
+  const Abilities available = wanted.seesWrites || wanted.hidesPages ? userfaultAbilities() : Abilities();
+  return {.seesWrites = wanted.seesWrites && available.seesWrites,
+          .hidesPages = wanted.hidesPages && available.hidesPages,
+          .seesTouches = wanted.seesTouches && pagemap::isReadable(),
+          .followsContents = wanted.followsContents};
+}
+
+void prepareToAcquire() {
+  if (TouchedPages::count > 0) pagemap::lookForSwapping();
+}
+
 std::unique_ptr<HostPages> allocatePages(uint64_t size, Abilities abilities, FaultHandler& handler) {
-  if ((abilities.seesWrites || abilities.hidesPages) && mayMakeFile(size))
-    if (auto pages = tryWatching(size, abilities, handler)) return pages;
-  return std::make_unique<PlainPages>(size);
+  std::unique_ptr<HostPages> pages;
+  if (abilities.hidesPages)
+    pages = tryMaking<WatchedPages>(size, abilities, handler);
+  else if (abilities.seesTouches && size > mostCompared)
+    pages = tryMaking<TouchedPages>(size);
+  return pages ? std::move(pages) : std::make_unique<PlainPages>(size, abilities.followsContents);
 }
 
 std::unique_ptr<HostPages> borrowPages(std::span<std::byte> memory, Abilities abilities) {
@@ -173,7 +222,7 @@ std::unique_ptr<HostPages> borrowPages(std::span<std::byte> memory, Abilities ab
   if (!traits.isWritable) return std::make_unique<ReadOnlyPages>(memory.data());
   // Shared memory can be written through mappings that we do not watch.
   if (abilities.seesWrites && !traits.isShared)
-    if (auto pages = tryWatching(memory, Abilities{.seesWrites = true})) return pages;
+    if (auto pages = tryMaking<WatchedPages>(memory, Abilities{.seesWrites = true})) return pages;
   return std::make_unique<HostPages>(memory.data());
 }
 

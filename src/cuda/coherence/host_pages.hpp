@@ -10,10 +10,16 @@
 
 namespace metalloid::coherence {
 
-// What the system is used for. With neither, buffers are simply copied.
+// How the program's use of a buffer is learnt. With none of these, buffers are simply copied.
 struct Abilities {
-  bool seesWrites = false; // it records which pages were written
-  bool hidesPages = false; // touching a hidden page waits for us, in a system call too
+  bool seesWrites = false;      // userfaultfd records which pages were written
+  bool hidesPages = false;      // touching a hidden page waits for us, in a system call too
+  bool seesTouches = false;     // the page tables show which pages were read or written
+  bool followsContents = false; // the program has promised to ask for the view again before each use
+
+  // Whether the host's bytes may be behind the device's once its work is done.
+  bool defersFetches() const { return hidesPages || followsContents; }
+  bool operator==(const Abilities&) const = default;
 };
 
 // Those of `wanted` that this process is permitted.
@@ -49,7 +55,7 @@ public:
   virtual std::vector<Range> written(Range range) { return {range}; }
   virtual void protect(Range /*range*/) {}
 
-  // Only with hidesPages, where all pages start out hidden. Hiding keeps their bytes.
+  // Only where fetches are deferred, and there all pages start out hidden. Hiding keeps their bytes.
   virtual void hide(Range /*range*/) {}
   virtual void reveal(Range /*range*/, bool /*protect*/) {}
 
@@ -60,6 +66,9 @@ protected:
   std::byte* view_;
   std::byte* backDoor_;
 };
+
+// Comes before the acquires of each batch of work.
+void prepareToAcquire();
 
 // Zeroed memory with as many of `abilities` as it can get.
 std::unique_ptr<HostPages> allocatePages(uint64_t size, Abilities abilities, FaultHandler& handler);

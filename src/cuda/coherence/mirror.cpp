@@ -1,6 +1,7 @@
 #include "coherence/mirror.hpp"
 
 #include "coherence/merge.hpp"
+#include "coherence/ranges.hpp"
 #include "support/error.hpp"
 #include "support/spread.hpp"
 
@@ -29,12 +30,11 @@ constexpr unsigned mostQuietScans = 8;
 // kernels that write it, is hidden only now and then, to see whether the host still does.
 constexpr unsigned visitsForHabit = 3, visitsBetweenChecks = 8;
 
-void append(std::vector<Range>& ranges, Range range) {
-  if (!ranges.empty() && ranges.back().end == range.begin)
-    ranges.back().end = range.end;
-  else
-    ranges.push_back(range);
-}
+// A program that follows the rule of `on-contents` may take its pointer while earlier work is still queued.
+constexpr unsigned mostUsesAfterContents = 16;
+
+// The user is told when the process has copied so much that may not have changed, or that nobody may read.
+constexpr uint64_t mostBlindlyCopied = 4096 * mebibyte;
 
 void copyRange(std::byte* to, const std::byte* from, Range range) {
   std::memcpy(to + range.begin, from + range.begin, range.size());
@@ -65,7 +65,7 @@ Mirror::Mirror(std::unique_ptr<Link> link, uint64_t size, Abilities abilities, b
     : size_(size), abilities_(abilities), link_(std::move(link)), holdsZeros_(holdsZeros) {}
 
 Mirror::Mirror(std::unique_ptr<Link> link, std::span<std::byte> memory, Abilities abilities)
-    : size_(memory.size()), abilities_(abilities), link_(std::move(link)) {
+    : size_(memory.size()), abilities_(abilities), link_(std::move(link)), isBorrowed_(true) {
   adopt(borrowPages(memory, abilities), false);
 }
 
@@ -83,12 +83,19 @@ std::byte* Mirror::view() {
       adopt(std::move(pages), !holdsZeros_);
       list();
     });
+  if (pages_->abilities().followsContents) revealAll();
   return view_;
+}
+
+void Mirror::revealAll() {
+  const std::lock_guard lock(mutex_);
+  uses_ = 0;
+  reveal({0, size_}, false);
 }
 
 // Only memory that we allocate can be behind the device's once the work is done.
 void Mirror::list() {
-  if (!listing_ && (!pages_ || pages_->abilities().hidesPages)) listing_.emplace(*this);
+  if (!listing_ && (!pages_ || pages_->abilities().defersFetches())) listing_.emplace(*this);
 }
 
 uint64_t Mirror::fetchSome(uint64_t most) {
@@ -114,7 +121,7 @@ uint64_t Mirror::fetchSome(uint64_t most) {
 }
 
 void Mirror::adopt(std::unique_ptr<HostPages> pages, bool isStale) {
-  const bool isHidden = pages->abilities().hidesPages;
+  const bool isHidden = pages->abilities().defersFetches();
   isVisible_.reset(size_, !isHidden);
   isStale_.reset(size_, isStale);
   hasTwin_.reset(size_, false);
@@ -138,7 +145,7 @@ void Mirror::acquire(Range range, bool writes) {
     const bool hides = abilities.hidesPages && shouldHide(visible, writes);
     // Where writes go unseen, comparing a small buffer is quicker than sending it.
     const bool needsTwin =
-        !hides && ((writes && pages_->isWritable()) || (!abilities.seesWrites && size_ <= blockSize));
+        !hides && ((writes && pages_->isWritable()) || (!abilities.seesWrites && range.size() <= blockSize));
     // Without a back door, the merge after this work would fault on every protected page.
     const bool protects = !hides && !(writes && pages_->backDoor() == pages_->view());
     bool sent = false;
@@ -155,10 +162,28 @@ void Mirror::acquire(Range range, bool writes) {
       if (hides) markHidden(run);
     }
     quietScans_ = sent || hides || visible.empty() ? 0 : quietScans_ + 1;
+    if (abilities.followsContents && !visible.empty()) takeBack(range, writes);
   }
   writers_ += writes;
   holdsZeros_ &= !writes;
   if (writes) list();
+}
+
+// Work that writes is likely to be followed by the host's reading. A block at an edge may hold another buffer's bytes.
+void Mirror::takeBack(Range range, bool writes) {
+  if (++uses_ < mostUsesAfterContents && (writes || writers_ > 0)) return;
+  const Range inner{roundUp(range.begin, blockSize), range.end == size_ ? size_ : roundDown(range.end, blockSize)};
+  if (!inner.empty()) markHidden(inner);
+}
+
+void Mirror::countBlindCopy(uint64_t size) {
+  // Each byte may fairly go there and back.
+  if (isBorrowed_ || abilities_.defersFetches() || (blindlyCopied_ += size) <= 2 * size_) return;
+  static std::atomic<uint64_t> total = 0;
+  if (const uint64_t before = total.fetch_add(size); before < mostBlindlyCopied && before + size >= mostBlindlyCopied)
+    complain("whole shared buffers keep crossing the bus, since this process cannot learn when the host uses them. If "
+             "the program calls contents() before each use, set METALLOID_COHERENCE=on-contents. Otherwise see what "
+             "`metalloid info` advises");
 }
 
 void Mirror::release(Range range) {
@@ -259,6 +284,7 @@ bool Mirror::sendWritten(Range range, bool isHidden) {
   if (!isHidden)
     for (const Range run : written) protectWritten(run);
   link_->send(written, pages_->backDoor());
+  if (!pages_->abilities().seesWrites) countBlindCopy(range.size());
   return !written.empty();
 }
 
@@ -309,6 +335,7 @@ void Mirror::mergeFromDevice(Range range) {
   };
   spread(range.size(), 4 * pieceSize,
          [&](Range part) { link_->inspect({range.begin + part.begin, range.begin + part.end}, merge); });
+  countBlindCopy(range.size());
 }
 
 } // namespace metalloid::coherence

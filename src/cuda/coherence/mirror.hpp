@@ -63,6 +63,9 @@ private:
   Range blocksAround(Range range) const;
   void list();
   void adopt(std::unique_ptr<HostPages> pages, bool isStale);
+  void revealAll();
+  void takeBack(Range range, bool writes);
+  void countBlindCopy(uint64_t size);
   bool shouldHide(std::span<const Range> visible, bool writes) const;
   void markHidden(Range range);
   void reveal(Range range, bool protect);
@@ -83,6 +86,7 @@ private:
   std::mutex mutex_;
   std::unique_ptr<HostPages> pages_;
   std::unique_ptr<Link> link_; // after the pages, which it may have pinned
+  bool isBorrowed_ = false;    // the view is the program's own memory
   bool holdsZeros_ = false;    // on the device, before there is a view
   unsigned writers_ = 0;       // acquired and not yet released
 
@@ -97,6 +101,8 @@ private:
   unsigned faults_ = 0;                      // since blocks were last hidden
   unsigned visits_ = 0;                      // acquires for writing, in a row, that found blocks visible
   unsigned quietScans_ = 0;                  // in a row that found nothing written
+  unsigned uses_ = 0;                        // acquires since the program last asked for the view
+  uint64_t blindlyCopied_ = 0;               // bytes that crossed the bus for want of knowing better
   std::deque<std::pair<Range, bool>> ahead_; // what to reveal next, and whether to protect it
 
   std::optional<ExitListing> listing_; // once there is a view, or work has written

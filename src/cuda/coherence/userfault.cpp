@@ -1,5 +1,7 @@
 #include "coherence/userfault.hpp"
 
+#include "coherence/descriptor.hpp"
+#include "coherence/pagemap.hpp"
 #include "support/process.hpp"
 #include "support/thread.hpp"
 
@@ -9,10 +11,10 @@
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
-#include <array>
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <system_error>
 
 namespace metalloid::coherence {
@@ -20,19 +22,8 @@ namespace {
 
 // Linux 6.7's interface, which older headers lack.
 constexpr uint64_t featureProtectUnpopulated = 1 << 13, featureProtectAsync = 1 << 15, continueProtected = 1 << 1;
-constexpr uint64_t pageIsWritten = 1 << 1, pageIsPresent = 1 << 3, pageIsSwapped = 1 << 4;
 
-struct PageRegion {
-  uint64_t start, end, categories;
-};
-
-struct ScanRequest {
-  uint64_t size, flags, start, end, walkEnd, regions, regionCount, maxPages, inverted, allOf, anyOf, returned;
-};
-
-constexpr unsigned long pagemapScan = _IOWR('f', 16, ScanRequest);
-
-// Each watch takes up to three of the 65,530 mappings that a process may have by default.
+// A watch on the program's own memory splits its mapping, and a process may have 65,530 by default.
 constexpr size_t mostWatches = 12000;
 
 Descriptor openUserfault(bool forSystemCallsToo) {
@@ -53,7 +44,6 @@ public:
 
   Abilities abilities() const { return abilities_; }
   int userfault() const { return userfault_->get(); }
-  int pagemap() const { return pagemap_.get(); }
 
   void add(Range addresses, uint64_t mode, FaultHandler* handler) {
     if (!process_.isCurrent()) throw std::system_error(std::make_error_code(std::errc::operation_not_permitted));
@@ -85,11 +75,9 @@ private:
   };
 
   Service() {
-    ScanRequest nothing{.size = sizeof(ScanRequest)};
-    const bool canScan = ioctl(pagemap(), pagemapScan, &nothing) == 0;
     // Recording writes needs no privilege, because the kernel resolves those faults itself.
     for (const Abilities choice : {Abilities{true, true}, Abilities{false, true}, Abilities{true, false}}) {
-      if (choice.seesWrites && !canScan) continue;
+      if (choice.seesWrites && !pagemap::showsWrites()) continue;
       uffdio_api handshake{.api = UFFD_API};
       if (choice.seesWrites)
         handshake.features |= featureProtectAsync | featureProtectUnpopulated | UFFD_FEATURE_WP_HUGETLBFS_SHMEM;
@@ -130,7 +118,6 @@ private:
   }
 
   const Process process_; // In a forked child, the descriptors still act on the parent's memory.
-  const Descriptor pagemap_{open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
   std::optional<Descriptor> userfault_;
   Abilities abilities_;
   std::mutex mutex_;
@@ -140,11 +127,7 @@ private:
 
 } // namespace
 
-Abilities permitted(Abilities wanted) {
-  if (!wanted.seesWrites && !wanted.hidesPages) return wanted;
-  const Abilities available = Service::get().abilities();
-  return {wanted.seesWrites && available.seesWrites, wanted.hidesPages && available.hidesPages};
-}
+Abilities userfaultAbilities() { return Service::get().abilities(); }
 
 Watch::Watch(std::span<std::byte> memory, Abilities abilities, FaultHandler* handler) {
   const uint64_t begin = reinterpret_cast<uint64_t>(memory.data());
@@ -160,32 +143,15 @@ Range Watch::addresses(Range range) const {
   return {addresses_.begin + range.begin, addresses_.begin + roundUp(range.end, getpagesize())};
 }
 
-// This asks for the pages that are known to be unwritten, and returns the rest. A written page leaves no trace once it
-// is unmapped, while a protected one leaves a marker, which counts as swapped.
 std::vector<Range> Watch::written(Range range) const {
   std::vector<Range> result;
   uint64_t reached = range.begin;
   const auto addUpTo = [&](uint64_t offset) {
     if (reached < offset) result.push_back({reached, offset});
   };
-  std::array<PageRegion, 256> regions;
-  for (Range rest = addresses(range); !rest.empty();) {
-    ScanRequest request{.size = sizeof(ScanRequest),
-                        .start = rest.begin,
-                        .end = rest.end,
-                        .regions = reinterpret_cast<uint64_t>(regions.data()),
-                        .regionCount = regions.size(),
-                        .inverted = pageIsWritten,
-                        .allOf = pageIsWritten,
-                        .anyOf = pageIsPresent | pageIsSwapped,
-                        .returned = pageIsWritten};
-    const int count = ioctl(Service::get().pagemap(), pagemapScan, &request);
-    if (count < 0) break;
-    for (const PageRegion& clean : std::span(regions).first(count)) {
-      addUpTo(clean.start - addresses_.begin);
-      reached = std::max(reached, clean.end - addresses_.begin);
-    }
-    rest.begin = request.walkEnd;
+  for (const Range clean : pagemap::unwritten(addresses(range))) {
+    addUpTo(clean.begin - addresses_.begin);
+    reached = std::max(reached, clean.end - addresses_.begin);
   }
   addUpTo(range.end);
   return result;

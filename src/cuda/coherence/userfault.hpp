@@ -1,28 +1,12 @@
-// Linux's userfaultfd and PAGEMAP_SCAN, for one range of addresses at a time.
+// Linux's userfaultfd, for one range of addresses at a time.
 #pragma once
 
 #include "coherence/host_pages.hpp"
 
-#include <unistd.h>
-
-#include <optional>
-#include <utility>
-
 namespace metalloid::coherence {
 
-class Descriptor {
-public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  ~Descriptor() {
-    if (number_ >= 0) close(number_);
-  }
-
-  int get() const { return number_; }
-
-private:
-  int number_;
-};
+// What this process may use it for.
+Abilities userfaultAbilities();
 
 // Ranges are offsets into the watched memory, as in HostPages.
 class Watch {

@@ -124,6 +124,7 @@ const char* Metalloid::name(Coherence coherence) {
   case Coherence::OnDemand: return "on-demand";
   case Coherence::WriteTracking: return "write-tracking";
   case Coherence::Eager: return "eager";
+  case Coherence::OnContents: return "on-contents";
   }
   return "unknown";
 }
