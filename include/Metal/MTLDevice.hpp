@@ -49,6 +49,18 @@ METALLOID_API Device* CreateSystemDefaultDevice();
 // The GPUs, then the CPU. With METALLOID_DEVICE set, that device alone.
 METALLOID_API NS::Array* CopyAllDevices(); // @of(Device)
 
+using DeviceNotificationName = NS::String*;
+METALLOID_API extern NS::String* const DeviceWasAddedNotification;
+METALLOID_API extern NS::String* const DeviceRemovalRequestedNotification;
+METALLOID_API extern NS::String* const DeviceWasRemovedNotification;
+
+using DeviceNotificationHandlerFunction = std::function<void(Device* device, DeviceNotificationName name)>;
+
+// Devices neither come nor go, so the handler is never called. The caller releases the observer. @of(Device)
+METALLOID_API NS::Array* CopyAllDevicesWithObserver(NS::Object** observer,
+                                                    const DeviceNotificationHandlerFunction& handler);
+METALLOID_API void RemoveDeviceObserver(const NS::Object* observer);
+
 class METALLOID_API Architecture : public NS::Copying<Architecture> {
 public:
   NS::String* name() const;

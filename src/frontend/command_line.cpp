@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
 #include <llvm/Support/VersionTuple.h>
 
 namespace metalloid::frontend {
@@ -39,6 +41,8 @@ constexpr StringRef idleFlags[] = {"-v",
                                    "-fno-modules",
                                    "-fcolor-diagnostics",
                                    "-fno-color-diagnostics",
+                                   "-fno-caret-diagnostics",
+                                   "--driver-mode=metal",
                                    "-fno-unroll-loops",
                                    "-pedantic"};
 constexpr StringRef idleWithValue[] = {"-target", "-isysroot", "-arch", "-serialize-diagnostics", "-index-store-path"};
@@ -200,6 +204,14 @@ private:
 } // namespace
 
 CommandLine parseCommandLine(std::span<const std::string> arguments) { return Parser(arguments).parse(); }
+
+std::vector<std::string> splitCommandLine(std::string_view line) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
+  return {words.begin(), words.end()};
+}
 
 std::string quoteForMake(std::string_view path) {
   std::string quoted;

@@ -28,6 +28,9 @@ struct CommandLine {
 // Throws an Error that names the argument which is unknown, or lacks its value.
 CommandLine parseCommandLine(std::span<const std::string> arguments);
 
+// The words of a line, which may quote them as a shell does.
+std::vector<std::string> splitCommandLine(std::string_view line);
+
 // A path as a makefile spells it.
 std::string quoteForMake(std::string_view path);
 

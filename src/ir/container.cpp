@@ -15,6 +15,7 @@ using llvm::support::ulittle32_t;
 using llvm::support::ulittle64_t;
 
 constexpr std::string_view magic = "\x89MTLOID\n";
+constexpr std::string_view applesStart = "MTLB", applesEnd = "ENDT";
 constexpr uint32_t formatVersion = 3;
 
 struct Header {
@@ -110,8 +111,15 @@ llvm::XXH128_hash_t checksumOf(std::string_view body) {
 
 // A library, the two kinds of universal binary, and the wrapped bitcode of an .air.
 bool isApples(std::string_view bytes) {
-  return bytes.starts_with("MTLB") || bytes.starts_with("\xCA\xFE\xBA\xBE") || bytes.starts_with("\xCB\xFE\xBA\xBE") ||
-         bytes.starts_with("\xDE\xC0\x17\x0B");
+  return bytes.starts_with(applesStart) || bytes.starts_with("\xCA\xFE\xBA\xBE") ||
+         bytes.starts_with("\xCB\xFE\xBA\xBE") || bytes.starts_with("\xDE\xC0\x17\x0B");
+}
+
+std::string_view withoutApplesMarks(std::string_view bytes) {
+  if (!bytes.starts_with(applesStart) || !bytes.substr(applesStart.size()).starts_with(magic)) return bytes;
+  bytes.remove_prefix(applesStart.size());
+  if (bytes.ends_with(applesEnd)) bytes.remove_suffix(applesEnd.size());
+  return bytes;
 }
 
 bool isInRange(const Argument& argument) {
@@ -161,7 +169,12 @@ std::string writeContainer(ContainerKind kind, std::span<const Unit> units) {
   return bytes;
 }
 
+std::string withApplesMarks(std::string_view container) {
+  return fmt::format("{}{}{}", applesStart, container, applesEnd);
+}
+
 Container readContainer(std::string_view bytes) {
+  bytes = withoutApplesMarks(bytes);
   const Header header = readHeader(bytes);
   const std::string_view body = bytes.substr(sizeof header);
   if (body.size() < header.bodySize)

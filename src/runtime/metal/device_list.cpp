@@ -68,6 +68,18 @@ NS::Array* MTL::CopyAllDevices() {
   return NS::Array::alloc()->init(&object, device ? 1 : 0);
 }
 
+NS::String* const MTL::DeviceWasAddedNotification = immortal(makeString("MTLDeviceWasAdded"));
+NS::String* const MTL::DeviceRemovalRequestedNotification = immortal(makeString("MTLDeviceRemovalRequested"));
+NS::String* const MTL::DeviceWasRemovedNotification = immortal(makeString("MTLDeviceWasRemoved"));
+
+NS::Array* MTL::CopyAllDevicesWithObserver(NS::Object** observer,
+                                           const DeviceNotificationHandlerFunction& /*handler*/) {
+  if (observer) *observer = shielded([] { return owned(make<NS::Object>()); });
+  return CopyAllDevices();
+}
+
+void MTL::RemoveDeviceObserver(const NS::Object* /*observer*/) {}
+
 NS::Array* Metalloid::copyAllDevices() {
   return shielded([] {
     std::vector<Ref<NS::Object>> devices;

@@ -6,8 +6,20 @@
 
 namespace metalloid::runtime {
 
+template <> struct State<MTL::BufferBinding> : State<MTL::Binding> {
+  using State<MTL::Binding>::State;
+};
+
+template <> struct State<MTL::ThreadgroupBinding> : State<MTL::Binding> {
+  using State<MTL::Binding>::State;
+};
+
+template <> struct State<MTL::Argument> : State<MTL::Binding> {
+  using State<MTL::Binding>::State;
+};
+
 template <> struct State<MTL::ComputePipelineReflection> : Object {
-  Ref<NS::Array> bindings = make<NS::Array>();
+  Ref<NS::Array> bindings = make<NS::Array>(), arguments = make<NS::Array>();
 };
 
 namespace {
@@ -18,6 +30,11 @@ MTL::BindingType bindingTypeOf(ir::ArgumentKind kind) {
   case ir::ArgumentTable::ThreadgroupMemory: return MTL::BindingTypeThreadgroupMemory;
   }
   __builtin_unreachable();
+}
+
+Ref<NS::Object> makeBinding(const ir::Argument& declared, passes::ArgumentUse use) {
+  if (bindingTypeOf(declared.kind) == MTL::BindingTypeBuffer) return make<MTL::BufferBinding>(declared, use);
+  return make<MTL::ThreadgroupBinding>(declared, use);
 }
 
 uint32_t field(const NS::Object* binding, uint32_t ir::Argument::* which) {
@@ -37,8 +54,11 @@ MTL::PointerType* pointerTypeOf(const NS::Object* binding) {
 Ref<MTL::ComputePipelineReflection> reflect(const passes::PreparedKernel& kernel) {
   auto reflection = make<MTL::ComputePipelineReflection>();
   auto& bindings = stateOf(stateOf(reflection).bindings).objects;
-  for (size_t i = 0; i < kernel.arguments.size(); ++i)
-    bindings.emplace_back(make<MTL::Binding>(kernel.arguments[i], kernel.uses[i]));
+  auto& arguments = stateOf(stateOf(reflection).arguments).objects;
+  for (size_t i = 0; i < kernel.arguments.size(); ++i) {
+    bindings.emplace_back(makeBinding(kernel.arguments[i], kernel.uses[i]));
+    arguments.emplace_back(make<MTL::Argument>(kernel.arguments[i], kernel.uses[i]));
+  }
   return reflection;
 }
 
@@ -48,7 +68,7 @@ using namespace metalloid::runtime;
 using Declared = metalloid::ir::Argument;
 
 METALLOID_GETTER(MTL::ComputePipelineReflection, NS::Array*, bindings, self.bindings.get())
-METALLOID_GETTER(MTL::ComputePipelineReflection, NS::Array*, arguments, self.bindings.get())
+METALLOID_GETTER(MTL::ComputePipelineReflection, NS::Array*, arguments, self.arguments.get())
 
 METALLOID_GETTER(MTL::Binding, NS::String*, name, self.name.get())
 METALLOID_GETTER(MTL::Binding, MTL::BindingType, type, bindingTypeOf(self.argument.kind))

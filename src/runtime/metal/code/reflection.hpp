@@ -5,7 +5,7 @@
 
 namespace metalloid::runtime {
 
-// One object serves as a binding of either kind, and as an argument.
+// The base of both kinds of binding, and of an argument.
 template <> struct State<MTL::Binding> : Object {
   State(const ir::Argument& declared, passes::ArgumentUse use)
       : argument(declared), name(makeString(declared.name)), isUsed(use.read || use.written), isWritten(use.written) {}

@@ -169,7 +169,7 @@ MTL::ArgumentEncoder* MTL::Function::newArgumentEncoder(NS::UInteger bufferIndex
     // Function constants may choose between arguments with one index, so it takes a pipeline's view of them.
     const engine::Kernel kernel(*self.library, self.kernel, self.constants);
     const Ref<ComputePipelineReflection> all = reflect(kernel.prepared());
-    for (const auto& object : stateOf(all->bindings()).objects)
+    for (const auto& object : stateOf(all->arguments()).objects)
       if (const auto& binding = stateOf(asBinding(object.get()));
           ir::tableOf(binding.argument.kind) == ir::ArgumentTable::Buffers && binding.argument.index == bufferIndex) {
         auto encoder = make<ArgumentEncoder>(self.device, TypeView::of(binding.argument).element());
