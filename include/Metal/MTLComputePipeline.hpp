@@ -52,7 +52,7 @@ public:
 
 using AutoreleasedComputePipelineReflection = ComputePipelineReflection*;
 
-class METALLOID_API ComputePipelineState : public NS::Referencing<ComputePipelineState> {
+class METALLOID_API ComputePipelineState : public NS::Referencing<ComputePipelineState> { // @protocol
 public:
   Device* device() const;
   NS::String* label() const;

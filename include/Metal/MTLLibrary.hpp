@@ -98,7 +98,7 @@ public:
   void reset();
 };
 
-class METALLOID_API FunctionConstant : public NS::Referencing<FunctionConstant> { // @protocol
+class METALLOID_API FunctionConstant : public NS::Referencing<FunctionConstant> { // @interface
 public:
   NS::String* name() const;
   NS::UInteger index() const;

@@ -32,6 +32,7 @@ public:
   void setBufferSize(NS::Integer size);
 };
 
+// @nullable(subsystem, category)
 using LogHandlerFunction =
     std::function<void(NS::String* subsystem, NS::String* category, LogLevel level, NS::String* message)>;
 

@@ -42,6 +42,14 @@ enum : ResourceOptions {
   ResourceHazardTrackingModeTracked = 512,
 };
 
+// Where the three modes lie in the options.
+inline constexpr NS::UInteger ResourceCPUCacheModeShift = 0;
+inline constexpr NS::UInteger ResourceCPUCacheModeMask = 0xF << ResourceCPUCacheModeShift;
+inline constexpr NS::UInteger ResourceStorageModeShift = 4;
+inline constexpr NS::UInteger ResourceStorageModeMask = 0xF << ResourceStorageModeShift;
+inline constexpr NS::UInteger ResourceHazardTrackingModeShift = 8;
+inline constexpr NS::UInteger ResourceHazardTrackingModeMask = 0x3 << ResourceHazardTrackingModeShift;
+
 class METALLOID_API Allocation : public NS::Referencing<Allocation> { // @protocol
 public:
   NS::UInteger allocatedSize() const;
