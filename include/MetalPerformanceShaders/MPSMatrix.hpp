@@ -21,7 +21,6 @@ constexpr std::size_t SizeofMPSDataType(DataType type) { return (type & 0xFFFF) 
 class METALLOID_API MatrixDescriptor : public NS::Copying<MatrixDescriptor> {
 public:
   // @selector(matrixDescriptorWithRows:columns:rowBytes:dataType:)
-  // @selector(matrixDescriptorWithDimensions:columns:rowBytes:dataType:)
   static MatrixDescriptor* matrixDescriptor(NS::UInteger rows, NS::UInteger columns, NS::UInteger rowBytes,
                                             DataType dataType);
   // @selector(matrixDescriptorWithRows:columns:matrices:rowBytes:matrixBytes:dataType:)
@@ -29,7 +28,7 @@ public:
                                             NS::UInteger rowBytes, NS::UInteger matrixBytes, DataType dataType);
 
   // The stride at which products are fastest. Any multiple of the element's size that holds a row works.
-  // @selector(rowBytesForColumns:dataType:) @selector(rowBytesFromColumns:dataType:)
+  // @selector(rowBytesForColumns:dataType:)
   static std::size_t rowBytesForColumns(NS::UInteger columns, DataType dataType);
 
   NS::UInteger rows() const;

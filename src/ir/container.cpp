@@ -1,5 +1,6 @@
 #include "ir/container.hpp"
 
+#include "ir/apple_marks.hpp"
 #include "support/error.hpp"
 
 #include <llvm/Support/Endian.h>
@@ -15,7 +16,6 @@ using llvm::support::ulittle32_t;
 using llvm::support::ulittle64_t;
 
 constexpr std::string_view magic = "\x89MTLOID\n";
-constexpr std::string_view applesStart = "MTLB", applesEnd = "ENDT";
 constexpr uint32_t formatVersion = 3;
 
 struct Header {
@@ -167,10 +167,6 @@ std::string writeContainer(ContainerKind kind, std::span<const Unit> units) {
   header.checksum[1] = checksum.high64;
   std::memcpy(bytes.data(), &header, sizeof header);
   return bytes;
-}
-
-std::string withApplesMarks(std::string_view container) {
-  return fmt::format("{}{}{}", applesStart, container, applesEnd);
 }
 
 Container readContainer(std::string_view bytes) {

@@ -28,9 +28,6 @@ enum class ContainerKind : uint32_t { Object = 0, Library = 1 };
 
 std::string writeContainer(ContainerKind kind, std::span<const Unit> units);
 
-// A container between the marks that begin and end Apple's libraries, for programs that look for those.
-std::string withApplesMarks(std::string_view container);
-
 struct Container {
   std::vector<Unit> units;
   std::string checksum; // in hexadecimal
