@@ -74,7 +74,7 @@ NS::String* const MTL::DeviceWasRemovedNotification = immortal(makeString("MTLDe
 
 NS::Array* MTL::CopyAllDevicesWithObserver(NS::Object** observer,
                                            const DeviceNotificationHandlerFunction& /*handler*/) {
-  if (observer) *observer = shielded([] { return owned(make<NS::Object>()); });
+  if (observer) *observer = shielded([] { return owned(makeString("an observer of devices")); });
   return CopyAllDevices();
 }
 
