@@ -1,0 +1,6 @@
+// metal-cpp names this type. No function makes one.
+#pragma once
+
+#include <CoreGraphics/CGBase.h>
+
+typedef struct CGColorSpace* CGColorSpaceRef;

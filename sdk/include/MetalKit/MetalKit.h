@@ -1,0 +1,6 @@
+// There are no views or textures here, but compute programs import this header for what it brings with it.
+#pragma once
+
+#import <Metal/Metal.h>
+#import <QuartzCore/QuartzCore.h>
+#include <simd/simd.h>
