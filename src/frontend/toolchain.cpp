@@ -1,4 +1,4 @@
-// The commands `metal`, `metallib` and `xcrun`. They live in the library so that LLVM is linked once.
+// The commands `metal` and `metallib`. They live in the library so that LLVM is linked once.
 #include "frontend/command_line.hpp"
 #include "frontend/limits.hpp"
 #include "ir/library.hpp"
@@ -18,8 +18,6 @@ using Action = CommandLine::Action;
 using Libraries = std::vector<std::shared_ptr<const ir::Library>>;
 
 constexpr std::string_view versionLine = "Metalloid " METALLOID_VERSION " (Metal Shading Language 3.2)\n";
-// The release of macOS that brought that language.
-constexpr std::string_view sdkVersion = "15.0";
 
 constexpr std::string_view metalHelp = R"(Usage: metal [options] FILE...
 Compiles .metal files, and links them with .air files into a .metallib. FILE may be - for standard input.
@@ -39,10 +37,6 @@ Compiles .metal files, and links them with .air files into a .metallib. FILE may
 
 constexpr std::string_view metallibHelp = R"(Usage: metallib FILE... [-o OUTPUT]
 Links .air files into a .metallib (default: default.metallib). FILE and OUTPUT may be - for the standard streams.
-)";
-
-constexpr std::string_view xcrunHelp = R"(Usage: xcrun [-sdk NAME] metal|metallib ARGUMENT...
-       xcrun [-sdk NAME] --find TOOL | --show-sdk-version | --show-sdk-path
 )";
 
 std::string readInput(const std::string& path) {
@@ -176,40 +170,8 @@ void metallib(Arguments arguments) {
   deliver(line.output.empty() ? "default.metallib" : line.output, ir::link(parts));
 }
 
-// Answers a question, or else returns the command that is to run.
-Arguments xcrun(Arguments arguments) {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
-  const auto answer = [](std::string_view text) {
-    print(fmt::format("{}{}", text, text.ends_with('\n') ? "" : "\n"));
-    return Arguments();
-  };
-  bool finds = false;
-  for (size_t at = 0; at < arguments.size(); ++at) {
-    const std::string& argument = arguments[at];
-    if (!argument.starts_with('-')) {
-      if (argument != "metal" && argument != "metallib")
-        fail("unable to find utility \"{}\"; Metalloid has metal and metallib", argument);
-      return finds ? answer((folder / argument).string()) : arguments.subspan(at);
-    }
-    const std::string option = argument.substr(argument.starts_with("--") ? 2 : 1);
-    if (option == "show-sdk-version" || option == "show-sdk-platform-version") return answer(sdkVersion);
-    if (option == "show-sdk-path") return answer(folder.parent_path().string());
-    if (option == "version") return answer(versionLine);
-    if (option == "help" || option == "h") return answer(xcrunHelp);
-    if (option == "sdk" || option == "toolchain")
-      ++at;
-    else if (option == "find" || option == "f")
-      finds = true;
-    else if (option != "run" && option != "r" && option != "no-cache" && option != "n")
-      fail("unknown argument '{}'", argument);
-  }
-  fail("no tool is named; try 'xcrun --help'");
-}
-
 int run(Arguments command) {
   try {
-    if (command[0] == "xcrun") command = xcrun(command.subspan(1));
-    if (command.empty()) return 0;
     if (command[0] == "metallib")
       metallib(command.subspan(1));
     else
@@ -226,7 +188,7 @@ int run(Arguments command) {
 } // namespace
 } // namespace metalloid::frontend
 
-// Not a public interface: only the three executables call it. argv[0] is the command's bare name.
+// Not a public interface: only the two executables call it. argv[0] is the command's bare name.
 extern "C" [[gnu::visibility("default")]] int metalloid_toolchain_main(int argc, char** argv) {
   return metalloid::frontend::run(std::vector<std::string>(argv, argv + argc));
 }

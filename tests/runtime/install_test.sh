@@ -14,7 +14,8 @@ export METALLOID_DEVICE=cpu XDG_CACHE_HOME=$scratch/cache
 
 # Nothing but the public API is exported, and no LLVM is needed.
 foreign=$(nm -DC --defined-only "$prefix/lib/libmetalloid.so" | cut -d' ' -f3- |
-  sed -E '/^(NS::|MTL::|MPS::|Metalloid::|dispatch_|metalloid_|CACurrentMediaTime)/d')
+  sed -E '/^(NS::|MTL::|MPS::|Metalloid::|dispatch_|metalloid_|CACurrentMediaTime)/d' |
+  sed -E '/^(clock_gettime_nsec_np|mach_|vm_|task_info|host_|sysctl|getsect|_dyld_|_NSGetExecutablePath)/d')
 [[ -z $foreign ]]
 [[ $(ldd "$prefix/lib/libmetalloid.so") != *LLVM* ]]
 

@@ -162,7 +162,7 @@ TEST_F(Commands, ThatFailNameTheCauseAndLoseNothing) {
       {"metal -std=metal4.0 a.metal", "the newest is metal3.2"},
       {"metal -fmetal-math-mode=quick a.metal", "invalid value 'quick'"},
       {"metallib a.metal", "a.metal: the data is not a Metalloid library"},
-      {"xcrun clang", "unable to find utility \"clang\""}};
+      {"xcrun metal-nothing", "unable to find utility \"metal-nothing\""}};
   for (const auto& [line, cause] : mistakes) EXPECT_TRUE(contains(errorsOf(line), {cause}));
 }
 

@@ -47,6 +47,12 @@ struct ReportOptions {
   bool quick = false;
 };
 
+struct ExecOptions {
+  std::vector<std::string> command;
+  bool darwin = false;
+};
+
+[[noreturn]] void exec(const ExecOptions& options);
 bool info(const CommonOptions& common);
 bool stream(const CommonOptions& common, const StreamOptions& options);
 bool reduce(const CommonOptions& common, const ReduceOptions& options);

@@ -9,7 +9,7 @@
 namespace metalloid::command {
 namespace {
 
-constexpr int failed = 1, badUsage = 2;
+constexpr int failed = 1, badUsage = 2, cannotRun = 126, notFound = 127;
 
 // An option whose text goes to `take`. What that refuses is bad usage.
 CLI::Option* addParsed(CLI::App& command, const char* name, const char* form, const char* help,
@@ -84,6 +84,23 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   command.add_flag("--time", options.time, "Print the device's time for the fastest of several runs");
 }
 
+// Takes the command of `exec` off the line, so that none of its words is read as an option of ours.
+std::vector<std::string> takeCommand(int& argc, char** argv) {
+  if (argc < 2 || argv[1] != std::string_view("exec")) return {};
+  char** const end = argv + argc;
+  char** first =
+      std::find_if(argv + 2, end, [](std::string_view word) { return word == "--" || !word.starts_with('-'); });
+  argc = first - argv;
+  if (first != end && *first == std::string_view("--")) ++first;
+  return {first, end};
+}
+
+// Fails with the status that a shell would give.
+int execOrFail(const ExecOptions& options) try { exec(options); } catch (const std::system_error& problem) {
+  std::fprintf(stderr, "metalloid: %s\n", problem.what());
+  return problem.code() == std::errc::no_such_file_or_directory ? notFound : cannotRun;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Runs Metal compute kernels on the CPU or an NVIDIA GPU.", "metalloid");
   app.set_version_flag("--version", std::string("metalloid ") + Metalloid::version());
@@ -99,6 +116,14 @@ int run(int argc, char** argv) {
     command.add_flag("--json", common.json, "Print the results as JSON");
     return *command.callback([&chosen, action] { chosen = action; });
   };
+
+  ExecOptions executing{.command = takeCommand(argc, argv)};
+  CLI::App& execCommand = *app.add_subcommand("exec", "Run a command that was written for macOS");
+  execCommand.add_flag("--darwin", executing.darwin, "Also tell CMake and uname that this is macOS on arm64");
+  execCommand.footer("After the options, the command: a compiler's line, make, cmake, pip or a script");
+  execCommand.callback([&] {
+    if (executing.command.empty()) throw CLI::RequiredError("a command to run");
+  });
 
   add("info", "List the devices and their limits", [&] { return info(common); });
 
@@ -145,6 +170,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : badUsage;
   }
+  if (execCommand.parsed()) return execOrFail(executing);
   if (!chosen) {
     std::cerr << app.help();
     return badUsage;

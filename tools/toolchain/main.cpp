@@ -1,4 +1,4 @@
-// One of `metal`, `metallib` and `xcrun`, whatever name it is run by.
+// `metal` or `metallib`, whatever name it is run by.
 extern "C" int metalloid_toolchain_main(int argc, char** argv);
 
 int main(int argc, char** argv) {

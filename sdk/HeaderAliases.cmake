@@ -1,0 +1,24 @@
+# Programs also include metal-cpp's headers one by one. Each of those that has no namesake here brings in the whole.
+function(metalloid_alias_headers framework prefix)
+  foreach(name IN LISTS ARGN)
+    set(path ${framework}/${prefix}${name}.hpp)
+    if(NOT EXISTS ${PROJECT_SOURCE_DIR}/include/${path})
+      set(alias ${PROJECT_BINARY_DIR}/aliases/${path})
+      file(CONFIGURE OUTPUT ${alias} CONTENT "#include \"${framework}.hpp\"\n")
+      install(FILES ${alias} DESTINATION include/${framework})
+      metalloid_stage(${alias} metal-cpp/${path})
+    endif()
+  endforeach()
+endfunction()
+
+metalloid_alias_headers(Foundation NS Array AutoreleasePool Bundle Data Date Defines Dictionary Enumerator Lock
+  Notification ObjCRuntime Private ProcessInfo Range Set)
+metalloid_alias_headers(Metal MTL AccelerationStructure AccelerationStructureCommandEncoder AccelerationStructureTypes
+  Allocation BinaryArchive BlitCommandEncoder BlitPass Buffer CaptureScope CommandQueue ComputeCommandEncoder ComputePass
+  Counters Defines DepthStencil Drawable DynamicLibrary Fence FunctionConstantValues FunctionDescriptor FunctionHandle
+  FunctionLog FunctionStitching GPUAddress HeaderBridge IOCommandBuffer IOCommandQueue IOCompressor IndirectCommandBuffer
+  IndirectCommandEncoder IntersectionFunctionTable LinkedFunctions ParallelRenderCommandEncoder Pipeline PixelFormat
+  Private RasterizationRate RenderCommandEncoder RenderPass RenderPipeline ResourceStateCommandEncoder ResourceStatePass
+  ResourceViewPool Sampler StageInputOutputDescriptor Tensor Texture TextureViewPool Version VertexDescriptor
+  VisibleFunctionTable)
+metalloid_alias_headers(QuartzCore CA Defines MetalDrawable Private)

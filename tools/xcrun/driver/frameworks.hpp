@@ -1,0 +1,18 @@
+// Which of Apple's frameworks there are.
+#pragma once
+
+#include "driver/arguments.hpp"
+#include "driver/includes.hpp"
+#include "sdk/layout.hpp"
+
+namespace metalloid::sdk {
+
+// The true spelling of a name in any letter case, as a Mac's disk takes it.
+std::optional<std::string> providedFramework(const Layout& layout, const std::string& name);
+
+[[noreturn]] void refuseFramework(std::string_view name);
+
+// Refuses a source that is sure to import a framework that is missing.
+void checkImports(const std::vector<Include>& includes, const Arguments& arguments);
+
+} // namespace metalloid::sdk

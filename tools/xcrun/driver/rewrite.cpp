@@ -1,0 +1,158 @@
+#include "driver/rewrite.hpp"
+
+#include "driver/assembly.hpp"
+#include "driver/frameworks.hpp"
+#include "driver/link.hpp"
+#include "support/file.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace metalloid::sdk {
+namespace {
+
+using Kind = Argument::Kind;
+
+enum class Role { Source, Header, Assembly, Other };
+
+Role roleOf(const Argument& input) {
+  const auto isAmong = [extension = fs::path(input.name).extension().native()](llvm::StringRef extensions) {
+    return llvm::is_contained(llvm::split(extensions, ' '), extension);
+  };
+  if (input.language.ends_with("-header")) return Role::Header;
+  if (input.language.starts_with("assembler")) return Role::Assembly;
+  if (input.language != "none" || isAmong(".c .m .mm .M .cc .cp .cpp .cxx .c++ .C .CPP")) return Role::Source;
+  if (isAmong(".h .hh .hpp .hxx .H")) return Role::Header;
+  return isAmong(".s .S") ? Role::Assembly : Role::Other;
+}
+
+bool isApple(llvm::StringRef target) {
+  return target.contains("-apple") || target.contains("-darwin") || target.contains("-macos");
+}
+
+// Code for another machine, such as WebAssembly, has nothing to do with the SDK.
+bool compilesForAnotherMachine(const Arguments& arguments) {
+  const Words targets = arguments.valuesOf({"-target", "--target="});
+  if (targets.empty() || isApple(targets.back())) return false;
+  return !targets.back().starts_with("x86_64") || targets.back().find("linux") == std::string::npos;
+}
+
+bool links(const Arguments& arguments) {
+  if (arguments.has({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--analyze", "--precompile", "-emit-ast"}))
+    return false;
+  return llvm::any_of(arguments, [](const Argument& argument) {
+    return argument.kind == Kind::Input ? roleOf(argument) != Role::Header : argument.name.starts_with("-l");
+  });
+}
+
+// Whether the option chooses among Apple's machines, systems or libraries.
+bool isForAppleAlone(const Argument& option) {
+  const llvm::StringRef name = option.name, first = option.typed[0];
+  if (name == "-target" || name == "--target=") return isApple(option.values[0]);
+  // An SDK holds the C library's headers, and what `xcrun --show-sdk-path` names does not.
+  if (name == "-isysroot" || name.starts_with("--sysroot"))
+    return !fs::exists(fs::path(option.values[0]) / "usr/include/features.h");
+  if (name.starts_with("-m") && name.ends_with("-version-min=")) return true;
+  const std::initializer_list<llvm::StringRef> prefixes = {
+      "-stdlib=libc++", "--stdlib=libc++", "-mtargetos=",         "-mcpu=apple",       "-mcpu=native",
+      "-mtune=apple",   "-Xarch_",         "-fobjc-link-runtime", "-index-store-path", "-fveclib=Accelerate"};
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return first.starts_with(prefix); });
+}
+
+class Rewriter {
+public:
+  Rewriter(const Layout& layout, const Arguments& arguments) : layout_(layout), arguments_(arguments) {
+    if (links(arguments)) linker_.emplace(layout, arguments);
+  }
+
+  Words run() {
+    // These come first, so that the line's own options override them.
+    addQuietly({"-fobjc-runtime=macosx-11.0", "-fblocks", "-fPIC", "-Wno-error=incompatible-pointer-types"});
+    if (linker_) add(linker_->opening());
+    for (const Argument& argument : arguments_) {
+      if (argument.kind == Kind::Input && roleOf(argument) != Role::Other)
+        addSource(argument);
+      else if (argument.kind == Kind::ForCompiler)
+        addOption(argument);
+      else
+        addForLinker(argument);
+    }
+    if (!arguments_.has({"-nostdinc"})) addHeaders();
+    if (linker_) add(linker_->closing());
+    return line_;
+  }
+
+private:
+  void add(const Words& words) { llvm::append_range(line_, words); }
+
+  // For options that some lines have no use for.
+  void addQuietly(const Words& words) {
+    line_.emplace_back("--start-no-unused-arguments");
+    add(words);
+    line_.emplace_back("--end-no-unused-arguments");
+  }
+
+  void setLanguage(const std::string& language) {
+    if (std::exchange(language_, language) != language) add({"-x", language});
+  }
+
+  void addOption(const Argument& option) {
+    if (option.name == "-F") return addQuietly(option.typed);
+    if (!isForAppleAlone(option)) add(option.typed);
+  }
+
+  void addForLinker(const Argument& argument) {
+    // Besides what it tells the linker, this makes every source Objective-C.
+    if (argument.name == "-ObjC") addQuietly({"-ObjC"});
+    const bool isInput = argument.kind == Kind::Input;
+    const Words words = linker_ ? linker_->translate(argument) : isInput ? Words{argument.name} : Words();
+    if (llvm::any_of(words, [](const std::string& word) { return !word.starts_with('-'); }) && words[0] != "-Xlinker")
+      setLanguage("none");
+    add(words);
+  }
+
+  void addSource(const Argument& input) {
+    std::string text = readFile(input.name).value_or("");
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    const bool isAssembly = roleOf(input) == Role::Assembly;
+    if (!isAssembly) {
+      const std::vector<Include> includes = includesOf(text);
+      checkImports(includes, arguments_);
+      reachesCxxLibrary_ = reachesCxxLibrary_ || llvm::any_of(includes, mayReachCxxLibrary);
+    }
+    // The preprocessor reads the new text under the old name, which outputs and diagnostics take theirs from.
+    const auto ported = isAssembly ? portedAssembly(text) : portedInlineAssembly(text);
+    if (ported) add({"-Xclang", "-remap-file", "-Xclang", input.name + ';' + inheritedFile(*ported)});
+    setLanguage(ported && isAssembly ? "assembler-with-cpp" : input.language);
+    add({input.name});
+  }
+
+  // These come last, so that a project's own copy of a header wins, and its precompiled header is read first.
+  void addHeaders() {
+    Words words;
+    for (const char* folder : {"include", "metal-cpp", "libc"})
+      llvm::append_values(words, "-isystem", layout_.sdk(folder));
+    llvm::append_values(words, "-include", "metalloid/prelude.h");
+    // Preprocessed text may be compiled again, and must not bring a second copy of the library then.
+    if (reachesCxxLibrary_ && !arguments_.has({"-E", "-nostdinc++", "-ffreestanding"}))
+      llvm::append_values(words, "-include", "metalloid/libcxx_habits.h");
+    addQuietly(words);
+  }
+
+  const Layout& layout_;
+  const Arguments& arguments_;
+  std::optional<LinkTranslator> linker_;
+  Words line_;
+  std::string language_ = "none";
+  bool reachesCxxLibrary_ = false;
+};
+
+} // namespace
+
+Words rewriteForLinux(const Layout& layout, const Words& words) {
+  // These are Clang's inner programs, with options of their own.
+  if (!words.empty() && words[0].starts_with("-cc1")) return words;
+  const Arguments arguments(words);
+  return compilesForAnotherMachine(arguments) ? words : withinSystemLimits(Rewriter(layout, arguments).run());
+}
+
+} // namespace metalloid::sdk
