@@ -82,6 +82,7 @@ TEST(Ptx, WhatTheDriverGetsWrongIsAvoided) {
                   "and.b32 low0, %r[0-9]+, 255; st.global.b8 .*, low0;"),
             1U);
   EXPECT_EQ(count("short s = ((const device short*)in)[i]; out[i] = short(-s) * abs(s);", "(neg|abs).s16"), 0U);
+  EXPECT_EQ(count("if (i % 3) out[i] = simd_sum(in[i]);", "implicit-def"), 0U);
 }
 
 TEST(Ptx, ATrapLeavesTheContextAlive) {

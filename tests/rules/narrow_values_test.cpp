@@ -42,6 +42,22 @@ TEST_F(NarrowValues, TheBytesOfAHalfMayBeSwizzled) {
                     [](const Thread& me) { return me.x % 2 ? 0x640064 | me.x % 256 << 8 : 0x070707; }));
 }
 
+TEST_F(NarrowValues, AValueThatASkippedBranchAlsoComputesIsRight) {
+  const std::string hash = R"(
+    uint bits(bfloat x) { return x == x ? as_type<ushort>(x) : 7u; }
+    uint hash(bfloat4 v) { return ((bits(v.x) * 31 + bits(v.y)) * 31 + bits(v.z)) * 31 + bits(v.w); })";
+  EXPECT_TRUE(gives(
+      R"(
+    uint sum = 0;
+    bfloat4 v = as_type<bfloat4>(long(i));
+    switch (uint(v.y) % 7) {
+    case 0: case 3: break;
+    default: if (hash(v) == 4 && t < 83) sum = uint(simd_prefix_inclusive_sum(1.0f));
+    }
+    out[i] = sum + hash(v);)",
+      [](const Thread& me) { return (me.g * groupSize + me.t) * 31 * 31 * 31; }, hash));
+}
+
 TEST_F(NarrowValues, ALargeIntegerWithFewBitsOverflowsAHalf) {
   EXPECT_TRUE(
       gives("out[i] = int(float(half(uint(x & 1) << 20)));", [](const Thread& me) { return me.x % 2 ? INT_MAX : 0; }));

@@ -35,7 +35,12 @@ std::optional<std::string> maskedStore(StringRef opcode, StringRef address, Stri
                      parts.size() > 1 ? "{" + list + "}" : list);
 }
 
+std::string zeroing(StringRef name) {
+  return fmt::format("\tmov.{} {}, 0;", name.starts_with("%p") ? "pred" : fmt::format("b{}", bitsOf(name)), name.str());
+}
+
 std::optional<std::string> replacementOf(StringRef line) {
+  if (StringRef comment = line.trim(); comment.consume_front("// implicit-def: ")) return zeroing(comment);
   const auto [opcode, operands] = getToken(line.split(';').first);
   const auto [first, second] = operands.trim().split(", ");
   if (opcode.starts_with("st.")) return maskedStore(opcode, first, second);

@@ -60,8 +60,10 @@ std::unique_ptr<TargetMachine> createMachine(unsigned architecture) {
   std::string error;
   const Target* backEnd = TargetRegistry::lookupTarget(triple, error);
   invariant(backEnd != nullptr, error);
+  TargetOptions options;
+  options.MCOptions.AsmVerbose = true; // avoidDriverBugs reads the comments.
   return std::unique_ptr<TargetMachine>(backEnd->createTargetMachine(
-      triple, fmt::format("sm_{}", known), "+ptx78", TargetOptions(), Reloc::PIC_, {}, CodeGenOptLevel::Aggressive));
+      triple, fmt::format("sm_{}", known), "+ptx78", options, Reloc::PIC_, {}, CodeGenOptLevel::Aggressive));
 }
 
 void pinLockstep(Function& function) {
