@@ -73,6 +73,7 @@ enum DataType : NS::UInteger {
   DataTypeULong2 = 86,
   DataTypeULong3 = 87,
   DataTypeULong4 = 88,
+  DataTypeVisibleFunctionTable = 115,
   DataTypeBFloat = 121,
   DataTypeBFloat2 = 122,
   DataTypeBFloat3 = 123,

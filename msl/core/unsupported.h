@@ -64,8 +64,6 @@ template <class...> __METAL_OPAQUE("imageblocks", imageblock)
 struct imageblock_layout_explicit;
 struct imageblock_layout_implicit;
 
-template <class...> __METAL_OPAQUE("function tables", visible_function_table)
-
 __METAL_OPAQUE("indirect command buffers", command_buffer)
 __METAL_OPAQUE("indirect command buffers", compute_command)
 __METAL_OPAQUE("indirect command buffers", compute_pipeline_state)

@@ -12,8 +12,10 @@ void failIfTrapped(std::string_view kernelName, ir::TrapCause cause) {
     throw Failure(Failure::Kind::Other,
                   fmt::format("kernel '{}' reached a trap: __builtin_trap or __builtin_debugtrap", kernelName));
   case ir::TrapCause::Recursion:
-    throw Failure(Failure::Kind::PageFault, fmt::format("kernel '{}' recursed deeper than the limit of {} calls",
-                                                        kernelName, passes::maxRecursionDepth));
+    throw Failure(Failure::Kind::PageFault,
+                  fmt::format("kernel '{}' recursed deeper than the limit of {} calls, or than its pipeline's "
+                              "maxCallStackDepth allows within {} KiB a thread",
+                              kernelName, passes::defaultRecursionDepth, passes::maxRecursionBytes >> 10));
   }
 }
 

@@ -31,11 +31,13 @@ constexpr std::pair<std::string_view, Builtin> builtins[] = {
     {"dispatch_quadgroups_per_threadgroup", Builtin::DispatchQuadgroupsPerThreadgroup},
 };
 
+constexpr std::string_view flags[] = {kernelAttribute, visibleAttribute, stitchableAttribute};
+
 constexpr std::string_view valued[] = {hostNameAttribute,    maxThreadsAttribute,       bufferAttribute,
                                        threadgroupAttribute, functionConstantAttribute, idAttribute};
 
 // These change nothing in a kernel on buffers.
-constexpr std::string_view ignored[] = {"visible", "stitchable", "user_annotation"};
+constexpr std::string_view ignored[] = {"function_groups", "user_annotation"};
 
 // These mean something only to a function that cannot run.
 constexpr std::string_view ofGraphics[] = {
@@ -66,7 +68,7 @@ constexpr std::pair<std::string_view, std::string_view> unsupported[] = {{"textu
 } // namespace
 
 AttributeKind classifyAttribute(std::string_view name) {
-  if (name == kernelAttribute || builtinNamed(name)) return AttributeKind::Flag;
+  if (llvm::is_contained(flags, name) || builtinNamed(name)) return AttributeKind::Flag;
   if (llvm::is_contained(valued, name)) return AttributeKind::Valued;
   if (llvm::is_contained(ignored, name) || llvm::is_contained(ofGraphics, name)) return AttributeKind::Ignored;
   return featureOfAttribute(name).empty() ? AttributeKind::Foreign : AttributeKind::Unsupported;

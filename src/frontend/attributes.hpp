@@ -14,6 +14,8 @@ class Expr;
 namespace metalloid::frontend {
 
 constexpr std::string_view kernelAttribute = "kernel";
+constexpr std::string_view visibleAttribute = "visible";
+constexpr std::string_view stitchableAttribute = "stitchable";
 constexpr std::string_view hostNameAttribute = "host_name";
 constexpr std::string_view maxThreadsAttribute = "max_total_threads_per_threadgroup";
 constexpr std::string_view bufferAttribute = "buffer";

@@ -33,6 +33,13 @@ bool isEntryPoint(const FunctionDecl& function) {
   return findAttribute(function, kernelAttribute) || (unsupported && unsupported->isStage);
 }
 
+// One that is defined counts at its definition. One that is not must come from another library.
+bool isVisible(const FunctionDecl& function) {
+  return (findAttribute(function, visibleAttribute) || findAttribute(function, stitchableAttribute)) &&
+         function.getTemplateSpecializationKind() != TSK_ImplicitInstantiation && !isa<CXXMethodDecl>(function) &&
+         (function.doesThisDeclarationHaveABody() || !function.isDefined()) && !findUnsupported(function);
+}
+
 // Clang has these for every target, but they need a host's stack or library.
 constexpr unsigned foreignBuiltins[] = {Builtin::BI__builtin_printf, Builtin::BI__builtin_alloca,
                                         Builtin::BI__builtin_va_start};
@@ -72,6 +79,7 @@ public:
 
   bool VisitFunctionDecl(FunctionDecl* function) override {
     if (isEntryPoint(*function)) found.entryPoints.push_back(function);
+    if (isVisible(*function)) found.visibleFunctions.push_back(function);
     for (ParmVarDecl* parameter : function->parameters()) VisitDecl(parameter);
     return true;
   }

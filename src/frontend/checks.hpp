@@ -11,6 +11,7 @@ namespace metalloid::frontend {
 // The declarations that carry Metal's attributes.
 struct Annotated {
   std::vector<const clang::FunctionDecl*> entryPoints; // kernels, and the functions of other stages
+  std::vector<const clang::FunctionDecl*> visibleFunctions;
   std::vector<const clang::VarDecl*> functionConstants;
   std::vector<const clang::VarDecl*> programInputs; // built-in values and bindings at program scope
   std::vector<clang::Decl*> all;

@@ -25,6 +25,7 @@ constexpr std::pair<StringRef, Action> actions[] = {
 constexpr StringRef idlePrefixes[] = {"-O",
                                       "-g",
                                       "-fmodule",
+                                      "-fvisibility=",
                                       "-fdiagnostics-",
                                       "-mios-",
                                       "-mtvos-",
@@ -81,7 +82,8 @@ public:
       argument_ = take();
       if (argument_ == "-" || !argument_.starts_with("-"))
         line_.inputs.push_back(argument_.str());
-      else if (!readIdle() && !readOutput() && !readDependencies() && !readLanguage() && !readPreprocessor())
+      else if (!readIdle() && !readOutput() && !readDependencies() && !readLanguage() && !readPreprocessor() &&
+               !readLinking())
         fail("unknown argument '{}'", argument_.str());
     }
     if (standard_) line_.options.languageVersion = standard_;
@@ -174,6 +176,20 @@ private:
     } else {
       return false;
     }
+    return true;
+  }
+
+  bool readLinking() {
+    if (argument_ == "-dynamiclib")
+      line_.isDynamicLibrary = true;
+    else if (has("-install_name"))
+      line_.installName = value_;
+    else if (has("-L"))
+      line_.libraryFolders.push_back(value_.str());
+    else if (has("-l"))
+      line_.libraryNames.push_back(value_.str());
+    else
+      return false;
     return true;
   }
 

@@ -3,6 +3,7 @@
 
 #include "frontend/compile.hpp"
 
+#include <optional>
 #include <span>
 
 namespace metalloid::frontend {
@@ -18,6 +19,10 @@ struct CommandLine {
   std::string output;
   std::string workingFolder; // where every relative path starts
   bool showsIncludes = false;
+
+  bool isDynamicLibrary = false;
+  std::optional<std::string> installName;
+  std::vector<std::string> libraryFolders, libraryNames; // of -L and -l
 
   bool writesDependencies = false;
   bool addsPhonyTargets = false;

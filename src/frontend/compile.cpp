@@ -98,7 +98,8 @@ Program analyze(Session& session, const Emitter& emitter, Dialect dialect) {
   const Annotated annotated =
       checkProgram(session.clang().getASTContext(), emitter.declarations().vec(), session.facts().threadSigils);
   Program program{readKernels(annotated.entryPoints), annotated.functionConstants,
-                  readFunctionConstants(annotated.functionConstants), readProgramInputs(annotated.programInputs)};
+                  readFunctionConstants(annotated.functionConstants), readProgramInputs(annotated.programInputs),
+                  readVisibleFunctions(annotated.visibleFunctions)};
   session.requireNoErrors();
   if (session.facts().namesInt8) nameInt8AsChar(program.kernels);
   // Clang would copy them into the code.
@@ -122,6 +123,8 @@ Compiled compile(const std::string& source, const std::string& name, const Optio
       if (info.maxThreadsPerThreadgroup == 0) info.maxThreadsPerThreadgroup = options.maxThreadsPerThreadgroup;
     }
     if (options.recordSources) unit.sources = session.userSources();
+    for (const VisibleFunction& visible : program.visibleFunctions)
+      markVisible(*module, visible.symbol, visible.name, unit);
     describe(*module, unit);
     llvm::SmallVector<char, 0> bitcode;
     llvm::BitcodeWriter writer(bitcode);

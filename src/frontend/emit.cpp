@@ -154,6 +154,10 @@ std::unique_ptr<llvm::Module> Emitter::emit(clang::CompilerInstance& instance, l
       symbols[input.index] = generator->GetMangledName(variable);
     }
   }
+  for (VisibleFunction& visible : program.visibleFunctions) {
+    require(visible.function);
+    visible.symbol = symbols.at(visible.function);
+  }
   for (const clang::VarDecl* constant : program.constantVariables) require(constant);
   for (const ProgramInput& input : program.inputs) require(input.variable);
   runInterruptibly([&] { generator->HandleTranslationUnit(instance.getASTContext()); });

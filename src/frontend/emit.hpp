@@ -15,6 +15,7 @@ struct Program {
   std::vector<const clang::VarDecl*> constantVariables;
   std::vector<ir::FunctionConstant> constants;
   std::vector<ProgramInput> inputs;
+  std::vector<VisibleFunction> visibleFunctions;
 };
 
 // Keeps what the parser finds, so that no code is generated until the whole source is known to be right.

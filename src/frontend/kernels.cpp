@@ -46,6 +46,7 @@ ir::DataType dataTypeOf(QualType type, const ASTContext& context) {
     const std::string name = record->getSpecializedTemplate()->getQualifiedNameAsString();
     const TemplateArgumentList& arguments = record->getTemplateArgs();
     const auto number = [&](unsigned index) { return arguments[index].getAsIntegral().getZExtValue(); };
+    if (name == "metal::visible_function_table") return MTL::DataTypeVisibleFunctionTable;
     if (name == "metal::packed_vec") return numeric(arguments[0].getAsType(), number(1));
     if (name == "metal::matrix")
       if (const MTL::DataType matrix = numeric(arguments[0].getAsType(), number(2), number(1))) return matrix;
@@ -103,6 +104,14 @@ bool hasSize(QualType type) {
   return isComplete && !(record && record->isInvalidDecl());
 }
 
+// The plain array inside a metal::array, or else the type itself.
+QualType withoutArrayClass(QualType type) {
+  const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  const bool isArray = record && hasSize(type) && !record->field_empty() &&
+                       record->getSpecializedTemplate()->getQualifiedNameAsString() == "metal::array";
+  return isArray ? record->field_begin()->getType() : type;
+}
+
 // The table that describes a type to the host.
 class TypeTable {
 public:
@@ -116,11 +125,7 @@ public:
 
 private:
   uint32_t placeOf(QualType type) {
-    const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-    if (record && hasSize(type) && !record->field_empty() &&
-        record->getSpecializedTemplate()->getQualifiedNameAsString() == "metal::array")
-      type = record->field_begin()->getType();
-    const Type* canonical = type.getCanonicalType().getTypePtr();
+    const Type* canonical = withoutArrayClass(type).getCanonicalType().getTypePtr();
     const auto [place, isNew] = places_.emplace(canonical, found_.size());
     if (isNew) found_.emplace_back(canonical, 0);
     return place->second;
@@ -238,7 +243,10 @@ private:
     if (const auto builtin = builtinOf(declaration)) input.builtin = builtin;
     if (findAttribute(declaration, functionConstantAttribute)) input.gate = gateOf(declaration);
 
-    if (const RecordDecl* record = type->getAsRecordDecl())
+    if (const QualType element = context_.getBaseElementType(withoutArrayClass(type));
+        dataTypeOf(element, context_) == MTL::DataTypeVisibleFunctionTable)
+      readFunctionTables(declaration, element, input);
+    else if (const RecordDecl* record = type->getAsRecordDecl())
       readMembers(declaration, *record, input);
     else if (input.builtin)
       readBuiltin(declaration, input);
@@ -282,7 +290,25 @@ private:
     kernel_.inputs.push_back(input);
   }
 
-  void readArgument(const ValueDecl& declaration, Input input) {
+  // A table is a pointer to constant memory, and an array of them takes an index for each.
+  void readFunctionTables(const ValueDecl& declaration, QualType table, Input input) {
+    constexpr uint32_t word = sizeof(uint64_t);
+    const uint32_t count = context_.getTypeSizeInChars(declaration.getType()).getQuantity() / word;
+    for (uint32_t place = 0; place < count; ++place) {
+      input.offset = input.offset.value_or(0) + (place == 0 ? 0 : word);
+      addArgument(declaration, input,
+                  {.name = declaration.getNameAsString(),
+                   .kind = ir::ArgumentKind::ConstantBuffer,
+                   .index = place,
+                   .isReadOnly = true,
+                   .typeName = table.getUnqualifiedType().getAsString(context_.getPrintingPolicy()),
+                   .dataType = MTL::DataTypeVisibleFunctionTable,
+                   .dataSize = word,
+                   .alignment = word});
+    }
+  }
+
+  void readArgument(const ValueDecl& declaration, const Input& input) {
     const QualType target = declaration.getType()->getPointeeType();
     ir::Argument argument{.name = declaration.getNameAsString(),
                           .isReference = declaration.getType()->isReferenceType(),
@@ -298,19 +324,28 @@ private:
                     "the kernel argument '{}' must be in the device, constant or threadgroup address space",
                     argument.name);
     }
+    if (hasSize(target)) {
+      argument.dataSize = context_.getTypeSizeInChars(target).getQuantity();
+      argument.alignment = context_.getTypeAlignInChars(target).getQuantity();
+    }
+    // To the host, tables behind a pointer are an argument buffer like any other.
+    if (argument.dataType == MTL::DataTypeVisibleFunctionTable) argument.dataType = MTL::DataTypeStruct;
+    if (llvm::is_contained({MTL::DataTypeStruct, MTL::DataTypeArray, MTL::DataTypePointer}, argument.dataType))
+      argument.types = TypeTable(context_, target).read();
+    addArgument(declaration, input, std::move(argument));
+  }
+
+  // The argument's index so far counts from the one that the declaration gives.
+  void addArgument(const ValueDecl& declaration, Input input, ir::Argument argument) {
     const ir::ArgumentTable table = ir::tableOf(argument.kind);
     for (const std::string_view attribute : {bufferAttribute, threadgroupAttribute})
       if (attribute != attributeOf(table) && findAttribute(declaration, attribute))
         refuse(declaration, "[[{}]] does not suit the address space of '{}'", attribute, argument.name);
     input.index = computedIndex(declaration, attributeOf(table));
     input.takesFreeIndex = !findAttribute(declaration, attributeOf(table));
-    if (!input.index) argument.index = numberIn(declaration, attributeOf(table), 0, lastArgumentIndex).value_or(0);
-    if (hasSize(target)) {
-      argument.dataSize = context_.getTypeSizeInChars(target).getQuantity();
-      argument.alignment = context_.getTypeAlignInChars(target).getQuantity();
-    }
-    if (llvm::is_contained({MTL::DataTypeStruct, MTL::DataTypeArray, MTL::DataTypePointer}, argument.dataType))
-      argument.types = TypeTable(context_, target).read();
+    if (!input.index) argument.index += numberIn(declaration, attributeOf(table), 0, lastArgumentIndex).value_or(0);
+    if (argument.index > lastArgumentIndex)
+      refuse(declaration, "'{}' needs indices past the last, which is {}", argument.name, lastArgumentIndex);
     if (!input.index && !input.takesFreeIndex) {
       // Arguments that function constants choose between may share an index.
       const auto [other, isFree] = taken_.emplace(std::pair(table, argument.index), input.gate != nullptr);
@@ -384,6 +419,12 @@ std::vector<Kernel> readKernels(ArrayRef<const FunctionDecl*> functions) {
     if (!names.insert(name).second) refuse(*function, "another kernel is already named '{}'", name);
   }
   return kernels;
+}
+
+std::vector<VisibleFunction> readVisibleFunctions(ArrayRef<const FunctionDecl*> functions) {
+  std::vector<VisibleFunction> visible;
+  for (const FunctionDecl* function : functions) visible.push_back({function, hostNameOf(*function)});
+  return visible;
 }
 
 std::vector<ir::FunctionConstant> readFunctionConstants(ArrayRef<const VarDecl*> variables) {

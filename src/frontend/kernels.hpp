@@ -30,6 +30,12 @@ struct Kernel {
   std::string refusal; // why it cannot run, if it needs an unsupported feature; it then has no inputs
 };
 
+struct VisibleFunction {
+  const clang::FunctionDecl* function = nullptr;
+  std::string name;   // the host's
+  std::string symbol; // once its code has been generated
+};
+
 // A variable at program scope that each kernel fills.
 struct ProgramInput {
   const clang::VarDecl* variable = nullptr;
@@ -43,6 +49,7 @@ void addBinding(Kernel& kernel, const ProgramInput& binding);
 
 // Those of `functions` that cannot run get a warning, or an error if no other can.
 std::vector<Kernel> readKernels(llvm::ArrayRef<const clang::FunctionDecl*> functions);
+std::vector<VisibleFunction> readVisibleFunctions(llvm::ArrayRef<const clang::FunctionDecl*> functions);
 std::vector<ir::FunctionConstant> readFunctionConstants(llvm::ArrayRef<const clang::VarDecl*> variables);
 
 } // namespace metalloid::frontend

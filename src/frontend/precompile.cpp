@@ -14,9 +14,8 @@ int main(int argc, char** argv) try {
     if (name.starts_with("metal_")) addToBundle(bundle, {std::string(loadedFolder) + name, ""});
   }
   // What these declare, if anything, is in core/.
-  for (const char* name :
-       {"command_buffer", "config", "functional", "graphics", "imageblocks", "interpolate", "mesh", "numeric",
-        "packed_vector", "raytracing", "tensor", "tessellation", "texture", "utility", "visible_function_table"})
+  for (const char* name : {"command_buffer", "config", "functional", "graphics", "imageblocks", "interpolate", "mesh",
+                           "numeric", "packed_vector", "raytracing", "tensor", "tessellation", "texture", "utility"})
     addToBundle(bundle, {std::string(loadedFolder) + "metal_" + name, ""});
   for (const char* name : {"matrix_types", "packed", "vector_types"})
     addToBundle(bundle, {std::string(headerFolder) + "simd/" + name + ".h", "#include <simd/simd.h>\n"});

@@ -1,7 +1,7 @@
 // The commands `metal` and `metallib`. They live in the library so that LLVM is linked once.
 #include "frontend/command_line.hpp"
 #include "frontend/limits.hpp"
-#include "ir/library.hpp"
+#include "ir/dynamic_linking.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using Arguments = std::span<const std::string>;
 using Action = CommandLine::Action;
-using Libraries = std::vector<std::shared_ptr<const ir::Library>>;
+using ir::Libraries;
 
 constexpr std::string_view versionLine = "Metalloid " METALLOID_VERSION " (Metal Shading Language 3.2)\n";
 
@@ -26,6 +26,8 @@ Compiles .metal files, and links them with .air files into a .metallib. FILE may
   -c                      Compile each source to an .air, and do not link
   -E, -fsyntax-only       Only preprocess; only check
   -D NAME[=VALUE], -U NAME, -I FOLDER, -include FILE
+  -dynamiclib, -install_name PATH, -L FOLDER, -l NAME
+                          Make a dynamic library, or link with libNAME.metallib
   -std=metal3.2           The language version
   -fno-fast-math          Safe arithmetic and precise functions
   -fmetal-math-mode=fast|relaxed|safe, -fmetal-math-fp32-functions=fast|precise
@@ -68,6 +70,24 @@ std::string withExtension(const fs::path& path, const char* extension) {
   return fs::path(path).replace_extension(extension);
 }
 
+std::shared_ptr<const ir::Library> findLibrary(const std::string& name, std::span<const std::string> folders) {
+  for (const fs::path folder : folders)
+    if (const std::string path = folder / fmt::format("lib{}.metallib", name); fs::exists(path))
+      return openLibrary(path, readInput(path));
+  fail("-l{0}: no folder that -L names has lib{0}.metallib", name);
+}
+
+// The dynamic libraries among the parts stay apart, and are loaded when a pipeline is made.
+std::string linkParts(Libraries parts, const CommandLine& line, const std::string& output) {
+  for (const std::string& name : line.libraryNames) parts.push_back(findLibrary(name, line.libraryFolders));
+  Libraries own, needed;
+  for (const auto& part : parts) (ir::installName(*part) ? needed : own).push_back(part);
+  const auto name = line.isDynamicLibrary ? std::optional(line.installName.value_or(output)) : std::nullopt;
+  if (name || !needed.empty())
+    for (auto& part : own) part = ir::Library::open(ir::linkDynamically(*part, needed, name));
+  return ir::link(own);
+}
+
 // The diagnostics of a compile, which name their own places and so are printed as they are.
 struct Diagnostics : Error {
   using Error::Error;
@@ -100,7 +120,8 @@ private:
       const bool isCompiled = ir::looksCompiled(bytes) || input.ends_with(".air") || input.ends_with(".metallib");
       parts.push_back(openLibrary(input, isCompiled ? std::move(bytes) : process(input, bytes)));
     }
-    finish(outputOr("default.metallib"), ir::link(parts));
+    const std::string output = outputOr("default.metallib");
+    finish(output, linkParts(std::move(parts), line_, output));
   }
 
   void translate(const std::string& input) {
@@ -167,7 +188,8 @@ void metallib(Arguments arguments) {
   if (line.inputs.empty()) fail("no input files");
   Libraries parts;
   for (const std::string& input : line.inputs) parts.push_back(openLibrary(input, readInput(input)));
-  deliver(line.output.empty() ? "default.metallib" : line.output, ir::link(parts));
+  const std::string output = line.output.empty() ? "default.metallib" : line.output;
+  deliver(output, linkParts(std::move(parts), line, output));
 }
 
 int run(Arguments command) {

@@ -27,6 +27,9 @@ std::vector<llvm::GlobalValue*> referencesOf(llvm::GlobalValue& global) {
     for (unsigned index = 0; index < function->arg_size(); ++index)
       for (const std::string_view name : {attribute::gate, attribute::index})
         follow(function->getAttributes().getParamAttr(index, name));
+    if (function->getName().starts_with(entryPrefix))
+      for (llvm::Function& other : *function->getParent())
+        if (other.hasFnAttribute(attribute::handle)) found.push_back(&other);
   } else {
     collect(global, found);
     if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global))

@@ -25,7 +25,15 @@ constexpr std::string_view refuse = "__metalloid_refuse";
 constexpr std::string_view bindingPrefix = "__metalloid_binding.";
 std::string bindingName(unsigned addressSpace, unsigned index);
 
+// A module with this flag was linked for a pipeline whose calls may nest so deep.
+constexpr std::string_view callDepthFlag = "metalloid.call_depth";
+
 namespace attribute {
+// On a declared function: it is [[visible]] under this host name, and a pipeline may link it to a function of that
+// name.
+constexpr std::string_view visible = "metalloid.visible";
+// On a linked function: the number that a function table holds for it. Any entry of its module may call it.
+constexpr std::string_view handle = "metalloid.handle";
 // On a declared variable: it is the function constant with this position in Unit::constants.
 constexpr std::string_view functionConstant = "metalloid.function_constant";
 // On a variable: the name of the function that computes its value.

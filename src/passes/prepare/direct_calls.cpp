@@ -1,5 +1,7 @@
 #include "passes/prepare/direct_calls.hpp"
 
+#include "ir/references.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -9,16 +11,18 @@ using namespace llvm;
 namespace metalloid::passes {
 namespace {
 
-// The pointer to a function is its position here, from 1.
-using Targets = SmallVector<Function*>;
+// Each with the number that a pointer to it holds: its handle, or else its position here, from 1.
+using Targets = SmallVector<std::pair<Function*, ConstantInt*>>;
 
 Targets numberTargets(Module& module) {
   Targets targets;
   for (Function& function : module) {
     function.removeDeadConstantUsers();
-    if (!function.hasAddressTaken()) continue;
-    targets.push_back(&function);
-    Constant* number = ConstantInt::get(Type::getInt64Ty(module.getContext()), targets.size());
+    if (!function.hasAddressTaken() && !function.hasFnAttribute(ir::attribute::handle)) continue;
+    ConstantInt* number =
+        ConstantInt::get(Type::getInt64Ty(module.getContext()),
+                         function.getFnAttributeAsParsedInteger(ir::attribute::handle, targets.size() + 1));
+    targets.emplace_back(&function, number);
     function.replaceUsesWithIf(ConstantExpr::getIntToPtr(number, function.getType()), [](Use& use) {
       const auto* call = dyn_cast<CallInst>(use.getUser());
       return !call || !call->isCallee(&use);
@@ -40,10 +44,10 @@ void chooseAmong(const Targets& targets, CallInst& call) {
   builder.SetInsertPoint(before);
   SwitchInst* choice =
       builder.CreateSwitch(builder.CreatePtrToInt(call.getCalledOperand(), builder.getInt64Ty()), after);
-  for (const auto [index, target] : enumerate(targets)) {
+  for (const auto [target, number] : targets) {
     if (target->getFunctionType() != call.getFunctionType()) continue;
     BasicBlock* arm = BasicBlock::Create(call.getContext(), "call", before->getParent(), after);
-    choice->addCase(builder.getInt64(index + 1), arm);
+    choice->addCase(number, arm);
     builder.SetInsertPoint(arm);
     CallInst* direct = builder.Insert(cast<CallInst>(call.clone()));
     direct->setCalledFunction(target);

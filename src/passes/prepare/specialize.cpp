@@ -3,6 +3,7 @@
 #include "ir/references.hpp"
 #include "ir/upgrade/upgrade.hpp"
 #include "ir/verify.hpp"
+#include "passes/pipeline.hpp"
 #include "passes/prepare/bindings.hpp"
 #include "passes/prepare/define_behavior.hpp"
 #include "passes/prepare/specialize_evaluate.hpp"
@@ -40,11 +41,30 @@ void eraseUnreached(Module& module, const DenseSet<GlobalValue*>& reached) {
   }
 }
 
-// Reads from a library's units only the bodies that one kernel reaches.
+// What only computed constants, or gated arguments, is no longer needed.
+void keepWhatItReaches(GlobalValue& root) {
+  DenseSet<GlobalValue*> live;
+  ir::walkReferences(root, live, [&](GlobalValue& global) {
+    if (&global != &root && !global.isDeclaration()) global.setLinkage(GlobalValue::InternalLinkage);
+  });
+  eraseUnreached(*root.getParent(), live);
+}
+
+// Reads from a library's units only the bodies that one symbol reaches.
 class Extraction {
 public:
   Extraction(const ir::Library& library, LLVMContext& context) : library_(library), context_(context) {}
 
+  // By unit, with all that was not reached gone.
+  std::map<uint32_t, std::unique_ptr<Module>> of(const Root& root) && {
+    reach(root.unit, root.symbol);
+    for (auto& [unit, module] : modules_) prune(*module);
+    for (const auto& [module, declared, defined] : renamed_)
+      if (GlobalValue* declaration = module->getNamedValue(declared)) ir::renameOrMerge(*declaration, defined);
+    return std::move(modules_);
+  }
+
+private:
   void reach(uint32_t unit, StringRef symbol) {
     GlobalValue* root = open(unit).getNamedValue(symbol);
     if (!root || root->isDeclaration()) fail("the library is damaged: it lacks the code of '{}'", symbol.str());
@@ -59,15 +79,6 @@ public:
     });
   }
 
-  // By unit, with all that was not reached gone.
-  std::map<uint32_t, std::unique_ptr<Module>> finish() && {
-    for (auto& [unit, module] : modules_) prune(*module);
-    for (const auto& [module, declared, defined] : renamed_)
-      if (GlobalValue* declaration = module->getNamedValue(declared)) ir::renameOrMerge(*declaration, defined);
-    return std::move(modules_);
-  }
-
-private:
   Module& open(uint32_t unit) {
     std::unique_ptr<Module>& module = modules_[unit];
     if (module) return *module;
@@ -135,6 +146,7 @@ void defineFunctionConstants(Module& module, const ir::Unit& unit, std::span<con
     bytes.resize(module.getDataLayout().getTypeAllocSize(variable.getValueType()));
     variable.setInitializer(ConstantFoldLoadFromConst(ConstantDataArray::getString(module.getContext(), bytes, false),
                                                       variable.getValueType(), module.getDataLayout()));
+    variable.setAttributes({});
     variable.setConstant(true);
     variable.setLinkage(GlobalValue::InternalLinkage);
   }
@@ -186,12 +198,31 @@ Function* applyGates(Function& entry, const ir::KernelInfo& kernel, std::vector<
 
 } // namespace
 
-SpecializedKernel specialize(const ir::Library& library, const ir::KernelInfo& kernel,
-                             std::span<const ir::ConstantValue> constants, LLVMContext& context) {
-  const std::string entry = std::string(ir::entryPrefix) + kernel.name;
-  Extraction extraction(library, context);
-  extraction.reach(kernel.unit, entry);
-  auto modules = std::move(extraction).finish();
+Root entryOf(const ir::KernelInfo& kernel) { return {kernel.unit, std::string(ir::entryPrefix) + kernel.name}; }
+
+Root exportOf(const ir::Library& library, std::string_view symbol) {
+  const auto found = library.findDefinition(symbol);
+  if (!found) fail("the library does not define '{}'", symbol);
+  return {found->unit, std::string(found->symbol)};
+}
+
+std::vector<ConstantUse> constantUses(const ir::Library& library, const Root& root) {
+  const auto context = createContext();
+  std::vector<ConstantUse> uses;
+  for (const auto& [unit, module] : Extraction(library, *context).of(root)) {
+    const Function* question = module->getFunction(ir::isConstantDefined);
+    for (const GlobalVariable& variable : module->globals()) {
+      const auto asks = [&](const User* call) { return call->getOperand(0) == &variable; };
+      if (const auto position = ir::constantPosition(variable))
+        uses.push_back({library.units()[unit].constants.at(*position), !question || none_of(question->users(), asks)});
+    }
+  }
+  return uses;
+}
+
+std::unique_ptr<Module> extract(const ir::Library& library, const Root& root,
+                                std::span<const ir::ConstantValue> constants, LLVMContext& context) {
+  auto modules = Extraction(library, context).of(root);
   for (auto& [unit, module] : modules) {
     requireSupported(*module);
     // Before anything is folded.
@@ -200,17 +231,19 @@ SpecializedKernel specialize(const ir::Library& library, const ir::KernelInfo& k
     for (GlobalVariable& variable : module->globals()) evaluateInitializer(variable);
   }
 
-  SpecializedKernel result{std::move(modules.extract(kernel.unit).mapped())};
-  result.entry = applyGates(*result.module->getFunction(entry), kernel, result.arguments);
+  std::unique_ptr<Module> whole = std::move(modules.extract(root.unit).mapped());
   for (auto& [unit, module] : modules)
-    invariant(!Linker::linkModules(*result.module, std::move(module)), "the units of a library do not link");
+    invariant(!Linker::linkModules(*whole, std::move(module)), "the units of a library do not link");
+  keepWhatItReaches(*whole->getNamedValue(root.symbol));
+  return whole;
+}
 
-  // What only computed constants, or gated arguments, is no longer needed.
-  DenseSet<GlobalValue*> live;
-  ir::walkReferences(*result.entry, live, [&](GlobalValue& global) {
-    if (&global != result.entry && !global.isDeclaration()) global.setLinkage(GlobalValue::InternalLinkage);
-  });
-  eraseUnreached(*result.module, live);
+SpecializedKernel specialize(const ir::Library& library, const ir::KernelInfo& kernel,
+                             std::span<const ir::ConstantValue> constants, LLVMContext& context) {
+  const Root root = entryOf(kernel);
+  SpecializedKernel result{extract(library, root, constants, context)};
+  result.entry = applyGates(*result.module->getFunction(root.symbol), kernel, result.arguments);
+  keepWhatItReaches(*result.entry);
   return result;
 }
 

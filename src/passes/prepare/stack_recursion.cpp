@@ -1,5 +1,6 @@
 #include "passes/prepare/stack_recursion.hpp"
 
+#include "ir/references.hpp"
 #include "ir/type_names.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
@@ -9,6 +10,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -37,6 +39,15 @@ void widenBits(AllocaInst& variable) {
       access->replaceAllUsesWith(builder.CreateIsNotNull(builder.CreateAlignedLoad(bytes, &variable, Align(1))));
     access->eraseFromParent();
   }
+}
+
+// Programs seldom count their calls exactly, so one that states a depth still gets the default where that fits.
+unsigned stackDepth(const Module& module, uint64_t frameBytes, uint64_t sharedBytes) {
+  const auto* stated = mdconst::extract_or_null<ConstantInt>(module.getModuleFlag(ir::callDepthFlag));
+  if (!stated) return defaultRecursionDepth;
+  const uint64_t wanted = stated->getZExtValue() + 1, usual = defaultRecursionDepth;
+  const uint64_t fitting = (maxRecursionBytes - std::min<uint64_t>(sharedBytes, maxRecursionBytes)) / frameBytes;
+  return std::clamp(fitting, std::min(wanted, usual), std::max(wanted, usual));
 }
 
 // Each variable gets one element for each depth. A call or a return notes where to go on, and jumps back to a switch.
@@ -69,9 +80,7 @@ private:
   AllocaInst* addVariable(Type* type, const Twine& name) {
     return IRBuilder<>(&function_.getEntryBlock().front()).CreateAlloca(type, nullptr, name);
   }
-  AllocaInst* addStack(Type* type, const Twine& name) {
-    return addVariable(ArrayType::get(type, maxRecursionDepth), name);
-  }
+  AllocaInst* addStack(Type* type, const Twine& name) { return addVariable(ArrayType::get(type, levels_), name); }
 
   Value* load(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
   Value* topOf(AllocaInst* stack) {
@@ -116,13 +125,24 @@ private:
   }
 
   void giveEachDepthItsVariables() {
-    const SmallVector<AllocaInst*> variables = all<AllocaInst>(function_);
+    const auto sizeOf = [&](const AllocaInst* variable) {
+      return alignTo(*variable->getAllocationSize(function_.getDataLayout()), variable->getAlign());
+    };
+    SmallVector<AllocaInst*> variables;
+    // Each depth also has its resumption, and all share the depth and the place.
+    uint64_t frameBytes = sizeof(uint32_t), sharedBytes = 2 * sizeof(uint32_t);
+    for (AllocaInst* variable : all<AllocaInst>(function_)) {
+      if (variable == result_ || is_contained(parameters_, variable)) {
+        sharedBytes += sizeOf(variable);
+        continue;
+      }
+      widenBits(*variables.emplace_back(variable));
+      frameBytes += sizeOf(variable);
+    }
+    levels_ = stackDepth(*function_.getParent(), frameBytes, sharedBytes);
     depth_ = addVariable(builder_.getInt32Ty(), "depth");
     for (AllocaInst* variable : variables) {
-      if (variable == result_ || is_contained(parameters_, variable)) continue;
-      widenBits(*variable);
-      const uint64_t size = alignTo(*variable->getAllocationSize(function_.getDataLayout()), variable->getAlign());
-      AllocaInst* stack = addStack(ArrayType::get(builder_.getInt8Ty(), size), variable->getName());
+      AllocaInst* stack = addStack(ArrayType::get(builder_.getInt8Ty(), sizeOf(variable)), variable->getName());
       stack->setAlignment(variable->getAlign());
       for (Use& use : make_early_inc_range(variable->uses())) {
         builder_.SetInsertPoint(cast<Instruction>(use.getUser()));
@@ -184,7 +204,7 @@ private:
     builder_.SetInsertPoint(&call);
     for (const auto [argument, variable] : zip(call.args(), parameters_)) builder_.CreateStore(argument, variable);
     builder_.CreateStore(placeOf(*call.getParent()->getSingleSuccessor()), topOf(resumptions_));
-    step(1, maxRecursionDepth - 1, overflow_);
+    step(1, levels_ - 1, overflow_);
     goTo(placeOf(start));
     call.eraseFromParent();
   }
@@ -198,6 +218,7 @@ private:
 
   Function& function_;
   IRBuilder<> builder_;
+  unsigned levels_ = 0;
   SmallVector<CallInst*> calls_;
   SmallVector<AllocaInst*> parameters_;
   AllocaInst *result_ = nullptr, *depth_ = nullptr;
