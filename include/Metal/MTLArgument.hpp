@@ -10,13 +10,15 @@ enum BindingType : NS::Integer {
   BindingTypeBuffer = 0,
   BindingTypeThreadgroupMemory = 1,
   BindingTypeTexture = 2,
-  BindingTypeSampler = 3
+  BindingTypeSampler = 3,
+  BindingTypeVisibleFunctionTable = 24,
 };
 enum ArgumentType : NS::UInteger {
   ArgumentTypeBuffer = 0,
   ArgumentTypeThreadgroupMemory = 1,
   ArgumentTypeTexture = 2,
-  ArgumentTypeSampler = 3
+  ArgumentTypeSampler = 3,
+  ArgumentTypeVisibleFunctionTable = 24,
 };
 
 enum BindingAccess : NS::UInteger {
@@ -27,6 +29,8 @@ enum BindingAccess : NS::UInteger {
   ArgumentAccessReadWrite = 1,
   ArgumentAccessWriteOnly = 2,
 };
+
+using ArgumentAccess = BindingAccess;
 
 class ArrayType;
 class PointerType;
@@ -117,6 +121,7 @@ public:
   NS::UInteger index() const;
   bool isActive() const;
   bool active() const;
+  NS::UInteger arrayLength() const;
 
   NS::UInteger bufferAlignment() const;
   NS::UInteger bufferDataSize() const;

@@ -11,7 +11,7 @@ public:
   static ArgumentDescriptor* alloc();
   ArgumentDescriptor* init();
 
-  // A scalar, a vector, a matrix or a pointer.
+  // A scalar, a vector, a matrix, a pointer or a function table.
   DataType dataType() const;
   void setDataType(DataType type);
   NS::UInteger index() const;
@@ -44,6 +44,10 @@ public:
   void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger index);
   // @selector(setBuffers:offsets:withRange:) @nullable(buffers)
   void setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[], NS::Range indices);
+  // @selector(setVisibleFunctionTable:atIndex:) @nullable(table)
+  void setVisibleFunctionTable(const VisibleFunctionTable* table, NS::UInteger index);
+  // @selector(setVisibleFunctionTables:withRange:) @nullable(tables)
+  void setVisibleFunctionTables(const VisibleFunctionTable* const tables[], NS::Range indices);
   // @selector(constantDataAtIndex:)
   void* constantData(NS::UInteger index);
 

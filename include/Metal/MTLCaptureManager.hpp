@@ -47,10 +47,18 @@ public:
   CaptureScope* newCaptureScope(const Device* device);
   // @selector(newCaptureScopeWithCommandQueue:)
   CaptureScope* newCaptureScope(const CommandQueue* queue);
+  CaptureScope* defaultCaptureScope() const;
+  void setDefaultCaptureScope(const CaptureScope* scope);
 
   bool supportsDestination(CaptureDestination destination);
   // @selector(startCaptureWithDescriptor:error:)
   bool startCapture(const CaptureDescriptor* descriptor, NS::Error** error);
+  // @selector(startCaptureWithDevice:)
+  void startCapture(const Device* device);
+  // @selector(startCaptureWithCommandQueue:)
+  void startCapture(const CommandQueue* queue);
+  // @selector(startCaptureWithScope:)
+  void startCapture(const CaptureScope* scope);
   void stopCapture();
   bool isCapturing() const;
 };

@@ -1,7 +1,8 @@
 // Command queues and command buffers.
 #pragma once
 
-#include "MTLTypes.hpp"
+#include "MTLDiagnostics.hpp"
+#include "MTLPassDescriptors.hpp"
 
 namespace MTL {
 
@@ -37,8 +38,6 @@ enum : CommandBufferErrorOption {
   CommandBufferErrorOptionEncoderExecutionStatus = 1,
 };
 
-enum DispatchType : NS::UInteger { DispatchTypeSerial = 0, DispatchTypeConcurrent = 1 };
-
 class METALLOID_API CommandBufferDescriptor : public NS::Copying<CommandBufferDescriptor> {
 public:
   static CommandBufferDescriptor* alloc();
@@ -50,16 +49,6 @@ public:
   void setErrorOptions(CommandBufferErrorOption options);
   LogState* logState() const; // in place of the queue's
   void setLogState(const LogState* state);
-};
-
-class METALLOID_API ComputePassDescriptor : public NS::Copying<ComputePassDescriptor> {
-public:
-  static ComputePassDescriptor* computePassDescriptor();
-  static ComputePassDescriptor* alloc();
-  ComputePassDescriptor* init();
-
-  DispatchType dispatchType() const;
-  void setDispatchType(DispatchType type);
 };
 
 // @name(MTLCommandBufferHandler)
@@ -81,6 +70,8 @@ public:
   // @selector(computeCommandEncoderWithDescriptor:) @nullable
   ComputeCommandEncoder* computeCommandEncoder(const ComputePassDescriptor* descriptor);
   BlitCommandEncoder* blitCommandEncoder(); // @nullable
+  // @selector(blitCommandEncoderWithDescriptor:) @nullable
+  BlitCommandEncoder* blitCommandEncoder(const BlitPassDescriptor* descriptor);
   // @selector(encodeWaitForEvent:value:)
   void encodeWait(const Event* event, std::uint64_t value);
   // @selector(encodeSignalEvent:value:)
@@ -101,7 +92,8 @@ public:
   void waitUntilCompleted();
 
   CommandBufferStatus status() const;
-  NS::Error* error() const; // @nullable
+  NS::Error* error() const;   // @nullable
+  LogContainer* logs() const; // the checker's errors, once it is complete
 
   // Seconds on the clock of CACurrentMediaTime, and 0 until the command buffer completes. The "kernel" times are
   // those that the host spent in scheduling it.
@@ -132,6 +124,7 @@ public:
   // @selector(commandBufferWithDescriptor:) @nullable
   CommandBuffer* commandBuffer(const CommandBufferDescriptor* descriptor);
   CommandBuffer* commandBufferWithUnretainedReferences(); // @nullable
+  void insertDebugCaptureBoundary();
 
   void addResidencySet(const ResidencySet* set);
   // @selector(addResidencySets:count:)

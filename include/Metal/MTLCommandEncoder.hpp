@@ -11,6 +11,8 @@ enum : ResourceUsage { ResourceUsageRead = 1, ResourceUsageWrite = 2, ResourceUs
 using BarrierScope = NS::UInteger;
 enum : BarrierScope { BarrierScopeBuffers = 1, BarrierScopeTextures = 2, BarrierScopeRenderTargets = 4 };
 
+inline constexpr NS::UInteger AttributeStrideStatic = UINTPTR_MAX;
+
 struct DispatchThreadgroupsIndirectArguments {
   std::uint32_t threadgroupsPerGrid[3];
 };
@@ -43,6 +45,21 @@ public:
   void setBytes(const void* bytes, NS::UInteger length, NS::UInteger index);
   // @selector(setThreadgroupMemoryLength:atIndex:)
   void setThreadgroupMemoryLength(NS::UInteger length, NS::UInteger index);
+  // @selector(setVisibleFunctionTable:atBufferIndex:) @nullable(table)
+  void setVisibleFunctionTable(const VisibleFunctionTable* table, NS::UInteger index);
+  // @selector(setVisibleFunctionTables:withBufferRange:) @nullable(tables)
+  void setVisibleFunctionTables(const VisibleFunctionTable* const tables[], NS::Range indices);
+
+  // A stride serves only [[stage_in]] arguments, which no kernel has.
+  // @selector(setBuffer:offset:attributeStride:atIndex:) @nullable(buffer)
+  void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger stride, NS::UInteger index);
+  // @selector(setBuffers:offsets:attributeStrides:withRange:) @nullable(buffers)
+  void setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[], const NS::UInteger strides[],
+                  NS::Range indices);
+  // @selector(setBufferOffset:attributeStride:atIndex:)
+  void setBufferOffset(NS::UInteger offset, NS::UInteger stride, NS::UInteger index);
+  // @selector(setBytes:length:attributeStride:atIndex:)
+  void setBytes(const void* bytes, NS::UInteger length, NS::UInteger stride, NS::UInteger index);
 
   // These declare what a kernel reaches through addresses that it loads.
   // @selector(useResource:usage:)
@@ -60,6 +77,15 @@ public:
   // @selector(dispatchThreadgroupsWithIndirectBuffer:indirectBufferOffset:threadsPerThreadgroup:)
   void dispatchThreadgroups(const Buffer* indirectBuffer, NS::UInteger offset, Size threadsPerThreadgroup);
 
+  // The commands, and the range in a buffer, are read when their turn comes, after the commit.
+  // @selector(executeCommandsInBuffer:withRange:)
+  void executeCommandsInBuffer(const IndirectCommandBuffer* commands, NS::Range range);
+  // @selector(executeCommandsInBuffer:indirectBuffer:indirectBufferOffset:)
+  void executeCommandsInBuffer(const IndirectCommandBuffer* commands, const Buffer* rangeBuffer, NS::UInteger offset);
+
+  // @selector(sampleCountersInBuffer:atSampleIndex:withBarrier:)
+  void sampleCountersInBuffer(const CounterSampleBuffer* buffer, NS::UInteger index, bool barrier);
+
   // @selector(memoryBarrierWithScope:)
   void memoryBarrier(BarrierScope scope);
   // @selector(memoryBarrierWithResources:count:)
@@ -76,6 +102,20 @@ public:
   // @selector(fillBuffer:range:value:)
   void fillBuffer(const Buffer* buffer, NS::Range range, std::uint8_t value);
   void synchronizeResource(const Resource* resource);
+
+  // @selector(resetCommandsInBuffer:withRange:)
+  void resetCommandsInBuffer(const IndirectCommandBuffer* commands, NS::Range range);
+  // @selector(copyIndirectCommandBuffer:sourceRange:destination:destinationIndex:)
+  void copyIndirectCommandBuffer(const IndirectCommandBuffer* source, NS::Range sourceRange,
+                                 const IndirectCommandBuffer* destination, NS::UInteger destinationIndex);
+  // @selector(optimizeIndirectCommandBuffer:withRange:)
+  void optimizeIndirectCommandBuffer(const IndirectCommandBuffer* commands, NS::Range range);
+
+  // @selector(sampleCountersInBuffer:atSampleIndex:withBarrier:)
+  void sampleCountersInBuffer(const CounterSampleBuffer* buffer, NS::UInteger index, bool barrier);
+  // @selector(resolveCounters:inRange:destinationBuffer:destinationOffset:)
+  void resolveCounters(const CounterSampleBuffer* samples, NS::Range range, const Buffer* destination,
+                       NS::UInteger destinationOffset);
 
   void updateFence(const Fence* fence);
   void waitForFence(const Fence* fence);

@@ -2,31 +2,11 @@
 
 #include "MTLArgumentEncoder.hpp"
 #include "MTLComputePipeline.hpp"
+#include "MTLCounterSampling.hpp"
+#include "MTLDeviceFeatures.hpp"
 #include "MTLResource.hpp"
 
 namespace MTL {
-
-enum GPUFamily : NS::Integer {
-  GPUFamilyApple1 = 1001,
-  GPUFamilyApple2 = 1002,
-  GPUFamilyApple3 = 1003,
-  GPUFamilyApple4 = 1004,
-  GPUFamilyApple5 = 1005,
-  GPUFamilyApple6 = 1006,
-  GPUFamilyApple7 = 1007,
-  GPUFamilyApple8 = 1008,
-  GPUFamilyApple9 = 1009,
-  GPUFamilyApple10 = 1010,
-  GPUFamilyMac1 = 2001,
-  GPUFamilyMac2 = 2002,
-  GPUFamilyCommon1 = 3001,
-  GPUFamilyCommon2 = 3002,
-  GPUFamilyCommon3 = 3003,
-  GPUFamilyMacCatalyst1 = 4001,
-  GPUFamilyMacCatalyst2 = 4002,
-  GPUFamilyMetal3 = 5001,
-  GPUFamilyMetal4 = 5002,
-};
 
 enum DeviceLocation : NS::UInteger {
   DeviceLocationBuiltIn = 0,
@@ -34,8 +14,6 @@ enum DeviceLocation : NS::UInteger {
   DeviceLocationExternal = 2,
   DeviceLocationUnspecified = NS::UIntegerMax,
 };
-
-enum ArgumentBuffersTier : NS::UInteger { ArgumentBuffersTier1 = 0, ArgumentBuffersTier2 = 1 };
 
 using NewLibraryCompletionHandlerFunction = std::function<void(Library*, NS::Error*)>;
 using NewComputePipelineStateCompletionHandlerFunction = std::function<void(ComputePipelineState*, NS::Error*)>;
@@ -80,18 +58,59 @@ public:
   bool lowPower() const;
   bool isRemovable() const;
   bool removable() const;
+  std::uint64_t maxTransferRate() const; // 0, for unknown
+  std::uint64_t peerGroupID() const;     // 0, for no group
+  std::uint32_t peerIndex() const;
+  std::uint32_t peerCount() const;
 
   bool supportsFamily(GPUFamily family);
+  bool supportsFeatureSet(FeatureSet set);
+  bool supportsCounterSampling(CounterSamplingPoint point);
   bool supportsDynamicLibraries() const;
   bool supportsFunctionPointers() const;
-  bool supportsRaytracing() const;
   ArgumentBuffersTier argumentBuffersSupport() const;
+
+  // Of textures, rendering and ray tracing there is nothing, so these are all false or 0.
+  bool supportsRaytracing() const;
+  bool supportsRaytracingFromRender() const;
+  bool supportsPrimitiveMotionBlur() const;
+  bool supportsFunctionPointersFromRender() const;
+  bool supportsRenderDynamicLibraries() const;
+  bool supports32BitFloatFiltering() const;
+  bool supports32BitMSAA() const;
+  bool supportsBCTextureCompression() const;
+  bool supportsPullModelInterpolation() const;
+  bool supportsQueryTextureLOD() const;
+  bool supportsShaderBarycentricCoordinates() const;
+  bool supportsTextureSampleCount(NS::UInteger count);
+  bool supportsVertexAmplificationCount(NS::UInteger count);
+  bool areBarycentricCoordsSupported() const;
+  bool barycentricCoordsSupported() const;
+  bool areProgrammableSamplePositionsSupported() const;
+  bool programmableSamplePositionsSupported() const;
+  bool areRasterOrderGroupsSupported() const;
+  bool rasterOrderGroupsSupported() const;
+  bool isDepth24Stencil8PixelFormatSupported() const;
+  bool depth24Stencil8PixelFormatSupported() const;
+  ReadWriteTextureTier readWriteTextureSupport() const;
+  NS::UInteger maxArgumentBufferSamplerCount() const;
+  NS::UInteger sparseTileSizeInBytes() const;
 
   Size maxThreadsPerThreadgroup() const;
   NS::UInteger maxThreadgroupMemoryLength() const;
   NS::UInteger maxBufferLength() const;
   std::uint64_t recommendedMaxWorkingSetSize() const;
   NS::UInteger currentAllocatedSize() const;
+
+  // Compilations with a completion handler always use every core.
+  NS::UInteger maximumConcurrentCompilationTaskCount() const;
+  bool shouldMaximizeConcurrentCompilation() const;
+  void setShouldMaximizeConcurrentCompilation(bool maximizes);
+
+  NS::Array* counterSets() const; // @of(CounterSet)
+  // @selector(newCounterSampleBufferWithDescriptor:error:)
+  CounterSampleBuffer* newCounterSampleBuffer(const CounterSampleBufferDescriptor* descriptor, NS::Error** error);
+  std::uint64_t queryTimestampFrequency();
   // @selector(sampleTimestamps:gpuTimestamp:)
   void sampleTimestamps(Timestamp* cpuTimestamp, Timestamp* gpuTimestamp);
 
@@ -124,9 +143,15 @@ public:
   // @selector(newArgumentEncoderWithBufferBinding:)
   ArgumentEncoder* newArgumentEncoder(const BufferBinding* binding);
 
+  // @selector(newIndirectCommandBufferWithDescriptor:maxCommandCount:options:)
+  IndirectCommandBuffer* newIndirectCommandBuffer(const IndirectCommandBufferDescriptor* descriptor,
+                                                  NS::UInteger maxCommandCount, ResourceOptions options);
+
   Fence* newFence();
   Event* newEvent();
   SharedEvent* newSharedEvent();
+  // @selector(newSharedEventWithHandle:)
+  SharedEvent* newSharedEvent(const SharedEventHandle* handle);
 
   // The library that is embedded in the executable, else default.metallib beside it.
   Library* newDefaultLibrary();
@@ -145,6 +170,15 @@ public:
   // @selector(newLibraryWithSource:options:completionHandler:) @nullable(options)
   void newLibrary(const NS::String* source, const CompileOptions* options,
                   const NewLibraryCompletionHandlerFunction& handler);
+
+  // @selector(newDynamicLibrary:error:)
+  DynamicLibrary* newDynamicLibrary(const Library* library, NS::Error** error);
+  // @selector(newDynamicLibraryWithURL:error:)
+  DynamicLibrary* newDynamicLibrary(const NS::URL* url, NS::Error** error);
+  // @selector(newBinaryArchiveWithDescriptor:error:)
+  BinaryArchive* newBinaryArchive(const BinaryArchiveDescriptor* descriptor, NS::Error** error);
+  // @selector(functionHandleWithFunction:) @nullable
+  FunctionHandle* functionHandle(const Function* function);
 
   // @selector(newComputePipelineStateWithFunction:error:)
   ComputePipelineState* newComputePipelineState(const Function* function, NS::Error** error);

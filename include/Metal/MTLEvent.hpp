@@ -26,6 +26,12 @@ public:
   SharedEventListener* init();
 };
 
+// It serves within the process that made it.
+class METALLOID_API SharedEventHandle : public NS::Referencing<SharedEventHandle> { // @interface
+public:
+  NS::String* label() const;
+};
+
 // @name(MTLSharedEventNotificationBlock)
 using SharedEventNotificationFunction = std::function<void(SharedEvent* event, std::uint64_t value)>;
 
@@ -33,6 +39,7 @@ class METALLOID_API SharedEvent : public NS::Referencing<SharedEvent, Event> { /
 public:
   std::uint64_t signaledValue() const;
   void setSignaledValue(std::uint64_t value);
+  SharedEventHandle* newSharedEventHandle();
 
   // False if the time ran out first.
   // @selector(waitUntilSignaledValue:timeoutMS:)

@@ -30,6 +30,7 @@ enum LanguageVersion : NS::UInteger {
   LanguageVersion3_1 = 0x30001,
   LanguageVersion3_2 = 0x30002,
   LanguageVersion4_0 = 0x40000,
+  LanguageVersion4_1 = 0x40001,
 };
 
 enum MathMode : NS::Integer { MathModeSafe = 0, MathModeRelaxed = 1, MathModeFast = 2 };
@@ -40,18 +41,27 @@ enum MathFloatingPointFunctions : NS::Integer {
 };
 
 enum LibraryOptimizationLevel : NS::Integer { LibraryOptimizationLevelDefault = 0, LibraryOptimizationLevelSize = 1 };
-enum LibraryType : NS::Integer { LibraryTypeExecutable = 0 };
+enum LibraryType : NS::Integer { LibraryTypeExecutable = 0, LibraryTypeDynamic = 1 };
+enum CompileSymbolVisibility : NS::Integer { CompileSymbolVisibilityDefault = 0, CompileSymbolVisibilityHidden = 1 };
 
-// Every function of a library is a kernel.
+// Every function of a library is a kernel, or visible.
 enum FunctionType : NS::UInteger {
   FunctionTypeVertex = 1,
   FunctionTypeFragment = 2,
   FunctionTypeKernel = 3,
-  FunctionTypeVisible = 5
+  FunctionTypeVisible = 5,
+  FunctionTypeIntersection = 6,
+  FunctionTypeMesh = 7,
+  FunctionTypeObject = 8,
 };
 
 using FunctionOptions = NS::UInteger;
-enum : FunctionOptions { FunctionOptionNone = 0, FunctionOptionCompileToBinary = 1 };
+enum : FunctionOptions {
+  FunctionOptionNone = 0,
+  FunctionOptionCompileToBinary = 1,
+  FunctionOptionFailOnBinaryArchiveMiss = 4,
+  FunctionOptionPipelineIndependent = 8,
+};
 
 class METALLOID_API CompileOptions : public NS::Copying<CompileOptions> {
 public:
@@ -78,10 +88,21 @@ public:
   void setMaxTotalThreadsPerThreadgroup(NS::UInteger count);
   LibraryOptimizationLevel optimizationLevel() const;
   void setOptimizationLevel(LibraryOptimizationLevel level);
-  LibraryType libraryType() const;
-  void setLibraryType(LibraryType type);
   bool preserveInvariance() const;
   void setPreserveInvariance(bool preserve);
+
+  LibraryType libraryType() const;
+  void setLibraryType(LibraryType type);
+  NS::String* installName() const; // which a dynamic library must have
+  void setInstallName(const NS::String* name);
+  NS::Array* libraries() const; // @of(DynamicLibrary)
+  void setLibraries(const NS::Array* libraries);
+
+  // These change nothing: all symbols are visible, and one that is undefined is an error when a pipeline needs it.
+  CompileSymbolVisibility compileSymbolVisibility() const;
+  void setCompileSymbolVisibility(CompileSymbolVisibility visibility);
+  bool allowReferencingUndefinedSymbols() const;
+  void setAllowReferencingUndefinedSymbols(bool allows);
 };
 
 class METALLOID_API FunctionConstantValues : public NS::Copying<FunctionConstantValues> {
@@ -103,6 +124,7 @@ public:
   NS::String* name() const;
   NS::UInteger index() const;
   DataType type() const;
+  bool required() const; // false if the function asks is_function_constant_defined
 };
 
 class METALLOID_API FunctionDescriptor : public NS::Copying<FunctionDescriptor> {
@@ -119,6 +141,8 @@ public:
   void setConstantValues(const FunctionConstantValues* values);
   FunctionOptions options() const;
   void setOptions(FunctionOptions options);
+  NS::Array* binaryArchives() const; // @of(BinaryArchive)
+  void setBinaryArchives(const NS::Array* archives);
 };
 
 class METALLOID_API Function : public NS::Referencing<Function> { // @protocol
@@ -131,7 +155,7 @@ public:
   FunctionType functionType() const;
   FunctionOptions options() const;
 
-  // The FunctionConstant objects that the kernel uses, by name.
+  // The FunctionConstant objects that it uses, by name.
   NS::Dictionary* functionConstantsDictionary() const; // @of(NS::String, FunctionConstant)
 
   // Null unless the buffer argument at that index is a structure or an array.
@@ -150,6 +174,7 @@ public:
   void setLabel(const NS::String* label);
 
   LibraryType type() const;
+  NS::String* installName() const;  // @nullable
   NS::Array* functionNames() const; // @of(NS::String)
 
   // @selector(newFunctionWithName:)

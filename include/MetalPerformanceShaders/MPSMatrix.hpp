@@ -5,7 +5,7 @@
 
 namespace MPS {
 
-// The low 16 bits are the width. Apple has no type for doubles.
+// The low 16 bits are the width. Apple has no type for doubles. Products take the four types of floats alone.
 enum DataType : std::uint32_t {
   DataTypeInvalid = 0,
   DataTypeFloatBit = 0x10000000,
@@ -14,6 +14,16 @@ enum DataType : std::uint32_t {
   DataTypeFloat32 = DataTypeFloatBit | 32,
   DataTypeFloat64 = DataTypeFloatBit | 64,
   DataTypeBFloat16 = DataTypeAlternateEncodingBit | DataTypeFloat16,
+  DataTypeSignedBit = 0x20000000,
+  DataTypeInt8 = DataTypeSignedBit | 8,
+  DataTypeInt16 = DataTypeSignedBit | 16,
+  DataTypeInt32 = DataTypeSignedBit | 32,
+  DataTypeInt64 = DataTypeSignedBit | 64,
+  DataTypeUInt8 = 8,
+  DataTypeUInt16 = 16,
+  DataTypeUInt32 = 32,
+  DataTypeUInt64 = 64,
+  DataTypeBool = DataTypeAlternateEncodingBit | 8,
 };
 
 constexpr std::size_t SizeofMPSDataType(DataType type) { return (type & 0xFFFF) / 8; }
@@ -30,6 +40,13 @@ public:
   // The stride at which products are fastest. Any multiple of the element's size that holds a row works.
   // @selector(rowBytesForColumns:dataType:)
   static std::size_t rowBytesForColumns(NS::UInteger columns, DataType dataType);
+
+  // The older names of two of the above.
+  // @selector(matrixDescriptorWithDimensions:columns:rowBytes:dataType:)
+  static MatrixDescriptor* matrixDescriptorWithDimensions(NS::UInteger rows, NS::UInteger columns,
+                                                          NS::UInteger rowBytes, DataType dataType);
+  // @selector(rowBytesFromColumns:dataType:)
+  static std::size_t rowBytesFromColumns(NS::UInteger columns, DataType dataType);
 
   NS::UInteger rows() const;
   void setRows(NS::UInteger rows);
@@ -63,6 +80,18 @@ public:
   NS::UInteger rowBytes() const;
   NS::UInteger matrixBytes() const;
   DataType dataType() const;
+  NS::UInteger resourceSize() const;
+  void synchronizeOnCommandBuffer(MTL::CommandBuffer* commandBuffer);
+};
+
+// In a private buffer of its own, which lasts as long as the object, whatever the read count.
+class METALLOID_API TemporaryMatrix : public NS::Referencing<TemporaryMatrix, Matrix> {
+public:
+  // @selector(temporaryMatrixWithCommandBuffer:matrixDescriptor:)
+  static TemporaryMatrix* temporaryMatrix(MTL::CommandBuffer* commandBuffer, const MatrixDescriptor* descriptor);
+
+  NS::UInteger readCount() const;
+  void setReadCount(NS::UInteger count);
 };
 
 class METALLOID_API VectorDescriptor : public NS::Copying<VectorDescriptor> {
@@ -101,6 +130,18 @@ public:
   NS::UInteger vectors() const;
   NS::UInteger vectorBytes() const;
   DataType dataType() const;
+  NS::UInteger resourceSize() const;
+  void synchronizeOnCommandBuffer(MTL::CommandBuffer* commandBuffer);
+};
+
+// In a private buffer of its own, which lasts as long as the object, whatever the read count.
+class METALLOID_API TemporaryVector : public NS::Referencing<TemporaryVector, Vector> {
+public:
+  // @selector(temporaryVectorWithCommandBuffer:descriptor:)
+  static TemporaryVector* temporaryVector(MTL::CommandBuffer* commandBuffer, const VectorDescriptor* descriptor);
+
+  NS::UInteger readCount() const;
+  void setReadCount(NS::UInteger count);
 };
 
 } // namespace MPS

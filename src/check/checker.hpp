@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/batch.hpp"
+#include "engine/failure.hpp"
 #include "support/range.hpp"
 
 #include <atomic>
@@ -17,6 +18,21 @@ enum class Mode { Off, On, Strict };
 struct ReportSummary {
   size_t errors = 0, warnings = 0;
   std::string text, json;
+};
+
+// One error that was reported.
+struct Violation {
+  std::string kernel, text;
+  std::string function, file; // where it happened; empty if the library has no lines
+  uint32_t line = 0, column = 0;
+};
+
+// How a checked dispatch fails.
+struct Failure : engine::Failure {
+  Failure(const std::string& message, std::vector<Violation> found)
+      : engine::Failure(Kind::Reported, message), violations(std::move(found)) {}
+
+  std::vector<Violation> violations;
 };
 
 // These are for the whole process, and safe to call from any thread.

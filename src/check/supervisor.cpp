@@ -1,9 +1,9 @@
 #include "check/supervisor.hpp"
 
+#include "check/checker.hpp"
 #include "check/monitor.hpp"
 #include "check/report/describe.hpp"
 #include "check/report/report_log.hpp"
-#include "engine/failure.hpp"
 #include "support/spread.hpp"
 
 #include <deque>
@@ -70,6 +70,15 @@ private:
   std::deque<std::vector<std::byte>> zeros_;
 };
 
+Violation violationOf(const Report& report) {
+  for (const Step& step : report.steps)
+    if (!step.calls.empty()) {
+      const Frame& frame = step.calls.front();
+      return {report.kernel, report.text(), frame.function, frame.file, frame.line, frame.column};
+    }
+  return {report.kernel, report.text()};
+}
+
 class CheckedRun : public engine::Supervisor {
 public:
   CheckedRun(std::shared_ptr<Epoch> epoch, uint32_t position) : epoch_(std::move(epoch)), position_(position) {}
@@ -101,9 +110,13 @@ public:
     const Reports reports = monitors.reports();
     publish(reports);
     std::string errors;
-    for (const Report& report : reports.all())
-      if (report.isError) errors += report.text();
-    if (!errors.empty()) throw engine::Failure(engine::Failure::Kind::Reported, errors);
+    std::vector<Violation> violations;
+    for (const Report& report : reports.all()) {
+      if (!report.isError) continue;
+      errors += report.text();
+      violations.push_back(violationOf(report));
+    }
+    if (!errors.empty()) throw Failure(errors, std::move(violations));
   }
 
 private:

@@ -130,6 +130,8 @@ private:
          [&](uint64_t at, uint64_t size) { std::memset(pointer(fill.to + at), fill.value, size); });
   }
 
+  static void run(const engine::Timestamp& timestamp) { timestamp.store(engine::secondsNow()); }
+
   static void run(const engine::Multiply& product) {
     multiply(*product, [](const Fault& fault) { report(fault, "a matrix product"); });
   }

@@ -113,6 +113,7 @@ public:
       }
     stream_.recycle(begun_, timed_);
     stream_.recycle(ended_, timed_);
+    for (const auto& [timestamp, event] : timestamps_) stream_.recycle(event, true);
   }
 
   void issue() {
@@ -138,11 +139,13 @@ public:
     isFinished_ = true;
     // The GPU's clock gives the length. The start is the earliest that it can have been.
     engine::Interval interval{std::max(issuedAt_, stream_.idleSince_), engine::secondsNow()};
-    if (timed_) {
+    const auto timeOf = [&](Handle event) {
       float milliseconds = 0;
-      driver().cuEventElapsedTime(&milliseconds, begun_, ended_);
-      interval.end = std::min(interval.end, interval.start + milliseconds / 1000.0);
-    }
+      driver().cuEventElapsedTime(&milliseconds, begun_, event);
+      return std::min(interval.end, interval.start + milliseconds / 1000.0);
+    };
+    if (timed_) interval.end = timeOf(ended_);
+    for (const auto& [timestamp, event] : timestamps_) timestamp.store(timeOf(event));
     stream_.idleSince_ = interval.end;
     while (acquired_ > 0) releaseNext();
     for (const auto& [kernel, flag] : trapFlags_) engine::failIfTrapped(kernel->name, *flag);
@@ -194,6 +197,10 @@ private:
     driver().cuMemsetD8Async(fill.to, fill.value, fill.size, stream_.handle_);
   }
 
+  void issue(const engine::Timestamp& timestamp) {
+    stream_.record(timestamps_.emplace_back(timestamp, nullptr).second, true);
+  }
+
   void issue(const engine::Multiply& product) const {
     if (!stream_.multiplier_) stream_.multiplier_.emplace(stream_.context_, stream_.handle_);
     stream_.multiplier_->start(*product);
@@ -203,6 +210,7 @@ private:
   const engine::Batch& batch_;
   const bool timed_;
   std::vector<std::pair<const passes::PreparedKernel*, TrapFlag>> trapFlags_;
+  std::vector<std::pair<engine::Timestamp, Handle>> timestamps_; // each with its event
   size_t acquired_ = 0;
   double issuedAt_ = 0;
   Handle begun_ = nullptr;

@@ -6,6 +6,7 @@
 #include "engine/product.hpp"
 #include "engine/supervisor.hpp"
 
+#include <atomic>
 #include <variant>
 
 namespace metalloid::engine {
@@ -35,10 +36,17 @@ struct Fill {
   uint8_t value = 0;
 };
 
+// Notes when the commands before it were done, on the clock of `secondsNow`. Its batch must be timed.
+struct Timestamp {
+  std::atomic<uint64_t>* nanoseconds = nullptr;
+
+  void store(double seconds) const { *nanoseconds = uint64_t(seconds * 1e9); }
+};
+
 // Behind a pointer, so that the other commands stay small.
 using Multiply = std::unique_ptr<const Product>;
 
-using Command = std::variant<Dispatch, Copy, Fill, Multiply>;
+using Command = std::variant<Dispatch, Copy, Fill, Timestamp, Multiply>;
 
 // Part of an allocation that a batch may touch, and that the host may see.
 struct Use {

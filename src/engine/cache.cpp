@@ -13,6 +13,7 @@
 
 #include <cstdlib>
 #include <span>
+#include <utility>
 #include <vector>
 
 // The linker's name for the header of the binary that this code is in.
@@ -92,16 +93,13 @@ void trim(const fs::path& folder, uint64_t room) {
   }
 }
 
-} // namespace
-
-std::string cached(std::string_view kind, std::string_view key, const std::function<std::string()>& make,
-                   const std::function<bool(const std::string&)>& isCurrent) {
+std::string cachedOnDisk(std::string_view kind, const std::string& hash, const std::function<std::string()>& make,
+                         const std::function<bool(const std::string&)>& isCurrent) {
   const uint64_t limit = sizeLimit();
   const fs::path folder = cacheFolder();
   // Whoever asks to see the passes at work needs them to run.
   if (limit == 0 || folder.empty() || std::getenv("METALLOID_DUMP_IR")) return make();
 
-  const std::string hash = digest({buildIdentity(), kind, key});
   const fs::path file = folder / fmt::format("{}.{}", hash, kind);
   if (auto entry = load(file); entry && (!isCurrent || isCurrent(*entry))) return std::move(*entry);
 
@@ -113,6 +111,22 @@ std::string cached(std::string_view kind, std::string_view key, const std::funct
   if (std::stoull(hash.substr(0, 15), nullptr, 16) % (limit / 64) < sizeOnDisk(payload.size() + checksumSize))
     trim(folder, limit / 4 * 3);
   return payload;
+}
+
+thread_local CacheEntries* overlay = nullptr;
+
+} // namespace
+
+CacheOverlay::CacheOverlay(CacheEntries& entries) : outer_(std::exchange(overlay, &entries)) {}
+CacheOverlay::~CacheOverlay() { overlay = outer_; }
+
+std::string cached(std::string_view kind, std::string_view key, const std::function<std::string()>& make,
+                   const std::function<bool(const std::string&)>& isCurrent) {
+  const std::string hash = digest({buildIdentity(), kind, key});
+  if (!overlay) return cachedOnDisk(kind, hash, make, isCurrent);
+  if (const auto entry = overlay->find(hash); entry != overlay->end() && (!isCurrent || isCurrent(entry->second)))
+    return entry->second;
+  return (*overlay)[hash] = cachedOnDisk(kind, hash, make, isCurrent);
 }
 
 } // namespace metalloid::engine

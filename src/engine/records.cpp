@@ -46,8 +46,21 @@ std::string bytesOf(const nlohmann::json& value) {
 // The library's digest and the name stand for the rest of `info`.
 std::string kernelKey(const ir::Library& library, const ir::KernelInfo& info,
                       std::span<const ir::ConstantValue> constants, bool isInstrumented) {
-  return digest(
-      {library.digest(), info.name, bytesOf(std::vector(constants.begin(), constants.end())), bytesOf(isInstrumented)});
+  return digest({functionKey(library, info.name, constants), bytesOf(isInstrumented)});
+}
+
+std::string functionKey(const ir::Library& library, std::string_view name,
+                        std::span<const ir::ConstantValue> constants) {
+  return digest({library.digest(), name, bytesOf(std::vector(constants.begin(), constants.end()))});
+}
+
+std::string linkKey(std::string_view functionKey, const passes::Linkage& linkage) {
+  const auto& [functions, libraries, callDepth] = linkage;
+  nlohmann::json parts = nlohmann::json::array({callDepth});
+  for (const auto& [library, name, linkedName, constants, handle] : functions)
+    parts.push_back({library->digest(), name, linkedName, constants, handle});
+  for (const auto& library : libraries) parts.push_back(library->digest());
+  return digest({functionKey, bytesOf(parts)});
 }
 
 std::string codeKey(std::string_view kernelKey, const ir::Variant& variant, std::string_view target) {

@@ -39,7 +39,10 @@ Program::Program(std::string contents, std::string path, CompileSettings setting
   const auto& library = libraries_[cpu] = open(cpu, &error);
   if (error) warnings_ = error->localizedDescription()->utf8String();
   const NS::Array* names = library->functionNames();
-  for (size_t i = 0; i < names->count(); ++i) kernelNames_.emplace_back(names->object<NS::String>(i)->utf8String());
+  for (size_t i = 0; i < names->count(); ++i)
+    if (const auto* name = names->object<NS::String>(i);
+        NS::TransferPtr(library->newFunction(name))->functionType() == MTL::FunctionTypeKernel)
+      kernelNames_.emplace_back(name->utf8String());
 }
 
 MTL::Library* Program::on(MTL::Device* device) {

@@ -1,6 +1,8 @@
 // A device's properties. Each kind of object defines the methods of MTL::Device that make it.
 #include "metal/device.hpp"
 
+#include "support/quota.hpp"
+
 namespace metalloid::runtime {
 
 State<MTL::Device>::State(engine::Device& device) : engine(device), name(immortal(makeString(device.facts().name))) {}
@@ -29,9 +31,12 @@ METALLOID_GETTER(MTL::Device, bool, hasUnifiedMemory, self.engine.coherence().mo
 METALLOID_GETTER(MTL::Device, bool, isHeadless, true)
 METALLOID_GETTER(MTL::Device, bool, isLowPower, false)
 METALLOID_GETTER(MTL::Device, bool, isRemovable, false)
-METALLOID_GETTER(MTL::Device, bool, supportsDynamicLibraries, false)
-METALLOID_GETTER(MTL::Device, bool, supportsFunctionPointers, false)
-METALLOID_GETTER(MTL::Device, bool, supportsRaytracing, false)
+METALLOID_GETTER(MTL::Device, uint64_t, maxTransferRate, 0)
+METALLOID_GETTER(MTL::Device, uint64_t, peerGroupID, 0)
+METALLOID_GETTER(MTL::Device, uint32_t, peerIndex, 0)
+METALLOID_GETTER(MTL::Device, uint32_t, peerCount, 0)
+METALLOID_GETTER(MTL::Device, bool, supportsDynamicLibraries, true)
+METALLOID_GETTER(MTL::Device, bool, supportsFunctionPointers, true)
 METALLOID_GETTER(MTL::Device, MTL::ArgumentBuffersTier, argumentBuffersSupport, ArgumentBuffersTier2)
 METALLOID_GETTER(MTL::Device, MTL::Size, maxThreadsPerThreadgroup,
                  Size(runtime::maxThreadsPerThreadgroup, runtime::maxThreadsPerThreadgroup,
@@ -40,6 +45,8 @@ METALLOID_GETTER(MTL::Device, NS::UInteger, maxThreadgroupMemoryLength, maxThrea
 METALLOID_GETTER(MTL::Device, NS::UInteger, maxBufferLength,
                  roundDown(self.engine.facts().memorySize / 16 * 15, mebibyte))
 METALLOID_GETTER(MTL::Device, NS::UInteger, currentAllocatedSize, self.allocatedSize)
+METALLOID_GETTER(MTL::Device, NS::UInteger, maximumConcurrentCompilationTaskCount, usableCores())
+METALLOID_PROPERTY(MTL::Device, bool, shouldMaximizeConcurrentCompilation, setShouldMaximizeConcurrentCompilation)
 
 // On the CPU, the rest of the system needs room too.
 METALLOID_GETTER(MTL::Device, uint64_t, recommendedMaxWorkingSetSize,
@@ -65,8 +72,33 @@ bool MTL::Device::supportsFamily(GPUFamily family) {
   });
 }
 
-void MTL::Device::sampleTimestamps(Timestamp* cpuTimestamp, Timestamp* gpuTimestamp) {
-  const auto nanoseconds = static_cast<Timestamp>(engine::secondsNow() * 1e9);
-  for (Timestamp* result : {cpuTimestamp, gpuTimestamp})
-    if (result) *result = nanoseconds;
+// Those of macOS, which an M1 has all of.
+bool MTL::Device::supportsFeatureSet(FeatureSet set) {
+  return with(this,
+              [&](auto&) { return set >= FeatureSet_macOS_GPUFamily1_v1 && set <= FeatureSet_macOS_GPUFamily2_v1; });
 }
+
+bool MTL::Device::supportsRaytracing() const { return false; }
+bool MTL::Device::supportsRaytracingFromRender() const { return false; }
+bool MTL::Device::supportsPrimitiveMotionBlur() const { return false; }
+bool MTL::Device::supportsFunctionPointersFromRender() const { return false; }
+bool MTL::Device::supportsRenderDynamicLibraries() const { return false; }
+bool MTL::Device::supports32BitFloatFiltering() const { return false; }
+bool MTL::Device::supports32BitMSAA() const { return false; }
+bool MTL::Device::supportsBCTextureCompression() const { return false; }
+bool MTL::Device::supportsPullModelInterpolation() const { return false; }
+bool MTL::Device::supportsQueryTextureLOD() const { return false; }
+bool MTL::Device::supportsShaderBarycentricCoordinates() const { return false; }
+bool MTL::Device::areBarycentricCoordsSupported() const { return false; }
+bool MTL::Device::barycentricCoordsSupported() const { return false; }
+bool MTL::Device::areProgrammableSamplePositionsSupported() const { return false; }
+bool MTL::Device::programmableSamplePositionsSupported() const { return false; }
+bool MTL::Device::areRasterOrderGroupsSupported() const { return false; }
+bool MTL::Device::rasterOrderGroupsSupported() const { return false; }
+bool MTL::Device::isDepth24Stencil8PixelFormatSupported() const { return false; }
+bool MTL::Device::depth24Stencil8PixelFormatSupported() const { return false; }
+bool MTL::Device::supportsTextureSampleCount(NS::UInteger /*count*/) { return false; }
+bool MTL::Device::supportsVertexAmplificationCount(NS::UInteger /*count*/) { return false; }
+MTL::ReadWriteTextureTier MTL::Device::readWriteTextureSupport() const { return ReadWriteTextureTierNone; }
+NS::UInteger MTL::Device::maxArgumentBufferSamplerCount() const { return 0; }
+NS::UInteger MTL::Device::sparseTileSizeInBytes() const { return 0; }

@@ -20,6 +20,7 @@ template <> struct State<MTL::Device> : Object {
   engine::Device& engine;
   NS::String* const name;
   std::atomic<size_t> allocatedSize = 0;
+  std::atomic<bool> shouldMaximizeConcurrentCompilation = false;
 
   // Reading the GPU's clock delays each command buffer, so it stops if the program shows no interest in the times.
   bool shouldTime() { return timesWereRead || timedUnasked.fetch_add(1) < 64; }
@@ -34,6 +35,15 @@ struct DeviceChild : Labelled {
 
   MTL::Device* const device;
 };
+
+// The states of an array's elements, or none for null. Throws an Error if one is of another class.
+template <class Public> std::vector<State<Public>*> elementsOf(const NS::Array* array, const char* what) {
+  std::vector<State<Public>*> states;
+  for (NS::UInteger index = 0; index < array->count(); ++index)
+    if (!states.emplace_back(stateIf<Public>(array->object(index))))
+      fail("element {} of the {} is of another class", index, what);
+  return states;
+}
 
 } // namespace metalloid::runtime
 

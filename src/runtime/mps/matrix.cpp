@@ -12,6 +12,14 @@ template <> struct State<MPS::VectorDescriptor> : Copyable<MPS::VectorDescriptor
   explicit State(const Layout& layout) : Layout(layout) {}
 };
 
+template <> struct State<MPS::TemporaryMatrix> : State<MPS::Matrix> {
+  NS::UInteger readCount = 1;
+};
+
+template <> struct State<MPS::TemporaryVector> : State<MPS::Vector> {
+  NS::UInteger readCount = 1;
+};
+
 namespace {
 
 // These stop at the largest number, which no buffer reaches.
@@ -52,13 +60,21 @@ Public* initIn(Public* array, const MTL::Buffer* buffer, uint64_t offset, const 
 }
 
 template <class Public, class Descriptor>
-Public* initOn(Public* array, MTL::Device* device, const Descriptor* descriptor) {
+Public* initOn(Public* array, MTL::Device* device, const Descriptor* descriptor, MTL::ResourceOptions options) {
   if (!device || !descriptor)
     return initialised(array, [&](StridedArray&) { fail("the {} is null", device ? "descriptor" : "device"); });
   const uint64_t length = with(descriptor, [](const Layout& layout) {
     return std::max({spanOf(layout), times(layout.matrices, layout.matrixBytes), uint64_t(1)});
   });
-  return initIn(array, NS::TransferPtr(device->newBuffer(length, MTL::ResourceStorageModeShared)).get(), 0, descriptor);
+  return initIn(array, NS::TransferPtr(device->newBuffer(length, options)).get(), 0, descriptor);
+}
+
+template <class Public, class Descriptor>
+Public* temporary(const MTL::CommandBuffer* commands, const Descriptor* descriptor) {
+  return shielded([&] {
+    return initOn(owned(make<Public>()), commands->device(), descriptor, MTL::ResourceStorageModePrivate)
+        ->autorelease();
+  });
 }
 
 } // namespace
@@ -130,6 +146,15 @@ size_t MPS::MatrixDescriptor::rowBytesForColumns(NS::UInteger columns, DataType 
   return fastStride(columns, dataType);
 }
 
+MPS::MatrixDescriptor* MPS::MatrixDescriptor::matrixDescriptorWithDimensions(NS::UInteger rows, NS::UInteger columns,
+                                                                             NS::UInteger rowBytes, DataType dataType) {
+  return matrixDescriptor(rows, columns, rowBytes, dataType);
+}
+
+size_t MPS::MatrixDescriptor::rowBytesFromColumns(NS::UInteger columns, DataType dataType) {
+  return rowBytesForColumns(columns, dataType);
+}
+
 METALLOID_PROPERTY(MPS::MatrixDescriptor, NS::UInteger, rows, setRows)
 METALLOID_PROPERTY(MPS::MatrixDescriptor, NS::UInteger, columns, setColumns)
 METALLOID_PROPERTY(MPS::MatrixDescriptor, NS::UInteger, rowBytes, setRowBytes)
@@ -177,10 +202,15 @@ METALLOID_GETTER(MPS::VectorDescriptor, NS::UInteger, vectorBytes, self.matrixBy
   Class* Class::init(const MTL::Buffer* buffer, NS::UInteger offset, const Descriptor* descriptor) {                   \
     return initIn(this, buffer, offset, descriptor);                                                                   \
   }                                                                                                                    \
-  Class* Class::init(MTL::Device* device, const Descriptor* descriptor) { return initOn(this, device, descriptor); }   \
+  Class* Class::init(MTL::Device* device, const Descriptor* descriptor) {                                              \
+    return initOn(this, device, descriptor, MTL::ResourceStorageModeShared);                                           \
+  }                                                                                                                    \
   METALLOID_GETTER(Class, MTL::Device*, device, self.buffer->device())                                                 \
   METALLOID_GETTER(Class, MTL::Buffer*, data, self.buffer.get())                                                       \
   METALLOID_GETTER(Class, NS::UInteger, offset, self.offset)                                                           \
+  METALLOID_GETTER(Class, NS::UInteger, resourceSize, self.buffer->allocatedSize())                                    \
+  /* Managed storage is kept in step as shared storage is. */                                                          \
+  void Class::synchronizeOnCommandBuffer(MTL::CommandBuffer*) {}                                                       \
   METALLOID_GETTER(Class, MPS::DataType, dataType, self.dataType)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -195,3 +225,17 @@ METALLOID_ARRAY(MPS::Vector, VectorDescriptor)
 METALLOID_GETTER(MPS::Vector, NS::UInteger, length, self.rows)
 METALLOID_GETTER(MPS::Vector, NS::UInteger, vectors, self.matrices)
 METALLOID_GETTER(MPS::Vector, NS::UInteger, vectorBytes, self.matrixBytes)
+
+METALLOID_PROPERTY(MPS::TemporaryMatrix, NS::UInteger, readCount, setReadCount)
+
+MPS::TemporaryMatrix* MPS::TemporaryMatrix::temporaryMatrix(MTL::CommandBuffer* commandBuffer,
+                                                            const MatrixDescriptor* descriptor) {
+  return temporary<TemporaryMatrix>(commandBuffer, descriptor);
+}
+
+METALLOID_PROPERTY(MPS::TemporaryVector, NS::UInteger, readCount, setReadCount)
+
+MPS::TemporaryVector* MPS::TemporaryVector::temporaryVector(MTL::CommandBuffer* commandBuffer,
+                                                            const VectorDescriptor* descriptor) {
+  return temporary<TemporaryVector>(commandBuffer, descriptor);
+}

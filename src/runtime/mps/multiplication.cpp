@@ -5,6 +5,7 @@ namespace metalloid::runtime {
 
 template <> struct State<MPS::Kernel> : Labelled {
   MTL::Device* device = nullptr;
+  MPS::KernelOptions options = MPS::KernelOptionsNone;
 };
 
 namespace {
@@ -132,6 +133,7 @@ using namespace metalloid::runtime;
 bool MPS::SupportsMTLDevice(const MTL::Device* device) { return device != nullptr; }
 
 METALLOID_DEVICE_CHILD(MPS::Kernel)
+METALLOID_PROPERTY(MPS::Kernel, MPS::KernelOptions, options, setOptions)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define METALLOID_ORIGIN(Class, name, setName, field)                                                                  \

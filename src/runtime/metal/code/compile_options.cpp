@@ -11,10 +11,13 @@ template <> struct State<MTL::CompileOptions> : Copyable<MTL::CompileOptions> {
   MTL::MathFloatingPointFunctions mathFloatingPointFunctions = MTL::MathFloatingPointFunctionsFast;
   bool enableLogging = false;
   NS::UInteger maxTotalThreadsPerThreadgroup = 0;
-  // These three cannot change what a kernel computes.
-  MTL::LibraryOptimizationLevel optimizationLevel = MTL::LibraryOptimizationLevelDefault;
   MTL::LibraryType libraryType = MTL::LibraryTypeExecutable;
-  bool preserveInvariance = false;
+  Ref<NS::String> installName;
+  Ref<NS::Array> libraries;
+  // These cannot change what a kernel computes.
+  MTL::LibraryOptimizationLevel optimizationLevel = MTL::LibraryOptimizationLevelDefault;
+  MTL::CompileSymbolVisibility compileSymbolVisibility = MTL::CompileSymbolVisibilityDefault;
+  bool preserveInvariance = false, allowReferencingUndefinedSymbols = false;
 };
 
 frontend::Options frontendOptions(const MTL::CompileOptions* options) {
@@ -57,6 +60,11 @@ METALLOID_PROPERTY(MTL::CompileOptions, NS::UInteger, maxTotalThreadsPerThreadgr
 METALLOID_PROPERTY(MTL::CompileOptions, MTL::LibraryOptimizationLevel, optimizationLevel, setOptimizationLevel)
 METALLOID_PROPERTY(MTL::CompileOptions, MTL::LibraryType, libraryType, setLibraryType)
 METALLOID_PROPERTY(MTL::CompileOptions, bool, preserveInvariance, setPreserveInvariance)
+METALLOID_OBJECT_PROPERTY(MTL::CompileOptions, NS::String, installName, setInstallName, copied)
+METALLOID_OBJECT_PROPERTY(MTL::CompileOptions, NS::Array, libraries, setLibraries, copied)
+METALLOID_PROPERTY(MTL::CompileOptions, MTL::CompileSymbolVisibility, compileSymbolVisibility,
+                   setCompileSymbolVisibility)
+METALLOID_PROPERTY(MTL::CompileOptions, bool, allowReferencingUndefinedSymbols, setAllowReferencingUndefinedSymbols)
 METALLOID_GETTER(MTL::CompileOptions, bool, fastMathEnabled, self.mathMode != MathModeSafe)
 
 void MTL::CompileOptions::setFastMathEnabled(bool enabled) {

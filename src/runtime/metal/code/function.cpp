@@ -1,7 +1,11 @@
 // Functions, and the constants that they are specialised with.
+#include "engine/records.hpp"
 #include "foundation/probe.hpp"
 #include "metal/background.hpp"
+#include "metal/code/binary_archive.hpp"
 #include "metal/code/library.hpp"
+#include "passes/prepare/specialize.hpp"
+#include "support/run_compiler.hpp"
 
 #include <Metalloid/DataTypes.hpp>
 
@@ -37,8 +41,10 @@ template <> struct State<MTL::FunctionConstantValues> : Copyable<MTL::FunctionCo
 };
 
 template <> struct State<MTL::FunctionConstant> : Object {
-  explicit State(const ir::FunctionConstant& declared) : constant(declared), name(makeString(declared.name)) {}
+  State(const MTL::Function* user, const ir::FunctionConstant& declared)
+      : function(retained(user)), constant(declared), name(makeString(declared.name)) {}
 
+  Ref<MTL::Function> function;
   ir::FunctionConstant constant;
   Ref<NS::String> name;
 };
@@ -47,14 +53,46 @@ template <> struct State<MTL::FunctionDescriptor> : Copyable<MTL::FunctionDescri
   Ref<NS::String> name, specializedName;
   Ref<MTL::FunctionConstantValues> constantValues;
   MTL::FunctionOptions options = MTL::FunctionOptionNone;
+  Ref<NS::Array> binaryArchives;
 };
+
+State<MTL::Function>::State(const MTL::Library* source, std::string_view hostName)
+    : DeviceChild(source->device()), library(retained(source)), declaredName(hostName),
+      kernel(code().findKernel(hostName)), name(makeString(hostName)) {}
+
+std::string State<MTL::Function>::key() const { return engine::functionKey(code(), declaredName, constants); }
+
+// The high bit keeps it apart from the small numbers that a kernel's own functions get.
+uint64_t State<MTL::Function>::handle() const {
+  return std::stoull(key().substr(0, 15), nullptr, 16) | uint64_t(1) << 60;
+}
 
 namespace {
 
-// The values that the kernel has a use for, in a fixed order, so that others do not make a different pipeline of it.
-std::vector<ir::ConstantValue> valuesFor(const ir::KernelInfo& kernel, std::span<const ir::ConstantValue> given) {
+// This reads the function's code, so it is put off until the program asks for what only that can tell.
+std::vector<passes::ConstantUse> constantUsesOf(const State<MTL::Function>& function) {
+  std::vector<passes::ConstantUse> uses;
+  runCompiler(fmt::format("function '{}'", function.declaredName), [&] {
+    uses = passes::constantUses(
+        function.code(), function.kernel ? passes::entryOf(*function.kernel)
+                                         : passes::exportOf(function.code(), ir::visibleSymbol(function.declaredName)));
+  });
+  return uses;
+}
+
+std::vector<ir::FunctionConstant> constantsOf(const State<MTL::Function>& function) {
+  if (function.kernel) return function.kernel->constants;
+  std::vector<ir::FunctionConstant> constants;
+  if (!function.code().functionConstants().empty())
+    for (const passes::ConstantUse& use : constantUsesOf(function)) constants.push_back(use.constant);
+  return constants;
+}
+
+// The values that the function has a use for, in a fixed order, so that others do not make a different pipeline of it.
+std::vector<ir::ConstantValue> valuesFor(const State<MTL::Function>& function,
+                                         std::span<const ir::ConstantValue> given) {
   std::vector<ir::ConstantValue> values;
-  for (const ir::FunctionConstant& constant : kernel.constants) {
+  for (const ir::FunctionConstant& constant : constantsOf(function)) {
     const auto last = std::find_if(given.rbegin(), given.rend(), [&](const ir::ConstantValue& value) {
       return value.name.empty() ? value.index == constant.index : value.name == constant.name;
     });
@@ -102,25 +140,34 @@ METALLOID_GETTER(MTL::FunctionConstant, NS::String*, name, self.name.get())
 METALLOID_GETTER(MTL::FunctionConstant, NS::UInteger, index, self.constant.index)
 METALLOID_GETTER(MTL::FunctionConstant, MTL::DataType, type, DataType(self.constant.type))
 
+bool MTL::FunctionConstant::required() const {
+  return with(this, [](auto& self) {
+    return std::ranges::any_of(constantUsesOf(stateOf(self.function)), [&](const passes::ConstantUse& use) {
+      return use.isRequired && use.constant == self.constant;
+    });
+  });
+}
+
 METALLOID_ALLOC_AND_INIT(MTL::FunctionDescriptor)
 METALLOID_OBJECT_PROPERTY(MTL::FunctionDescriptor, NS::String, name, setName, copied)
 METALLOID_OBJECT_PROPERTY(MTL::FunctionDescriptor, NS::String, specializedName, setSpecializedName, copied)
 METALLOID_OBJECT_PROPERTY(MTL::FunctionDescriptor, MTL::FunctionConstantValues, constantValues, setConstantValues,
                           copied)
 METALLOID_PROPERTY(MTL::FunctionDescriptor, MTL::FunctionOptions, options, setOptions)
+METALLOID_OBJECT_PROPERTY(MTL::FunctionDescriptor, NS::Array, binaryArchives, setBinaryArchives, copied)
 
 MTL::FunctionDescriptor* MTL::FunctionDescriptor::functionDescriptor() { return alloc()->autorelease(); }
 
 METALLOID_DEVICE_CHILD(MTL::Function)
 METALLOID_GETTER(MTL::Function, NS::String*, name, self.name.get())
-METALLOID_GETTER(MTL::Function, MTL::FunctionType, functionType, FunctionTypeKernel)
+METALLOID_GETTER(MTL::Function, MTL::FunctionType, functionType, self.kernel ? FunctionTypeKernel : FunctionTypeVisible)
 METALLOID_GETTER(MTL::Function, MTL::FunctionOptions, options, self.options)
 
 NS::Dictionary* MTL::Function::functionConstantsDictionary() const {
   return with(this, [](auto& self) {
     auto dictionary = make<NS::Dictionary>();
-    for (const ir::FunctionConstant& constant : self.kernel.constants)
-      stateOf(dictionary).set(makeString(constant.name), make<FunctionConstant>(constant));
+    for (const ir::FunctionConstant& constant : constantsOf(self))
+      stateOf(dictionary).set(makeString(constant.name), make<FunctionConstant>(handleOf(self), constant));
     return autoreleased(std::move(dictionary));
   });
 }
@@ -130,8 +177,7 @@ MTL::Function* MTL::Library::newFunction(const NS::String* name) { return newFun
 MTL::Function* MTL::Library::newFunction(const NS::String* name, const FunctionConstantValues* values,
                                          NS::Error** error) {
   return with(this, [&](auto& self) -> Function* {
-    const ir::KernelInfo* kernel = self.code->findKernel(textOf(name));
-    if (!kernel) {
+    if (!self.code->findKernel(textOf(name)) && !self.code->findDefinition(ir::visibleSymbol(textOf(name)))) {
       const std::string cause = fmt::format("the library has no kernel named '{}'", textOf(name));
       if (error)
         *error = autoreleased(makeError(LibraryErrorDomain, LibraryErrorFunctionNotFound, cause));
@@ -140,20 +186,23 @@ MTL::Function* MTL::Library::newFunction(const NS::String* name, const FunctionC
       return nullptr;
     }
     return reporting(error, LibraryErrorDomain, LibraryErrorCompileFailure, [&] {
-      auto function = make<Function>(self, *kernel);
-      if (values) stateOf(function).constants = valuesFor(*kernel, stateOf(values).values);
+      auto function = make<Function>(this, textOf(name));
+      if (values) stateOf(function).constants = valuesFor(stateOf(function), stateOf(values).values);
       return owned(std::move(function));
     });
   });
 }
 
 MTL::Function* MTL::Library::newFunction(const FunctionDescriptor* descriptor, NS::Error** error) {
-  Function* function = newFunction(descriptor->name(), descriptor->constantValues(), error);
-  with(function, [&](auto& made) {
+  auto function = NS::TransferPtr(newFunction(descriptor->name(), descriptor->constantValues(), error));
+  return with(function.get(), [&](auto& made) -> Function* {
     if (descriptor->specializedName()) made.name = retained(descriptor->specializedName());
     made.options = descriptor->options();
+    if ((made.options & FunctionOptionFailOnBinaryArchiveMiss) &&
+        !findArchived(descriptor->binaryArchives(), made.key()))
+      return reportArchiveMiss(descriptor->name(), error);
+    return owned(function);
   });
-  return function;
 }
 
 void MTL::Library::newFunction(const NS::String* name, const FunctionConstantValues* values,

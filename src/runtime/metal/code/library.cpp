@@ -32,23 +32,48 @@ MTL::Library* openLibrary(MTL::Device* device, std::string_view bytes, NS::Error
                    [&] { return owned(make<MTL::Library>(device, std::string(bytes))); });
 }
 
+std::string bytesOfLibrary(const std::string& path) {
+  std::optional<std::string> bytes = readFile(path);
+  if (!bytes) fail("cannot read the library '{}': {}", path, std::generic_category().message(errno));
+  return std::move(*bytes);
+}
+
+Ref<MTL::Library> libraryOfFile(MTL::Device* device, const std::string& path, std::string bytes) try {
+  auto library = make<MTL::Library>(device, std::move(bytes));
+  stateOf(library).path = path;
+  return library;
+} catch (const Error& problem) {
+  fail("{}: {}", path, problem.what());
+}
+
 MTL::Library* loadLibrary(MTL::Device* device, const std::string& path, NS::Error** error) {
-  std::optional<std::string> bytes = reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorFileNotFound, [&] {
-    auto contents = readFile(path);
-    if (!contents) fail("cannot read the library '{}': {}", path, std::generic_category().message(errno));
-    return contents;
-  });
+  auto bytes = reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorFileNotFound,
+                         [&] { return std::optional(bytesOfLibrary(path)); });
   if (!bytes) return nullptr;
-  return reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorUnsupported, [&] {
-    try {
-      return owned(make<MTL::Library>(device, std::move(*bytes)));
-    } catch (const Error& problem) {
-      fail("{}: {}", path, problem.what());
-    }
-  });
+  return reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorUnsupported,
+                   [&] { return owned(libraryOfFile(device, path, std::move(*bytes))); });
+}
+
+// Compiled source, made a dynamic library or linked with some, as the options ask.
+Ref<MTL::Library> libraryOfSource(MTL::Device* device, std::string bytes, const MTL::CompileOptions* options) {
+  ir::Libraries needed;
+  for (const auto* dynamic : elementsOf<MTL::DynamicLibrary>(options->libraries(), "options' libraries"))
+    needed.push_back(stateOf(dynamic->library).code);
+  std::optional<std::string> installName;
+  if (options->libraryType() == MTL::LibraryTypeDynamic && installName.emplace(textOf(options->installName())).empty())
+    fail("a dynamic library needs an installName");
+  if (installName || !needed.empty()) bytes = ir::linkDynamically(ir::Library(std::move(bytes)), needed, installName);
+  auto library = make<MTL::Library>(device, std::move(bytes));
+  stateOf(library).libraries = retained(options->libraries());
+  return library;
 }
 
 } // namespace
+
+Ref<MTL::Library> readLibrary(MTL::Device* device, const std::string& path) {
+  return libraryOfFile(device, path, bytesOfLibrary(path));
+}
+
 } // namespace metalloid::runtime
 
 using namespace metalloid;
@@ -101,7 +126,7 @@ MTL::Library* Metalloid::newLibrary(MTL::Device* device, const char* text, NS::U
     for (NS::UInteger i = 0; i < includeFolders->count(); ++i)
       settings.includeFolders.emplace_back(textOf(includeFolders->object(i)->description()));
     frontend::Compiled compiled = compileCached({text, length}, path ? path : "program_source", settings);
-    auto library = make<MTL::Library>(device, std::move(compiled.library));
+    auto library = libraryOfSource(device, std::move(compiled.library), options);
     if (error && !compiled.warnings.empty())
       *error = autoreleased(makeError(MTL::LibraryErrorDomain, MTL::LibraryErrorCompileWarning, compiled.warnings));
     return owned(std::move(library));
@@ -119,12 +144,22 @@ void MTL::Device::newLibrary(const NS::String* source, const CompileOptions* opt
 }
 
 METALLOID_DEVICE_CHILD(MTL::Library)
-METALLOID_GETTER(MTL::Library, MTL::LibraryType, type, LibraryTypeExecutable)
+METALLOID_GETTER(MTL::Library, MTL::LibraryType, type,
+                 ir::installName(*self.code) ? LibraryTypeDynamic : LibraryTypeExecutable)
+
+NS::String* MTL::Library::installName() const {
+  return with(this, [](auto& self) {
+    const auto name = ir::installName(*self.code);
+    return name ? autoreleased(makeString(*name)) : nullptr;
+  });
+}
 
 NS::Array* MTL::Library::functionNames() const {
   return with(this, [](auto& self) {
     std::vector<Ref<NS::Object>> names;
     for (const ir::KernelInfo& kernel : self.code->kernels()) names.emplace_back(makeString(kernel.name));
+    for (const std::string_view name : ir::visibleFunctionNames(*self.code))
+      if (!self.code->findKernel(name)) names.emplace_back(makeString(name));
     return autoreleased(make<NS::Array>(std::move(names)));
   });
 }

@@ -1,31 +1,37 @@
 #include "metal/code/pipeline.hpp"
 
 #include "metal/background.hpp"
+#include "metal/code/binary_archive.hpp"
 #include "metal/code/reflection.hpp"
+#include "support/run_compiler.hpp"
 
 #include <Metalloid/Metalloid.hpp>
 
 namespace metalloid::runtime {
 
-template <> struct State<MTL::LinkedFunctions> : Copyable<MTL::LinkedFunctions> {
-  Ref<NS::Array> functions, privateFunctions;
-};
+WholeKernel::WholeKernel(const PipelineSource& source) {
+  const auto& function = stateOf(source.computeFunction);
+  if (source.linkage.isEmpty()) {
+    library = stateOf(function.library).code;
+    constants = function.constants;
+  } else {
+    library = ir::Library::open(engine::cached("linked", source.key(), [&] {
+      std::string bytes;
+      runCompiler(fmt::format("kernel '{}'", function.declaredName),
+                  [&] { bytes = passes::link(function.code(), *function.kernel, function.constants, source.linkage); });
+      return bytes;
+    }));
+  }
+  info = library->findKernel(function.declaredName);
+}
 
-template <> struct State<MTL::ComputePipelineDescriptor> : Copyable<MTL::ComputePipelineDescriptor> {
-  Ref<NS::String> label;
-  Ref<MTL::Function> computeFunction;
-  Ref<MTL::LinkedFunctions> linkedFunctions;
-  NS::UInteger maxTotalThreadsPerThreadgroup = 0;
-  bool threadGroupSizeIsMultipleOfThreadExecutionWidth = false;
-};
-
-State<MTL::ComputePipelineState>::State(MTL::Device* maker, const State<MTL::Function>& function,
-                                        NS::UInteger threadLimit, bool wholeSimdGroups)
-    : DeviceChild(maker), pipeline(engine(), *function.library, function.kernel, function.constants),
-      checked(engine(), *function.library, function.kernel, function.constants), needsWholeSimdGroups(wholeSimdGroups),
-      library_(function.library) {
+State<MTL::ComputePipelineState>::State(MTL::Device* maker, PipelineSource from)
+    : DeviceChild(maker), source(std::move(from)), code(source),
+      pipeline(engine(), *code.library, *code.info, code.constants),
+      checked(engine(), *code.library, *code.info, code.constants) {
+  setLabel(source.label.get());
   const passes::PreparedKernel& kernel = pipeline.prepared();
-  for (const NS::UInteger limit : {threadLimit, NS::UInteger(kernel.maxThreadsPerThreadgroup)})
+  for (const NS::UInteger limit : {source.maxTotalThreadsPerThreadgroup, NS::UInteger(kernel.maxThreadsPerThreadgroup)})
     if (limit != 0) maxThreads = std::min(maxThreads, limit);
   if (kernel.threadgroupMemory > maxThreadgroupMemory)
     fail("kernel '{}' declares {} bytes of threadgroup memory, and the limit is {}", kernel.name,
@@ -41,7 +47,11 @@ ir::Extent State<MTL::ComputePipelineState>::checkedGroupSize(MTL::Size size) co
   if (std::max({x, y, z}) > maxThreads || x * y * z > maxThreads || x * y * z == 0)
     fail("the threadgroup is {} x {} x {}, and kernel '{}' takes from 1 to {} threads", x, y, z,
          pipeline.prepared().name, maxThreads);
-  if (needsWholeSimdGroups && x * y * z % simdWidth != 0)
+  if (const MTL::Size only = source.requiredThreadsPerThreadgroup;
+      only.width != 0 && (x != only.width || y != only.height || z != only.depth))
+    fail("the threadgroup is {} x {} x {}, and the pipeline requires {} x {} x {}", x, y, z, only.width, only.height,
+         only.depth);
+  if (source.threadGroupSizeIsMultipleOfThreadExecutionWidth && x * y * z % simdWidth != 0)
     fail("the threadgroup has {} threads, and the pipeline was promised a multiple of {}", x * y * z, simdWidth);
   return {uint32_t(x), uint32_t(y), uint32_t(z)};
 }
@@ -60,30 +70,6 @@ Ref<MTL::ComputePipelineDescriptor> descriptorFor(const MTL::Function* function)
 using namespace metalloid;
 using namespace metalloid::runtime;
 
-METALLOID_ALLOC_AND_INIT(MTL::LinkedFunctions)
-METALLOID_OBJECT_PROPERTY(MTL::LinkedFunctions, NS::Array, functions, setFunctions, copied)
-METALLOID_OBJECT_PROPERTY(MTL::LinkedFunctions, NS::Array, privateFunctions, setPrivateFunctions, copied)
-
-MTL::LinkedFunctions* MTL::LinkedFunctions::linkedFunctions() { return alloc()->autorelease(); }
-
-METALLOID_ALLOC_AND_INIT(MTL::ComputePipelineDescriptor)
-METALLOID_OBJECT_PROPERTY(MTL::ComputePipelineDescriptor, NS::String, label, setLabel, copied)
-METALLOID_OBJECT_PROPERTY(MTL::ComputePipelineDescriptor, MTL::Function, computeFunction, setComputeFunction, retained)
-METALLOID_OBJECT_PROPERTY(MTL::ComputePipelineDescriptor, MTL::LinkedFunctions, linkedFunctions, setLinkedFunctions,
-                          copied)
-METALLOID_PROPERTY(MTL::ComputePipelineDescriptor, NS::UInteger, maxTotalThreadsPerThreadgroup,
-                   setMaxTotalThreadsPerThreadgroup)
-METALLOID_PROPERTY(MTL::ComputePipelineDescriptor, bool, threadGroupSizeIsMultipleOfThreadExecutionWidth,
-                   setThreadGroupSizeIsMultipleOfThreadExecutionWidth)
-
-void MTL::ComputePipelineDescriptor::reset() {
-  setLabel(nullptr);
-  setComputeFunction(nullptr);
-  setLinkedFunctions(nullptr);
-  setMaxTotalThreadsPerThreadgroup(0);
-  setThreadGroupSizeIsMultipleOfThreadExecutionWidth(false);
-}
-
 METALLOID_GETTER(MTL::ComputePipelineState, MTL::Device*, device, self.device)
 METALLOID_GETTER(MTL::ComputePipelineState, NS::String*, label, autoreleased(self.label()))
 METALLOID_GETTER(MTL::ComputePipelineState, NS::UInteger, maxTotalThreadsPerThreadgroup, self.maxThreads)
@@ -92,19 +78,38 @@ METALLOID_GETTER(MTL::ComputePipelineState, NS::UInteger, staticThreadgroupMemor
                  self.pipeline.prepared().threadgroupMemory)
 METALLOID_GETTER(MTL::ComputePipelineState, MTL::ComputePipelineReflection*, reflection,
                  autoreleased(self.reflection()))
+METALLOID_GETTER(MTL::ComputePipelineState, MTL::Size, requiredThreadsPerThreadgroup,
+                 self.source.requiredThreadsPerThreadgroup)
+METALLOID_GETTER(MTL::ComputePipelineState, bool, supportIndirectCommandBuffers,
+                 self.source.supportIndirectCommandBuffers)
+METALLOID_GETTER(MTL::ComputePipelineState, MTL::ResourceID, gpuResourceID, {reinterpret_cast<uint64_t>(&self)})
+
+MTL::ComputePipelineState* MTL::ComputePipelineState::newComputePipelineState(const NS::Array* functions,
+                                                                              NS::Error** error) {
+  return with(this, [&](auto& self) {
+    return reporting(error, LibraryErrorDomain, LibraryErrorCompileFailure, [&] {
+      PipelineSource source = self.source;
+      if (!source.supportAddingBinaryFunctions)
+        fail("the pipeline's descriptor did not have supportAddingBinaryFunctions");
+      source.addFunctions(functions, /*haveHandles=*/true);
+      return owned(make<ComputePipelineState>(self.device, std::move(source)));
+    });
+  });
+}
 
 MTL::ComputePipelineState* MTL::Device::newComputePipelineState(const ComputePipelineDescriptor* descriptor,
-                                                                PipelineOption /*options*/,
+                                                                PipelineOption options,
                                                                 const AutoreleasedComputePipelineReflection* reflection,
                                                                 NS::Error** error) {
   ComputePipelineState* state = with(this, [&](auto&) {
-    return reporting(error, LibraryErrorDomain, LibraryErrorCompileFailure, [&] {
-      if (!descriptor->computeFunction()) fail("newComputePipelineState: the function is null");
-      auto made = make<ComputePipelineState>(this, stateOf(descriptor->computeFunction()),
-                                             descriptor->maxTotalThreadsPerThreadgroup(),
-                                             descriptor->threadGroupSizeIsMultipleOfThreadExecutionWidth());
-      stateOf(made).setLabel(descriptor->label());
-      return owned(std::move(made));
+    return reporting(error, LibraryErrorDomain, LibraryErrorCompileFailure, [&]() -> ComputePipelineState* {
+      const PipelineSource source(descriptor);
+      auto archived = findArchived(source.binaryArchives.get(), source.key());
+      if (!archived && (options & PipelineOptionFailOnBinaryArchiveMiss))
+        return reportArchiveMiss(source.computeFunction->name(), error);
+      std::optional<engine::CacheOverlay> overlay;
+      if (archived) overlay.emplace(*archived);
+      return owned(make<ComputePipelineState>(this, source));
     });
   });
   // metal-cpp declares this result const.

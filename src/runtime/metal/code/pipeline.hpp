@@ -1,25 +1,32 @@
 #pragma once
 
 #include "check/checker.hpp"
-#include "metal/code/library.hpp"
+#include "metal/code/pipeline_descriptor.hpp"
 
 namespace metalloid::runtime {
 
+// A kernel in a library that holds all that it calls.
+struct WholeKernel {
+  explicit WholeKernel(const PipelineSource& source);
+
+  std::shared_ptr<const ir::Library> library;
+  const ir::KernelInfo* info = nullptr;
+  std::vector<ir::ConstantValue> constants;
+};
+
 template <> struct State<MTL::ComputePipelineState> : DeviceChild {
-  State(MTL::Device* maker, const State<MTL::Function>& function, NS::UInteger threadLimit, bool wholeSimdGroups);
+  State(MTL::Device* maker, PipelineSource from);
 
   // Throws an Error unless the pipeline can run threadgroups of this size.
   ir::Extent checkedGroupSize(MTL::Size size) const;
 
   Ref<MTL::ComputePipelineReflection> reflection() const;
 
+  const PipelineSource source;
+  const WholeKernel code;
   engine::Pipeline pipeline;
   check::Pipeline checked;
   NS::UInteger maxThreads = maxThreadsPerThreadgroup;
-  const bool needsWholeSimdGroups;
-
-private:
-  const std::shared_ptr<const ir::Library> library_;
 };
 
 } // namespace metalloid::runtime

@@ -24,8 +24,9 @@ template <> struct State<MTL::ComputePipelineReflection> : Object {
 
 namespace {
 
-MTL::BindingType bindingTypeOf(ir::ArgumentKind kind) {
-  switch (ir::tableOf(kind)) {
+MTL::BindingType bindingTypeOf(const ir::Argument& argument) {
+  if (argument.dataType == MTL::DataTypeVisibleFunctionTable) return MTL::BindingTypeVisibleFunctionTable;
+  switch (ir::tableOf(argument.kind)) {
   case ir::ArgumentTable::Buffers: return MTL::BindingTypeBuffer;
   case ir::ArgumentTable::ThreadgroupMemory: return MTL::BindingTypeThreadgroupMemory;
   }
@@ -33,8 +34,11 @@ MTL::BindingType bindingTypeOf(ir::ArgumentKind kind) {
 }
 
 Ref<NS::Object> makeBinding(const ir::Argument& declared, passes::ArgumentUse use) {
-  if (bindingTypeOf(declared.kind) == MTL::BindingTypeBuffer) return make<MTL::BufferBinding>(declared, use);
-  return make<MTL::ThreadgroupBinding>(declared, use);
+  switch (bindingTypeOf(declared)) {
+  case MTL::BindingTypeBuffer: return make<MTL::BufferBinding>(declared, use);
+  case MTL::BindingTypeThreadgroupMemory: return make<MTL::ThreadgroupBinding>(declared, use);
+  default: return make<MTL::Binding>(declared, use);
+  }
 }
 
 uint32_t field(const NS::Object* binding, uint32_t ir::Argument::* which) {
@@ -71,7 +75,7 @@ METALLOID_GETTER(MTL::ComputePipelineReflection, NS::Array*, bindings, self.bind
 METALLOID_GETTER(MTL::ComputePipelineReflection, NS::Array*, arguments, self.arguments.get())
 
 METALLOID_GETTER(MTL::Binding, NS::String*, name, self.name.get())
-METALLOID_GETTER(MTL::Binding, MTL::BindingType, type, bindingTypeOf(self.argument.kind))
+METALLOID_GETTER(MTL::Binding, MTL::BindingType, type, bindingTypeOf(self.argument))
 METALLOID_GETTER(MTL::Binding, MTL::BindingAccess, access,
                  self.argument.isReadOnly ? BindingAccessReadOnly : BindingAccessReadWrite)
 METALLOID_GETTER(MTL::Binding, NS::UInteger, index, self.argument.index)
@@ -95,6 +99,9 @@ MTL::BindingAccess MTL::Argument::access() const { return asBinding(this)->acces
 NS::UInteger MTL::Argument::index() const { return asBinding(this)->index(); }
 bool MTL::Argument::isActive() const { return asBinding(this)->isUsed(); }
 bool MTL::Argument::active() const { return isActive(); }
+NS::UInteger MTL::Argument::arrayLength() const {
+  return with(asBinding(this), [](auto&) { return 1; });
+}
 NS::UInteger MTL::Argument::bufferAlignment() const { return field(this, &Declared::alignment); }
 NS::UInteger MTL::Argument::bufferDataSize() const { return field(this, &Declared::dataSize); }
 MTL::DataType MTL::Argument::bufferDataType() const { return DataType(field(this, &Declared::dataType)); }

@@ -14,7 +14,8 @@ TypeView::Table::Summary TypeView::Table::summarize(uint32_t place) {
     const Summary element = summarize(type.element);
     return summary = {type.length * element.idCount, element.isArgumentBuffer};
   }
-  if (type.dataType != MTL::DataTypeStruct) return summary = {1, type.dataType == MTL::DataTypePointer};
+  if (type.dataType != MTL::DataTypeStruct)
+    return summary = {1, type.dataType == MTL::DataTypePointer || type.dataType == MTL::DataTypeVisibleFunctionTable};
   uint64_t next = 0;
   for (const ir::Member& member : type.members) {
     const Summary part = summarize(member.type);

@@ -1,2 +1,3 @@
 target_sources(metalloid PRIVATE blit_encoder.cpp capture.cpp command_buffer.cpp command_queue.cpp compute_encoder.cpp
-  encoder.cpp event.cpp log_state.cpp scheduler.cpp)
+  counters.cpp diagnostics.cpp dispatcher.cpp encoder.cpp event.cpp indirect_commands.cpp log_state.cpp
+  pass_descriptors.cpp scheduler.cpp)

@@ -1,4 +1,5 @@
 #include "metal/commands/encoder.hpp"
+#include "metal/commands/indirect_commands.hpp"
 
 namespace metalloid::runtime {
 
@@ -14,6 +15,21 @@ template <> struct State<MTL::BlitCommandEncoder> : State<MTL::CommandEncoder> {
     if (size > 0) commands.use(buffer, bytes, writes);
     return {buffer.address + bytes.begin, buffer.address + bytes.end};
   }
+
+  void copyBytes(const MTL::Buffer* source, uint64_t sourceOffset, const MTL::Buffer* destination,
+                 uint64_t destinationOffset, uint64_t size) {
+    const Range from = use(source, sourceOffset, size, false);
+    const Range to = use(destination, destinationOffset, size, true);
+    if (from.overlaps(to)) fail("the source and the destination overlap");
+    if (size > 0) commands.batch().commands.emplace_back(engine::Copy{to.begin, from.begin, size});
+  }
+
+  State<MTL::IndirectCommandBuffer>& use(const MTL::IndirectCommandBuffer* handle, NS::Range range) {
+    auto& list = required(handle, "indirect command buffer");
+    list.requireRange(range);
+    commands.hold(list, "indirect command buffer");
+    return list;
+  }
 };
 
 } // namespace metalloid::runtime
@@ -25,14 +41,16 @@ MTL::BlitCommandEncoder* MTL::CommandBuffer::blitCommandEncoder() {
   return with(this, [](auto& self) { return autoreleased(make<BlitCommandEncoder>(self)); });
 }
 
+MTL::BlitCommandEncoder* MTL::CommandBuffer::blitCommandEncoder(const BlitPassDescriptor* descriptor) {
+  BlitCommandEncoder* encoder = blitCommandEncoder();
+  encoding(encoder, "blitCommandEncoder", [&](auto& self) { self.attach(attachmentsOf(descriptor)); });
+  return encoder;
+}
+
 void MTL::BlitCommandEncoder::copyFromBuffer(const Buffer* source, NS::UInteger sourceOffset, const Buffer* destination,
                                              NS::UInteger destinationOffset, NS::UInteger size) {
-  encoding(this, "copyFromBuffer", [&](auto& self) {
-    const Range from = self.use(source, sourceOffset, size, false);
-    const Range to = self.use(destination, destinationOffset, size, true);
-    if (from.overlaps(to)) fail("the source and the destination overlap");
-    if (size > 0) self.commands.batch().commands.emplace_back(engine::Copy{to.begin, from.begin, size});
-  });
+  encoding(this, "copyFromBuffer",
+           [&](auto& self) { self.copyBytes(source, sourceOffset, destination, destinationOffset, size); });
 }
 
 void MTL::BlitCommandEncoder::fillBuffer(const Buffer* buffer, NS::Range range, uint8_t value) {
@@ -45,6 +63,51 @@ void MTL::BlitCommandEncoder::fillBuffer(const Buffer* buffer, NS::Range range, 
 // Managed storage is kept in step as shared storage is.
 void MTL::BlitCommandEncoder::synchronizeResource(const Resource* resource) {
   encoding(this, "synchronizeResource", [&](auto&) { required(resource, "resource"); });
+}
+
+void MTL::BlitCommandEncoder::resetCommandsInBuffer(const IndirectCommandBuffer* commands, NS::Range range) {
+  constexpr const char* call = "resetCommandsInBuffer";
+  encoding(this, call, [&](auto& self) {
+    self.commands.defer(call, Step::Turn::InOrder, [&list = self.use(commands, range), range] { list.reset(range); });
+  });
+}
+
+void MTL::BlitCommandEncoder::copyIndirectCommandBuffer(const IndirectCommandBuffer* source, NS::Range sourceRange,
+                                                        const IndirectCommandBuffer* destination,
+                                                        NS::UInteger destinationIndex) {
+  constexpr const char* call = "copyIndirectCommandBuffer";
+  encoding(this, call, [&](State<BlitCommandEncoder>& self) {
+    auto& from = self.use(source, sourceRange);
+    auto& to = self.use(destination, {destinationIndex, sourceRange.length});
+    self.commands.defer(call, Step::Turn::InOrder,
+                        [=, &from, &to] { to.write(destinationIndex, from.read(sourceRange)); });
+  });
+}
+
+// A replay passes over empty commands anyway.
+void MTL::BlitCommandEncoder::optimizeIndirectCommandBuffer(const IndirectCommandBuffer* commands, NS::Range range) {
+  encoding(this, "optimizeIndirectCommandBuffer", [&](auto& self) { self.use(commands, range); });
+}
+
+void MTL::BlitCommandEncoder::sampleCountersInBuffer(const CounterSampleBuffer* buffer, NS::UInteger index,
+                                                     bool /*barrier*/) {
+  encoding(this, "sampleCountersInBuffer", [&](auto& self) { self.sample(buffer, index); });
+}
+
+// Samples are on the host, and are known only once the work around them has finished.
+void MTL::BlitCommandEncoder::resolveCounters(const CounterSampleBuffer* samples, NS::Range range,
+                                              const Buffer* destination, NS::UInteger destinationOffset) {
+  constexpr const char* call = "resolveCounters";
+  encoding(this, call, [&](State<BlitCommandEncoder>& self) {
+    const std::span<std::atomic<uint64_t>> part = required(samples, "sample buffer").at(range);
+    self.commands.hold(stateOf(samples), "sample buffer");
+    if (part.empty()) return;
+    State<Buffer>& staging = self.commands.temporaryBuffer(part.size_bytes());
+    self.commands.defer(call, Step::Turn::AfterEarlierWork, [part, &staging] {
+      std::ranges::copy(part, reinterpret_cast<uint64_t*>(staging.memory.contents()));
+    });
+    self.copyBytes(handleOf(staging), 0, destination, destinationOffset, part.size_bytes());
+  });
 }
 
 void MTL::BlitCommandEncoder::updateFence(const Fence* fence) { passFence(this, "updateFence", fence); }

@@ -15,7 +15,9 @@ template <> struct State<MTL::CaptureScope> : DeviceChild {
   Ref<MTL::CommandQueue> queue;
 };
 
-template <> struct State<MTL::CaptureManager> : Object {};
+template <> struct State<MTL::CaptureManager> : Object {
+  Ref<MTL::CaptureScope> defaultCaptureScope;
+};
 
 } // namespace metalloid::runtime
 
@@ -38,6 +40,7 @@ METALLOID_GETTER(MTL::CaptureScope, MTL::CommandQueue*, commandQueue, self.queue
 // As on a Mac, these do nothing while no capture runs.
 void MTL::CaptureScope::beginScope() {}
 void MTL::CaptureScope::endScope() {}
+void MTL::CommandQueue::insertDebugCaptureBoundary() {}
 void MTL::CaptureManager::stopCapture() {}
 
 MTL::CaptureManager* MTL::CaptureManager::sharedCaptureManager() {
@@ -53,6 +56,8 @@ MTL::CaptureScope* MTL::CaptureManager::newCaptureScope(const CommandQueue* queu
   return with(this, [&](auto&) { return owned(make<CaptureScope>(queue->device(), queue)); });
 }
 
+METALLOID_OBJECT_PROPERTY(MTL::CaptureManager, MTL::CaptureScope, defaultCaptureScope, setDefaultCaptureScope, retained)
+
 bool MTL::CaptureManager::supportsDestination(CaptureDestination /*destination*/) { return false; }
 bool MTL::CaptureManager::isCapturing() const { return false; }
 
@@ -61,3 +66,7 @@ bool MTL::CaptureManager::startCapture(const CaptureDescriptor* /*descriptor*/, 
     metalloid::fail("GPU traces are Xcode's format, and Metalloid does not write them");
   });
 }
+
+void MTL::CaptureManager::startCapture(const Device* /*device*/) { startCapture(nullptr, nullptr); }
+void MTL::CaptureManager::startCapture(const CommandQueue* /*queue*/) { startCapture(nullptr, nullptr); }
+void MTL::CaptureManager::startCapture(const CaptureScope* /*scope*/) { startCapture(nullptr, nullptr); }

@@ -1,6 +1,7 @@
 #include "metal/commands/command_buffer.hpp"
 
 #include "metal/commands/command_queue.hpp"
+#include "metal/commands/diagnostics.hpp"
 #include "metal/commands/log_state.hpp"
 #include "metal/resources/residency_set.hpp"
 #include "support/error.hpp"
@@ -56,6 +57,13 @@ double timeOf(const MTL::CommandBuffer* commands, engine::Interval CommandBuffer
 
 } // namespace
 
+void Step::use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked) {
+  if (writes && !isChecked) allocation.checked.markWritten(bytes);
+  const uint64_t first = allocation.range.begin;
+  if (!allocation.isPrivate())
+    batch.uses.push_back({&allocation.memory, {first + bytes.begin, first + bytes.end}, writes});
+}
+
 Scheduler& CommandBuffer::scheduler() const { return stateOf(queue).scheduler(); }
 
 CommandBuffer::State(MTL::CommandQueue* maker)
@@ -74,6 +82,9 @@ void CommandBuffer::setError(const char* call, const std::exception& problem) {
   const auto* failure = dynamic_cast<const engine::Failure*>(&problem);
   wasCutShortByExit = failure && failure->kind() == engine::Failure::Kind::Exiting;
   wasReported = failure && failure->kind() == engine::Failure::Kind::Reported;
+  if (const auto* checked = dynamic_cast<const check::Failure*>(&problem)) violations = checked->violations;
+  if (call && openEncoder && !encoderInfos.empty())
+    stateOf(encoderInfos.back()).errorState = MTL::CommandEncoderErrorStateFaulted;
 }
 
 void CommandBuffer::refuse(const char* call, const std::exception& problem) {
@@ -84,9 +95,29 @@ void CommandBuffer::refuse(const char* call, const std::exception& problem) {
     setError(call, problem);
 }
 
-engine::Batch& CommandBuffer::batch() {
-  if (steps.empty() || steps.back().kind != Step::Kind::Run) steps.emplace_back();
-  return steps.back().batch;
+Step& CommandBuffer::step() {
+  if (building_) return *building_;
+  if (steps.empty() || steps.back().kind != Step::Kind::Run || steps.back().build) steps.emplace_back();
+  return steps.back();
+}
+
+void CommandBuffer::defer(const char* call, Step::Turn turn, std::function<void()> build) {
+  steps.push_back({.build = std::move(build), .call = call, .turn = turn});
+}
+
+void CommandBuffer::build(Step& deferred) {
+  if (!deferred.build) return;
+  // After a failure nothing more is built, so this need not be undone.
+  building_ = &deferred;
+  try {
+    deferred.build();
+  } catch (const engine::Failure&) {
+    throw;
+  } catch (const Error& problem) {
+    fail("{}: {}", deferred.call, problem.what());
+  }
+  building_ = nullptr;
+  seal({&deferred, 1});
 }
 
 void CommandBuffer::hold(DeviceChild& object, const char* what) {
@@ -94,11 +125,10 @@ void CommandBuffer::hold(DeviceChild& object, const char* what) {
   held.push_back(retained(handleOf<NS::Object>(object)));
 }
 
-void CommandBuffer::use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked) {
-  if (writes && !isChecked) allocation.checked.markWritten(bytes);
-  const uint64_t first = allocation.range.begin;
-  if (!allocation.isPrivate())
-    batch().uses.push_back({&allocation.memory, {first + bytes.begin, first + bytes.end}, writes});
+State<MTL::Buffer>& CommandBuffer::temporaryBuffer(uint64_t length) {
+  const Ref<MTL::Buffer> buffer = makeBuffer(device, nullptr, length, MTL::ResourceStorageModeShared);
+  hold(stateOf(buffer), "buffer");
+  return stateOf(buffer);
 }
 
 uint64_t CommandBuffer::logAddress() {
@@ -117,24 +147,25 @@ uint64_t CommandBuffer::logAddress() {
   return stateOf(log).address;
 }
 
-void CommandBuffer::useResidencySets() {
-  std::ranges::move(stateOf(queue).residencySetsNow(), std::back_inserter(residencySets));
-  for (const auto& set : residencySets)
-    for (const auto& allocation : stateOf(set).committedAllocations()) {
-      auto& state = stateOf(allocation);
-      hold(state, "allocation in a residency set");
-      for (Step& step : steps)
-        if (!state.isPrivate() && step.kind == Step::Kind::Run)
-          step.batch.uses.push_back({&state.memory, state.range, true});
-    }
+void CommandBuffer::seal(std::span<Step> some) {
+  if (std::ranges::any_of(some, &Step::followsPointers))
+    for (const auto& sets : {residencySets, stateOf(queue).residencySetsNow()})
+      for (const auto& set : sets)
+        for (const auto& allocation : stateOf(set).committedAllocations()) {
+          auto& state = stateOf(allocation);
+          hold(state, "allocation in a residency set");
+          for (Step& step : some)
+            if (!state.isPrivate() && step.followsPointers)
+              step.batch.uses.push_back({&state.memory, state.range, true});
+        }
+  for (Step& step : some) mergeUses(step.batch.uses);
 }
 
 void CommandBuffer::commit() {
   hostTime.start = engine::secondsNow();
   encode("commit", [this] {
     if (openEncoder) fail("an encoder has not ended");
-    if (followsPointers) useResidencySets();
-    for (Step& step : steps) mergeUses(step.batch.uses);
+    seal(steps);
   });
   if (!isCommitted()) scheduler().commit(*this);
 }

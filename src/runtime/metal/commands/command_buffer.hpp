@@ -10,14 +10,27 @@ class Scheduler;
 // Events divide a command buffer into batches, because the host takes part in each of them.
 struct Step {
   enum class Kind { Run, Wait, Signal };
+  // When a deferred step is built: once the steps before it in the queue have started, or once they have finished.
+  enum class Turn { InOrder, AfterEarlierWork };
+
+  // Notes that the batch touches these bytes of an allocation that is held. The checker sees for itself which of them
+  // a checked dispatch writes.
+  void use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked = false);
 
   Kind kind = Kind::Run;
   engine::Batch batch;
   Ref<MTL::Event> event;
   uint64_t value = 0;
+  bool followsPointers = false; // some kernel does
+
+  // A deferred step depends on what is known only after the commit. This fills its batch just before it starts.
+  std::function<void()> build;
+  const char* call = nullptr; // which asked for it
+  Turn turn = Turn::InOrder;
 
   // The scheduler's own.
   std::unique_ptr<engine::Work> work;
+  MTL::CommandEncoderErrorState outcome = MTL::CommandEncoderErrorStatePending;
   std::shared_ptr<bool> isReached; // once it is awaited; the event may outlast the step
 };
 
@@ -43,15 +56,27 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   void setError(const char* call, const std::exception& problem);
   void refuse(const char* call, const std::exception& problem);
 
-  // The batch that commands are added to.
-  engine::Batch& batch();
+  // Whether misuse has settled that none of its work will run.
+  bool isRefused() const { return !building_ && error; }
+
+  // The step that commands are added to.
+  Step& step();
+  engine::Batch& batch() { return step().batch; }
+
+  // Adds a deferred step. While `build` runs, that is the step that commands are added to.
+  void defer(const char* call, Step::Turn turn, std::function<void()> build);
+  // Builds a step that is about to start, if it is a deferred one.
+  void build(Step& deferred);
 
   // Keeps an object alive until the end. Throws an Error if it is another device's.
   void hold(DeviceChild& object, const char* what);
 
-  // Notes that the current batch touches these bytes of an allocation that is held. The checker sees for itself which
-  // of them a checked dispatch writes.
-  void use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked = false);
+  void use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked = false) {
+    step().use(allocation, bytes, writes, isChecked);
+  }
+
+  // A shared buffer of zeros, which it holds.
+  State<MTL::Buffer>& temporaryBuffer(uint64_t length);
 
   uint64_t logAddress();
   void commit();
@@ -72,12 +97,15 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   std::vector<MTL::HandlerFunction> scheduledHandlers, completedHandlers;
   std::vector<std::string> debugGroups;
   const Labelled* openEncoder = nullptr;
-  bool followsPointers = false; // some kernel does
+  bool takesTimestamps = false;
   Ref<MTL::LogState> logState;
   Ref<MTL::Buffer> log;
 
   Ref<NS::Error> error;
   bool wasCutShortByExit = false, wasReported = false;
+  std::vector<Ref<MTL::CommandBufferEncoderInfo>> encoderInfos; // if the error options or the checker need them
+  std::vector<check::Violation> violations;
+  std::vector<Ref<NS::Object>> functionLogs;
   engine::Interval hostTime, deviceTime;
 
   // The scheduler's own.
@@ -86,7 +114,10 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   bool scheduledHandlersHaveRun = false, completedHandlersHaveRun = false;
 
 private:
-  void useResidencySets();
+  // Completes the uses of these steps.
+  void seal(std::span<Step> some);
+
+  Step* building_ = nullptr;
 };
 
 using CommandBuffer = State<MTL::CommandBuffer>;

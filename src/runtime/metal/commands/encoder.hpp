@@ -1,6 +1,7 @@
 #pragma once
 
-#include "metal/commands/command_buffer.hpp"
+#include "metal/commands/counters.hpp"
+#include "metal/commands/diagnostics.hpp"
 
 namespace metalloid::runtime {
 
@@ -16,12 +17,27 @@ template <> struct State<MTL::CommandEncoder> : DeviceChild {
     });
   }
 
-  virtual void end() {}
+  void setLabel(const NS::String* label);
+  void addSignpost(const NS::String* name);
+
+  void sample(const MTL::CounterSampleBuffer* buffer, size_t index);
+  // Takes the samples that are for the encoder's start, and keeps the others for its end.
+  void attach(std::vector<SampleAttachment> attachments);
+
+  void close();
 
   CommandBuffer& commands;
   bool isOpen = false;
 
+protected:
+  virtual void end() {}
+  // Those that hold its commands. The first and the last may hold other encoders' too.
+  std::span<Step> ownSteps() const { return std::span(commands.steps).subspan(firstStep_); }
+
 private:
+  size_t firstStep_ = 0;
+  std::vector<SampleAttachment> attachments_;
+  Ref<MTL::CommandBufferEncoderInfo> info_;
   const Ref<MTL::CommandBuffer> keepAlive_;
 };
 
@@ -36,5 +52,8 @@ template <class Encoder> void passFence(Encoder* encoder, const char* call, cons
 
 // Throws an Error unless the `size` bytes at `offset` are all in the buffer.
 Range checkedRange(const State<MTL::Buffer>& buffer, uint64_t offset, uint64_t size, const char* what);
+
+// The addresses of the arguments that the current batch reads from a buffer. Throws an Error unless they are there.
+Range readIndirectly(CommandBuffer& commands, const MTL::Buffer* buffer, uint64_t offset, uint64_t size);
 
 } // namespace metalloid::runtime

@@ -50,6 +50,12 @@ template <> struct State<MTL::SharedEvent> : State<MTL::Event> {
   State() : State<MTL::Event>(nullptr) {}
 };
 
+template <> struct State<MTL::SharedEventHandle> : Object {
+  explicit State(MTL::SharedEvent* target) : event(retained(target)) {}
+
+  const Ref<MTL::SharedEvent> event;
+};
+
 template <> struct State<MTL::SharedEventListener> : Object {
   TaskQueue queue;
 };
@@ -61,6 +67,14 @@ using namespace metalloid::runtime;
 METALLOID_METHOD(MTL::Device, MTL::Fence*, newFence(), owned(make<Fence>(handleOf(self))))
 METALLOID_METHOD(MTL::Device, MTL::Event*, newEvent(), owned(make<Event>(handleOf(self))))
 METALLOID_METHOD(MTL::Device, MTL::SharedEvent*, newSharedEvent(), owned(make<SharedEvent>()))
+
+MTL::SharedEvent* MTL::Device::newSharedEvent(const SharedEventHandle* handle) {
+  return with(this, [&](auto&) { return owned(required(handle, "handle").event); });
+}
+
+METALLOID_METHOD(MTL::SharedEvent, MTL::SharedEventHandle*, newSharedEventHandle(),
+                 owned(make<SharedEventHandle>(handleOf(self))))
+METALLOID_GETTER(MTL::SharedEventHandle, NS::String*, label, self.event->label())
 
 METALLOID_DEVICE_CHILD(MTL::Fence)
 METALLOID_DEVICE_CHILD(MTL::Event)

@@ -1,6 +1,7 @@
 #include "metal/commands/scheduler.hpp"
 
 #include "foundation/program.hpp"
+#include "metal/commands/diagnostics.hpp"
 #include "support/error.hpp"
 #include "support/thread.hpp"
 
@@ -183,15 +184,25 @@ bool Scheduler::startNext(Lock& lock, bool mayWait) {
     }
     if (!*step.isReached) return false;
   }
-  if (!step.batch.commands.empty() && !commands.error) {
+  if ((step.build || !step.batch.commands.empty()) && !commands.error) {
     if (step.batch.isIndirect && !mayWait) return false;
+    const bool isIdle = fullyStarted_ == 0 && commands.stepsFinished == commands.stepsStarted && !isFinishing_;
+    if (step.turn == Step::Turn::AfterEarlierWork && !isIdle) return false;
     isStarting_ = true;
-    unlocked(lock, commands, [&] { step.work = stream_->start(step.batch, device_.shouldTime()); });
+    unlocked(lock, commands, [&] { start(commands, step); });
     isStarting_ = false;
   }
   ++commands.stepsStarted;
   progress_.notify_all();
   return true;
+}
+
+void Scheduler::start(CommandBuffer& commands, Step& step) {
+  step.outcome = MTL::CommandEncoderErrorStateFaulted;
+  commands.build(step);
+  if (!step.batch.commands.empty())
+    step.work = stream_->start(step.batch, commands.takesTimestamps || device_.shouldTime());
+  step.outcome = MTL::CommandEncoderErrorStatePending;
 }
 
 void Scheduler::await(Lock& lock, Step& step) {
@@ -234,9 +245,13 @@ void Scheduler::finish(Lock& lock, CommandBuffer& commands, Step& step) {
   if (step.kind == Step::Kind::Signal) return signal(lock, commands, step);
   unlocked(lock, commands, [&] {
     const std::unique_ptr<engine::Work> work = std::move(step.work);
-    if (!work || hasFailed) return;
-    const engine::Interval interval = work->finish();
-    commands.deviceTime = {commands.deviceTime.start == 0 ? interval.start : commands.deviceTime.start, interval.end};
+    if (hasFailed) return;
+    step.outcome = MTL::CommandEncoderErrorStateFaulted;
+    if (work) {
+      const engine::Interval interval = work->finish();
+      commands.deviceTime = {commands.deviceTime.start == 0 ? interval.start : commands.deviceTime.start, interval.end};
+    }
+    step.outcome = MTL::CommandEncoderErrorStateCompleted;
   });
 }
 
@@ -245,7 +260,10 @@ void Scheduler::complete(Lock& lock, Ref<MTL::CommandBuffer> handle) {
   if (commands.deviceTime.start == 0) commands.deviceTime.start = commands.deviceTime.end = engine::secondsNow();
   if (commands.error) {
     lastFailure_ = commands.serial;
-    unlocked(lock, commands, [&] { commands.printError(); });
+    unlocked(lock, commands, [&] {
+      commands.printError();
+      describeFailure(commands);
+    });
   }
   commands.status = commands.error ? MTL::CommandBufferStatusError : MTL::CommandBufferStatusCompleted;
   // A wait also covers the handlers of earlier command buffers.

@@ -50,6 +50,7 @@ private:
   bool startNext(Lock& lock, bool mayWait);
   bool finishNext(Lock& lock);
 
+  void start(CommandBuffer& commands, Step& step);
   void await(Lock& lock, Step& step);
   void finish(Lock& lock, CommandBuffer& commands, Step& step);
   void complete(Lock& lock, Ref<MTL::CommandBuffer> handle);

@@ -80,6 +80,14 @@ template <> struct State<MTL::ArgumentEncoder> : DeviceChild {
     std::memcpy(bytesOf(findPointer(id)), &address, sizeof address);
   }
 
+  void setTable(const MTL::VisibleFunctionTable* table, uint64_t id) const {
+    const Place place = find(id);
+    if (!place.type.is(MTL::DataTypeVisibleFunctionTable)) fail("what has the id {} is not a function table", id);
+    if (table && table->device() != device) fail("the table belongs to another device");
+    const MTL::ResourceID address = table->gpuResourceID();
+    std::memcpy(bytesOf(place), &address, sizeof address);
+  }
+
   const TypeView type;
 
 private:
@@ -90,7 +98,8 @@ private:
 namespace {
 
 ir::Type plainType(MTL::DataType type) {
-  if (type == MTL::DataTypePointer) return {ir::DataType(type), sizeof(MTL::GPUAddress), sizeof(MTL::GPUAddress)};
+  if (type == MTL::DataTypePointer || type == MTL::DataTypeVisibleFunctionTable)
+    return {ir::DataType(type), sizeof(MTL::GPUAddress), sizeof(MTL::GPUAddress)};
   const auto numeric = Metalloid::NumericType::of(type);
   if (!numeric) fail("the data type {} is not a scalar, a vector, a matrix or a pointer", NS::UInteger(type));
   return {ir::DataType(type), uint32_t(numeric->size()), uint32_t(numeric->alignment())};
@@ -166,8 +175,9 @@ MTL::ArgumentEncoder* MTL::Function::newArgumentEncoder(NS::UInteger bufferIndex
   auto* described = const_cast<AutoreleasedArgument*>(reflection);
   if (described) *described = nullptr;
   return with(this, [&](auto& self) {
+    if (!self.kernel) fail("'{}' is a visible function, which has no buffers", self.declaredName);
     // Function constants may choose between arguments with one index, so it takes a pipeline's view of them.
-    const engine::Kernel kernel(*self.library, self.kernel, self.constants);
+    const engine::Kernel kernel(self.code(), *self.kernel, self.constants);
     const Ref<ComputePipelineReflection> all = reflect(kernel.prepared());
     for (const auto& object : stateOf(all->arguments()).objects)
       if (const auto& binding = stateOf(asBinding(object.get()));
@@ -176,7 +186,7 @@ MTL::ArgumentEncoder* MTL::Function::newArgumentEncoder(NS::UInteger bufferIndex
         if (described) *described = static_cast<Argument*>(autoreleased(object));
         return owned(std::move(encoder));
       }
-    fail("kernel '{}' has no buffer at index {}", self.kernel.name, bufferIndex);
+    fail("kernel '{}' has no buffer at index {}", self.declaredName, bufferIndex);
   });
 }
 
@@ -208,6 +218,15 @@ void MTL::ArgumentEncoder::setBuffers(const Buffer* const buffers[], const NS::U
     if (indices.length > 0 && (!buffers || !offsets)) fail("the buffers or the offsets are null");
     for (NS::UInteger i = 0; i < indices.length; ++i) self.setBuffer(buffers[i], offsets[i], indices.location + i);
   });
+}
+
+void MTL::ArgumentEncoder::setVisibleFunctionTable(const VisibleFunctionTable* table, NS::UInteger index) {
+  with(this, [&](auto& self) { self.setTable(table, index); });
+}
+
+void MTL::ArgumentEncoder::setVisibleFunctionTables(const VisibleFunctionTable* const tables[], NS::Range indices) {
+  for (const VisibleFunctionTable* table : listed(tables, indices.length))
+    setVisibleFunctionTable(table, indices.location++);
 }
 
 void* MTL::ArgumentEncoder::constantData(NS::UInteger index) {

@@ -20,15 +20,6 @@ private:
   uint64_t address_;
 };
 
-Ref<MTL::Buffer> bufferOver(MTL::Device* device, std::unique_ptr<engine::Memory> memory, uint64_t length,
-                            MTL::ResourceOptions options) {
-  auto storage = std::make_unique<Storage>(device, length, std::move(memory));
-  auto buffer = make<MTL::Buffer>(device, trackedByDefault(options, MTL::HazardTrackingModeTracked), storage->memory(),
-                                  Range{0, length});
-  stateOf(buffer).storage = std::move(storage);
-  return buffer;
-}
-
 bool isMapped(const void* memory, uint64_t length) {
   const uint64_t begin = reinterpret_cast<uint64_t>(memory), first = roundDown(begin, getpagesize());
   // With this flag, the call does nothing but look for holes.
@@ -58,8 +49,8 @@ void requirePossible(const MTL::Device* device, uint64_t length, MTL::ResourceOp
 }
 
 Ref<MTL::Buffer> makeBuffer(MTL::Device* device, const void* bytes, uint64_t length, MTL::ResourceOptions options) {
-  return bufferOver(device, stateOf(device).engine.allocate(length, static_cast<const std::byte*>(bytes)), length,
-                    options);
+  return resourceOver<MTL::Buffer>(
+      device, stateOf(device).engine.allocate(length, static_cast<const std::byte*>(bytes)), length, options);
 }
 
 } // namespace metalloid::runtime
@@ -87,7 +78,7 @@ MTL::Buffer* MTL::Device::newBuffer(const void* memory, NS::UInteger length, Res
       fail("a buffer over the program's own memory cannot be private");
     if (!isMapped(memory, length)) fail("not all of the {} bytes at {} are mapped", length, memory);
     auto* host = static_cast<std::byte*>(const_cast<void*>(memory));
-    auto buffer = bufferOver(this, self.engine.wrap({host, length}), length, options);
+    auto buffer = resourceOver<MTL::Buffer>(this, self.engine.wrap({host, length}), length, options);
     if (deallocator) stateOf(buffer).deallocate = [=] { deallocator(host, length); };
     return owned(std::move(buffer));
   });
@@ -98,8 +89,8 @@ MTL::Buffer* Metalloid::newBufferAtAddress(MTL::Device* device, MTL::GPUAddress 
     required(device, "device");
     if (address == 0 || length == 0 || length > UINT64_MAX - address)
       fail("no memory has the address {:#x} and the length {}", address, length);
-    return owned(
-        bufferOver(device, std::make_unique<BorrowedMemory>(address), length, MTL::ResourceStorageModePrivate));
+    return owned(resourceOver<MTL::Buffer>(device, std::make_unique<BorrowedMemory>(address), length,
+                                           MTL::ResourceStorageModePrivate));
   });
 }
 

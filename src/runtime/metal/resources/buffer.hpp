@@ -102,6 +102,17 @@ template <> struct State<MTL::Buffer> : State<MTL::Resource> {
 // Throws an Error unless a device can make a buffer or a heap of this length and with these options.
 void requirePossible(const MTL::Device* device, uint64_t length, MTL::ResourceOptions options);
 
+// A buffer, or something that is built on one, which owns its memory.
+template <class Public>
+Ref<Public> resourceOver(MTL::Device* device, std::unique_ptr<engine::Memory> memory, uint64_t length,
+                         MTL::ResourceOptions options) {
+  auto storage = std::make_unique<Storage>(device, length, std::move(memory));
+  auto resource = make<Public>(device, trackedByDefault(options, MTL::HazardTrackingModeTracked), storage->memory(),
+                               Range{0, length});
+  stateOf(resource).storage = std::move(storage);
+  return resource;
+}
+
 // It holds a copy of `bytes`, or zeros if that is null. Throws if there is no room.
 Ref<MTL::Buffer> makeBuffer(MTL::Device* device, const void* bytes, uint64_t length, MTL::ResourceOptions options);
 
