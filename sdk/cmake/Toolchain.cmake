@@ -4,6 +4,8 @@ if(METALLOID_NEXT_TOOLCHAIN_FILE)
   include("${METALLOID_NEXT_TOOLCHAIN_FILE}")
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/RunPaths.cmake")
+
 get_filename_component(metalloid_metal_cpp "${CMAKE_CURRENT_LIST_DIR}/../metal-cpp" ABSOLUTE)
 foreach(metalloid_spelling METAL_CPP METAL-CPP METALCPP)
   set(FETCHCONTENT_SOURCE_DIR_${metalloid_spelling} "${metalloid_metal_cpp}" CACHE PATH "Empty to download metal-cpp")
@@ -12,7 +14,7 @@ endforeach()
 # For $<LINK_LIBRARY:FRAMEWORK,Metal>.
 foreach(metalloid_feature FRAMEWORK NEEDED_FRAMEWORK WEAK_FRAMEWORK)
   string(TOLOWER "${metalloid_feature}" metalloid_option)
-  set(CMAKE_LINK_LIBRARY_USING_${metalloid_feature} "PATH{<LIBRARY>}NAME{LINKER:-${metalloid_option},<LIBRARY>}")
+  set(CMAKE_LINK_LIBRARY_USING_${metalloid_feature} "LINKER:-${metalloid_option},<LIBRARY>")
   set(CMAKE_LINK_LIBRARY_USING_${metalloid_feature}_SUPPORTED TRUE)
 endforeach()
 

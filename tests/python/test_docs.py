@@ -69,7 +69,7 @@ def shell(prefix):
 def test_every_language_is_tried():
     """A block with none is output, or a synopsis."""
     languages = {language for page in PAGES for language, _ in fenced(page)}
-    assert languages <= {"", "python", "console", "cpp", "metal", "cmake", "sh"}
+    assert languages <= {"", "python", "console", "cpp", "objc", "metal", "cmake", "sh"}
 
 
 @pages_with("python")
@@ -98,6 +98,15 @@ def test_cpp_examples(page, shell):
     for block in blocks(page, "cpp"):
         Path("example.cpp").write_text(block)
         shell(f"{build} && ./a.out" if "int main(" in block else f"{build} -shared -Wl,-z,defs")
+
+
+@pages_with("objc")
+def test_objective_c_examples(page, shell):
+    """Each compiles under ARC with no warning and links, and runs if it is a program."""
+    build = "metalloid exec clang -fobjc-arc -Wall -Werror -framework Foundation -framework Accelerate example.m"
+    for block in blocks(page, "objc"):
+        Path("example.m").write_text(block)
+        shell(f"{build} && ./a.out" if "int main(" in block else f"{build} -dynamiclib -Wl,-z,defs")
 
 
 @pages_with("metal")

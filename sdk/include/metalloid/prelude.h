@@ -22,7 +22,7 @@
 
 #ifdef __OBJC__
 // It registers the classes of the program.
-#include <objc/objc.h>
+#include <objc/objc-load.h>
 
 // After the @ only some expressions may come, and "c"[0] or "c"[1] is one that no operator around it can split. A
 // function of the same name is told by its first word, which is no platform, and is left alone.

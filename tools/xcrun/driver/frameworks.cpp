@@ -16,10 +16,10 @@ constexpr std::string_view missingFrameworks =
 } // namespace
 
 std::optional<std::string> providedFramework(const Layout& layout, const std::string& name) {
-  for (const fs::path& library : fs::directory_iterator(layout.sdk("lib")))
-    if (const std::string provided = library.stem().native().substr(3);
-        llvm::StringRef(provided).equals_insensitive(name))
-      return provided;
+  for (const fs::path& library : fs::directory_iterator(layout.sdk("lib"))) {
+    const std::string provided = library.stem().native().substr(3);
+    if (llvm::StringRef(provided).equals_insensitive(name) || library.filename() == name) return provided;
+  }
   return std::nullopt;
 }
 

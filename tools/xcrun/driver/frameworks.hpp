@@ -7,7 +7,7 @@
 
 namespace metalloid::sdk {
 
-// The true spelling of a name in any letter case, as a Mac's disk takes it.
+// The true spelling of a name in any letter case, as a Mac's disk takes it. CMake may give its library's name.
 std::optional<std::string> providedFramework(const Layout& layout, const std::string& name);
 
 [[noreturn]] void refuseFramework(std::string_view name);

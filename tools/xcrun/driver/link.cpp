@@ -144,14 +144,12 @@ Words LinkTranslator::library(const std::string& name) {
     }
     if (fs::exists(stem + ".a")) return loadsWhole(stem + ".a") ? file(stem + ".a") : Words{"-l" + name};
   }
-  // CMake writes a framework that it knows by name alone in this way.
-  if (llvm::isUpper(name[0]) && providedFramework(layout_, name) == name) return framework(name, true);
   return {"-l" + name};
 }
 
 Words LinkTranslator::file(const fs::path& path) {
   // What CMake's find_library found.
-  if (isInAnSdk(path.native()) && path.extension() == ".so") return framework(path.stem().native().substr(3), true);
+  if (isInAnSdk(path.native()) && path.extension() == ".so") return framework(path.filename(), true);
   if (path.extension() == ".dylib") runPaths_.insert(fs::absolute(path).lexically_normal().parent_path());
   if (path.extension() != ".a" || !loadsWhole(path)) return {path};
   if (!wholeArchives_.insert(fs::weakly_canonical(path)).second) return {};

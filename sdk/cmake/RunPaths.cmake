@@ -1,0 +1,25 @@
+# `cmake --install` writes run paths itself, so the compiler drivers never see them. This mends those of every target
+# once the project has been read: ELF says $ORIGIN for @loader_path, and a program must still find libmetalloid.so.
+include_guard(GLOBAL)
+
+function(metalloid_mend_run_paths directory)
+  get_filename_component(libraries "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
+  get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY")
+      foreach(property BUILD_RPATH INSTALL_RPATH)
+        get_property(paths TARGET ${target} PROPERTY ${property})
+        string(REGEX REPLACE "@(loader|executable)_path" "$ORIGIN" paths "${paths}")
+        set_property(TARGET ${target} PROPERTY ${property} ${paths})
+      endforeach()
+      set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${libraries}")
+    endif()
+  endforeach()
+  get_property(subdirectories DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
+  foreach(subdirectory IN LISTS subdirectories)
+    metalloid_mend_run_paths("${subdirectory}")
+  endforeach()
+endfunction()
+
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL metalloid_mend_run_paths "${CMAKE_SOURCE_DIR}")

@@ -1,0 +1,105 @@
+// What a source may assume of Apple's compiler.
+#include "sdk_rig.hpp"
+
+namespace metalloid::test {
+namespace {
+
+using Compiling = SdkRig;
+
+constexpr const char* bothClangs[] = {"METALLOID_CLANG=clang-14 ", "METALLOID_CLANG=clang-22 "};
+
+TEST_F(Compiling, AvailabilityIsThatOfTheClaimedVersion) {
+  save("a.m", R"(#import <Foundation/Foundation.h>
+    static int available(const char* what, int count) { return what[0] ? count : 0; }
+    #define SHOW(condition) putchar((condition) ? 'y' : 'n')
+    int main(void) {
+      SHOW(@available(macOS 10.15.4, *));
+      SHOW(@available(iOS 99, macOS 15.0, *));
+      SHOW(@available(iOS 99.0, *));
+      SHOW(!@available(macOS 26, iOS 26, *));
+      SHOW(__builtin_available(macos 15, *));
+      SHOW(@available(macOS 15.0.1, *));
+      SHOW(@available(tvOS 9, macosx 15.1, *));
+      SHOW(!@available(macOS 14, *));
+      SHOW(__builtin_available(macOS 99, *));
+      const char* what = "a";
+      const NSOperatingSystemVersion version = NSProcessInfo.processInfo.operatingSystemVersion;
+      printf(" %d %ld.%ld %d", available(what, 7), version.majorVersion, version.minorVersion,
+             __MAC_OS_X_VERSION_MAX_ALLOWED);
+    })");
+  for (const std::string clang : bothClangs)
+    EXPECT_EQ(resultOf(clang + "clang -Wall -Wextra -pedantic -framework Foundation a.m"), "yyyyynnnn 7 15.0 150000");
+}
+
+TEST_F(Compiling, ModulesAreImported) {
+  save("a.m", R"(#include <stdio.h>
+    @import Foundation;
+    @import Metal;
+    #import <MetalPerformanceShaders/MetalPerformanceShaders.h>
+    @interface Own : NSObject
+    @end
+    @implementation Own
+    @end
+    int main(void) {
+      id<MTLDevice> device = MTLCreateSystemDefaultDevice();
+      printf("%s %d", NSStringFromClass([[Own new] class]).UTF8String, MPSSupportsMTLDevice(device));
+    })");
+  for (const std::string clang : bothClangs)
+    EXPECT_EQ(resultOf(clang + "clang -fobjc-arc -fmodules -fmodules-cache-path=modules a.m"), "Own 1");
+}
+
+TEST_F(Compiling, AMissingFrameworkIsNamedInOneLine) {
+  save("a.m", "#import <Foundation/Foundation.h>\n#import <AppKit/AppKit.h>\n");
+  save("b.m", "@import AppKit;\n");
+  save("c.c", "#if __has_include(<AppKit/AppKit.h>)\n#include <AppKit/AppKit.h>\n#endif\nint main(void) {}\n");
+  for (const char* line : {"clang -c a.m", "clang -fmodules -c b.m", "clang c.c -framework AppKit"})
+    EXPECT_EQ(refusalOf(line), "clang: error: Metalloid has no framework 'AppKit'; it has what command-line programs "
+                               "need to compute with Metal\n");
+  EXPECT_EQ(resultOf("clang c.c -weak_framework AppKit"), "");
+}
+
+TEST_F(Compiling, CxxHasTheHabitsOfLibcxx) {
+  save("a.cpp", R"(#include <iosfwd>
+    std::pair<long, std::string> both() { return std::make_tuple(3, "a"); }
+    int main() {
+      const auto time = std::make_unique<std::chrono::seconds>(both().first);
+      std::printf("%ld %s %g", long(time->count()), both().second.c_str(), std::sqrt(4.0));
+    })");
+  EXPECT_EQ(resultOf("METALLOID_CLANG=clang-14 clang++ -std=c++14 -Wall -Wextra -stdlib=libc++ a.cpp"), "3 a 2");
+  EXPECT_EQ(resultOf("g++ -std=c++20 -Wall -Wextra a.cpp"), "3 a 2");
+}
+
+TEST_F(Compiling, AnOptionMayChooseObjectiveC) {
+  save("a.c", "#import <Foundation/NSString.h>\n#include <stdio.h>\nint main(void) { puts(@\"a\".UTF8String); }");
+  for (const std::string option : {"-ObjC", "-x objective-c", "-xobjective-c++"})
+    EXPECT_EQ(resultOf("cc " + option + " a.c -lobjc -framework Foundation"), "a\n");
+}
+
+TEST_F(Compiling, PlainProgramsGainNothing) {
+  save("a.c", "#include <string.h>\nstatic int strlcpy, available;\nint main(void) { return strlcpy + available; }");
+  save("a.cpp", "#include <cstdio>\nint y1 = 1, index = 2;\nint main() { std::printf(\"%d\", y1 + index); }");
+  EXPECT_EQ(resultOf("$CC -std=c89 -pedantic -Wall -Werror a.c"), "");
+  EXPECT_FALSE(contains(outputOf("ldd program"), {"metalloid", "libm."}));
+  EXPECT_EQ(resultOf("$CXX -std=c++98 -Wall -Werror a.cpp"), "3");
+  EXPECT_EQ(exec("echo 'a b' | cc -E -P - | tr -d '\\n'"), "a b");
+  EXPECT_EQ(exec("cc -MM a.c"), "a.o: a.c\n");
+
+  save("b.cpp", "#include <vector>\nint main() { return std::vector<int>().size(); }");
+  EXPECT_EQ(resultOf("c++ -E -P b.cpp >again.cpp && c++ -w again.cpp"), "");
+}
+
+TEST_F(Compiling, AResponseFileIsRewrittenToo) {
+  save("my a.c", "#include <stdio.h>\nint main(void) { puts(TEXT); }");
+  save("outer", "\xEF\xBB\xBF-arch arm64\r\n'my a.c' @inner -Wl,@linker\r\n");
+  save("inner", R"(-framework metal '-DTEXT="a b"')");
+  save("linker", "-rpath @loader_path -dead_strip");
+  EXPECT_EQ(resultOf("clang @outer"), "a b\n");
+
+  std::string many;
+  for (int count = 0; count < 3000; ++count) many += "-DLONG=" + std::string(1000, 'a') + '\n';
+  save("many", many);
+  EXPECT_EQ(resultOf("clang @many @outer"), "a b\n");
+}
+
+} // namespace
+} // namespace metalloid::test
