@@ -1,2 +1,2 @@
-target_sources(metalloid PRIVATE autorelease_pool.cpp collections.cpp dispatch.cpp error.cpp number.cpp object.cpp
-  program.cpp string.cpp task_queue.cpp url.cpp)
+target_sources(metalloid PRIVATE autorelease_pool.mm collections.cpp dispatch.cpp error.cpp number.cpp object.cpp
+  string.cpp task_queue.cpp url.cpp)

@@ -1,17 +1,32 @@
 #include "foundation/object.hpp"
 
 #include "foundation/values.hpp"
+#include "objc/selector.hpp"
 
-#include <cxxabi.h>
+#include <objc/objc-arc.h>
+
 #include <fmt/format.h>
 
-#include <memory>
 #include <mutex>
 
 namespace metalloid::runtime {
 namespace {
 
 std::mutex labelMutex;
+
+[[gnu::constructor(objc::afterLoading)]] void supplyStrings() {
+  objc::newString = [](std::string_view text) -> Object* { return &stateOf(owned(makeString(text))); };
+}
+
+id idOf(const NS::Object* object) { return reinterpret_cast<id>(const_cast<NS::Object*>(object)); }
+
+// A program's class may override the method, and so gets the message. The library's own answer from their state.
+template <class Result, class Body, class... Arguments>
+Result ask(const NS::Object* object, SEL selector, Body body, Arguments... arguments) {
+  if (object && objc::isaOf(object)->has(objc_class::fromProgram | objc_class::meta))
+    return objc::send<Result>(object, selector, arguments...);
+  return with(object, body, sel_getName(selector));
+}
 
 } // namespace
 
@@ -22,28 +37,15 @@ const char* causeOf(const std::exception& problem) {
 // This allocates nothing, since the cause may be that there is no memory.
 void explain(const char* call, const char* cause) { std::fprintf(stderr, "Metalloid: %s: %s\n", call, cause); }
 
-std::string Object::description() const {
-  const std::unique_ptr<char, decltype(&std::free)> type(
-      abi::__cxa_demangle(typeid(*this).name(), nullptr, nullptr, nullptr), std::free);
-  // The public class is the argument of State.
-  const std::string_view name = type ? type.get() : "";
-  const size_t first = name.find('<') + 1;
-  return fmt::format("<{}: {}>", name.substr(first, name.rfind('>') - first), fmt::ptr(this));
-}
-
-Object* Object::copy() {
-  ++references;
-  return this;
-}
-
 Ref<NS::String> Labelled::label() const {
   const std::lock_guard lock(labelMutex);
   return label_;
 }
 
 void Labelled::setLabel(const NS::String* label) {
+  Ref<NS::String> copy = copied(label);
   const std::lock_guard lock(labelMutex);
-  label_ = retained(label);
+  std::swap(label_, copy);
 }
 
 std::string Labelled::description() const {
@@ -54,25 +56,35 @@ std::string Labelled::description() const {
 } // namespace metalloid::runtime
 
 using namespace metalloid::runtime;
+using metalloid::objc::operator""_sel;
 
-NS::Object* NS::Object::retain() {
-  with(this, [](auto& self) { self.references.fetch_add(1, std::memory_order_relaxed); });
+NS::Object* NS::Object::retain() { return reinterpret_cast<Object*>(objc_retain(idOf(this))); }
+void NS::Object::release() { objc_release(idOf(this)); }
+
+NS::Object* NS::Object::autorelease() {
+  shielded([&] { objc_autorelease(idOf(this)); });
   return this;
 }
 
-void NS::Object::release() {
-  with(this, [](auto& self) {
-    if (self.references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete &self;
-  });
+NS::UInteger NS::Object::retainCount() const { return metalloid::objc::send<UInteger>(this, "retainCount"_sel); }
+
+NS::UInteger NS::Object::hash() const {
+  return ask<UInteger>(this, "hash"_sel, [](auto& self) { return self.hash(); });
 }
 
-METALLOID_GETTER(NS::Object, NS::UInteger, retainCount, self.references)
-METALLOID_GETTER(NS::Object, NS::UInteger, hash, self.hash())
-METALLOID_GETTER(NS::Object, NS::String*, description, autoreleased(makeString(self.description())))
-METALLOID_GETTER(NS::Object, NS::Object*, copyObject, handleOf(*self.copy()))
+bool NS::Object::isEqual(const Object* other) const {
+  return ask<bool>(this, "isEqual:"_sel, [&](auto& self) { return other && self.equals(stateOf(other)); }, other);
+}
+
+NS::String* NS::Object::description() const {
+  return ask<String*>(this, "description"_sel, [](auto& self) { return autoreleased(makeString(self.description())); });
+}
 
 NS::String* NS::Object::debugDescription() const { return description(); }
 
-bool NS::Object::isEqual(const Object* other) const {
-  return with(this, [&](auto& self) { return other && self.equals(stateOf(other)); });
+NS::Object* NS::Object::copyObject() const {
+  return ask<Object*>(this, "copy"_sel, [](auto& self) {
+    auto* copy = self.copy();
+    return copy ? handleOf(*copy) : nullptr;
+  });
 }

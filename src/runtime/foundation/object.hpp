@@ -1,6 +1,8 @@
-// How the public classes are implemented. They have no members: a pointer to one is a pointer to its State in disguise.
+// How the public classes are implemented. They have no members: a pointer to one points into its State, at the isa,
+// and so is also an Objective-C object.
 #pragma once
 
+#include "objc/object.hpp"
 #include "support/error.hpp"
 
 #include <Foundation/Foundation.hpp>
@@ -16,33 +18,25 @@ namespace metalloid::runtime {
 // Specialised for each public class, and derived as that class is.
 template <class Public> struct State;
 
-template <> struct State<NS::Object> {
-  State() = default;
-  State(const State& /*other*/) {}
-  State& operator=(const State&) = delete;
-  virtual ~State() = default;
-
-  virtual size_t hash() const { return reinterpret_cast<size_t>(this); }
-  virtual bool equals(const State& other) const { return this == &other; }
-  virtual std::string description() const;
-
-  // A new reference to a copy. An immutable object is its own copy.
-  virtual State* copy();
-
-  std::atomic<size_t> references = 1;
-};
-
-using Object = State<NS::Object>;
+using Object = objc::Object;
+template <class Public> using StateOf = std::conditional_t<std::is_same_v<Public, NS::Object>, Object, State<Public>>;
 template <class Public> using Ref = NS::SharedPtr<Public>;
 
-template <class Public> State<Public>& stateOf(const Public* object) {
-  return static_cast<State<Public>&>(*reinterpret_cast<Object*>(const_cast<Public*>(object)));
+// The Objective-C class of a public class, if it has one.
+template <class Public> constinit inline Class classOf = nullptr;
+
+// A constant string, a class or a block may have no state of its own, and then has one that stands in for it.
+template <class Public> StateOf<Public>& stateOf(const Public* object) {
+  constexpr bool mayLackState = std::is_same_v<Public, NS::Object> || std::is_same_v<Public, NS::String>;
+  return static_cast<StateOf<Public>&>(mayLackState ? objc::objectOf(object) : objc::prefixOf(object));
 }
 
-template <class Public> State<Public>& stateOf(const Ref<Public>& object) { return stateOf(object.get()); }
+template <class Public> StateOf<Public>& stateOf(const Ref<Public>& object) { return stateOf(object.get()); }
 
-template <class Public> Public* handleOf(State<Public>& state) {
-  return reinterpret_cast<Public*>(static_cast<Object*>(&state));
+template <class Public> Public* handleOf(State<Public>& state) { return reinterpret_cast<Public*>(&state.isa); }
+
+template <std::same_as<NS::Object> Public = NS::Object> Public* handleOf(Object& state) {
+  return reinterpret_cast<Public*>(state.handle());
 }
 
 // Null unless the object is of that class.
@@ -51,7 +45,7 @@ template <class Public> State<Public>* stateIf(const NS::Object* object) {
 }
 
 // The state of an argument that must not be null.
-template <class Public> State<Public>& required(const Public* object, const char* what) {
+template <class Public> StateOf<Public>& required(const Public* object, const char* what) {
   if (!object) fail("the {} is null", what);
   return stateOf(object);
 }
@@ -63,7 +57,9 @@ template <class Public> std::span<Public* const> listed(Public* const* objects, 
 }
 
 template <class Public, class... Arguments> Ref<Public> make(Arguments&&... arguments) {
-  return NS::TransferPtr(handleOf(*new State<Public>(std::forward<Arguments>(arguments)...)));
+  auto* state = new StateOf<Public>(std::forward<Arguments>(arguments)...);
+  if (classOf<Public> && state->isa == objc::rootClass) state->isa = classOf<Public>;
+  return NS::TransferPtr(handleOf(*state));
 }
 
 template <class Public> Ref<Public> retained(const Public* object) {
@@ -83,7 +79,7 @@ template <class Public> Public* autoreleased(Ref<Public> object) { return owned(
 
 // For the objects that the library keeps for good: no number of releases ends them.
 template <class Public> Public* immortal(Ref<Public> object) {
-  stateOf(object).references = size_t(1) << 48;
+  stateOf(object).references = Object::immortalCount;
   return owned(std::move(object));
 }
 
@@ -128,8 +124,18 @@ inline size_t checkedPlace(size_t index, size_t count) {
 
 // The base of a descriptor, whose copy is a separate object.
 template <class Public> struct Copyable : Object {
-  Object* copy() override { return new State<Public>(static_cast<const State<Public>&>(*this)); }
+  Object* copy() override { return objc::duplicate(static_cast<const State<Public>&>(*this)); }
 };
+
+// Until a class is told of its State, its instances come from C++ alone.
+template <class Public> void bindClass(const char* name) {
+  classOf<Public> = objc_getRequiredClass(name);
+  objc::setStorage(classOf<Public>, {});
+}
+
+template <class Public> void bindState() {
+  if (classOf<Public>) objc::setStorage(classOf<Public>, objc::Storage::of<State<Public>>());
+}
 
 struct Labelled : Object {
   Ref<NS::String> label() const;
@@ -143,6 +149,23 @@ private:
 } // namespace metalloid::runtime
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
+
+#define METALLOID_JOIN_(left, right) left##right
+#define METALLOID_JOIN(left, right) METALLOID_JOIN_(left, right)
+
+// Makes the Objective-C class `Name` the class of every State<Public>, and makes its +alloc create one.
+#define METALLOID_OBJC_CLASS(Public, Name) METALLOID_OBJC_CLASS_OF_HANDLE(Public, Name) METALLOID_OBJC_STATE(Public)
+
+// The two halves of that. Only the second needs to see the State, and METALLOID_ALLOC includes it.
+#define METALLOID_OBJC_CLASS_OF_HANDLE(Public, Name)                                                                   \
+  [[gnu::constructor(::metalloid::objc::afterLoading)]] static void METALLOID_JOIN(bindClass, __LINE__)() {            \
+    ::metalloid::runtime::bindClass<Public>(#Name);                                                                    \
+  }
+
+#define METALLOID_OBJC_STATE(Public)                                                                                   \
+  [[gnu::constructor(::metalloid::objc::afterLoading + 1)]] static void METALLOID_JOIN(bindState, __LINE__)() {        \
+    ::metalloid::runtime::bindState<Public>();                                                                         \
+  }
 
 // These define a method with no parameters as an expression of `self`, the object's state. A getter is const.
 #define METALLOID_METHOD(Class, Type, signature, ...)                                                                  \
@@ -173,6 +196,7 @@ private:
   }
 
 #define METALLOID_ALLOC(Class)                                                                                         \
+  METALLOID_OBJC_STATE(Class)                                                                                          \
   Class* Class::alloc() {                                                                                              \
     return shielded([] { return owned(make<Class>()); });                                                              \
   }

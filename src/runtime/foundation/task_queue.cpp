@@ -1,6 +1,6 @@
 #include "foundation/task_queue.hpp"
 
-#include "foundation/program.hpp"
+#include "objc/program.hpp"
 #include "support/process.hpp"
 #include "support/thread.hpp"
 

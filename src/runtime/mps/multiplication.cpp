@@ -24,13 +24,13 @@ struct Multiplication : State<MPS::Kernel>, Settings {};
 } // namespace
 
 template <> struct State<MPS::MatrixMultiplication> : Multiplication {
-  Object* copy() override { return new State(*this); }
+  Object* copy() override { return objc::duplicate(*this); }
 };
 
 template <> struct State<MPS::MatrixBinaryKernel> : Multiplication {};
 
 template <> struct State<MPS::MatrixVectorMultiplication> : State<MPS::MatrixBinaryKernel> {
-  Object* copy() override { return new State(*this); }
+  Object* copy() override { return objc::duplicate(*this); }
 };
 
 namespace {

@@ -1,6 +1,6 @@
 #include "metal/commands/log_state.hpp"
 
-#include "foundation/program.hpp"
+#include "objc/program.hpp"
 
 namespace metalloid::runtime {
 

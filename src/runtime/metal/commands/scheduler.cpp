@@ -1,7 +1,7 @@
 #include "metal/commands/scheduler.hpp"
 
-#include "foundation/program.hpp"
 #include "metal/commands/diagnostics.hpp"
+#include "objc/program.hpp"
 #include "support/error.hpp"
 #include "support/thread.hpp"
 

@@ -1,6 +1,6 @@
 #include "metal/resources/buffer.hpp"
 
-#include "foundation/program.hpp"
+#include "objc/program.hpp"
 
 #include <Metalloid/Metalloid.hpp>
 #include <sys/mman.h>

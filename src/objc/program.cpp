@@ -1,19 +1,22 @@
-#include "foundation/program.hpp"
+#include "objc/program.hpp"
 
-#include "foundation/object.hpp"
+#include "objc/exception.hpp"
+#include "objc/pool.hpp"
 #include "support/error.hpp"
 
-namespace metalloid::runtime {
+namespace metalloid {
 
 void callProgram(const std::function<void()>& function) {
-  const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+  const objc::Pool pool;
   try {
     function();
   } catch (const std::exception& problem) {
     complain(std::string("a handler threw an exception: ") + problem.what());
+  } catch (id exception) {
+    complain("a handler threw the exception " + objc::describeException(exception));
   } catch (...) {
     complain("a handler threw an exception");
   }
 }
 
-} // namespace metalloid::runtime
+} // namespace metalloid

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-namespace metalloid::runtime {
+namespace metalloid {
 
 // Calls a function that the program supplied, inside an autorelease pool. An exception has nowhere to go but the log.
 void callProgram(const std::function<void()>& function);
 
-} // namespace metalloid::runtime
+} // namespace metalloid
