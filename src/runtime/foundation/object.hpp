@@ -158,12 +158,12 @@ private:
 
 // The two halves of that. Only the second needs to see the State, and METALLOID_ALLOC includes it.
 #define METALLOID_OBJC_CLASS_OF_HANDLE(Public, Name)                                                                   \
-  [[gnu::constructor(::metalloid::objc::afterLoading)]] static void METALLOID_JOIN(bindClass, __LINE__)() {            \
+  [[gnu::constructor(::metalloid::objc::afterLoading)]] static void METALLOID_JOIN(bindClass, __COUNTER__)() {         \
     ::metalloid::runtime::bindClass<Public>(#Name);                                                                    \
   }
 
 #define METALLOID_OBJC_STATE(Public)                                                                                   \
-  [[gnu::constructor(::metalloid::objc::afterLoading + 1)]] static void METALLOID_JOIN(bindState, __LINE__)() {        \
+  [[gnu::constructor(::metalloid::objc::afterLoading + 1)]] static void METALLOID_JOIN(bindState, __COUNTER__)() {     \
     ::metalloid::runtime::bindState<Public>();                                                                         \
   }
 
