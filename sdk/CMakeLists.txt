@@ -26,7 +26,7 @@ endforeach()
 metalloid_stage_folder(${PROJECT_SOURCE_DIR}/include metal-cpp)
 include(HeaderAliases.cmake)
 
-foreach(tool c++ cc clang clang++ g++ gcc metal metallib sw_vers swift swiftc sysctl xcode-select xcrun)
+foreach(tool c++ cc clang clang++ codesign g++ gcc metal metal-ar metallib sw_vers swift swiftc sysctl xcode-select xcrun)
   metalloid_stage(${CMAKE_CURRENT_SOURCE_DIR}/tool.sh bin/${tool})
 endforeach()
 

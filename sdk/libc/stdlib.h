@@ -1,5 +1,12 @@
 #include_next <stdlib.h>
 
+#if defined(__OBJC__) && !defined(getprogname)
+__BEGIN_DECLS
+extern char* program_invocation_short_name;
+__END_DECLS
+#define getprogname() ((const char*)program_invocation_short_name)
+#endif
+
 // A portable program may bring its own, so only Objective-C gets those that an older glibc lacks.
 #if defined(__OBJC__) && !__GLIBC_PREREQ(2, 36) && !defined(METALLOID_ARC4RANDOM)
 #define METALLOID_ARC4RANDOM

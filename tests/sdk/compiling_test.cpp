@@ -75,6 +75,21 @@ TEST_F(Compiling, AnOptionMayChooseObjectiveC) {
     EXPECT_EQ(resultOf("cc " + option + " a.c -lobjc -framework Foundation"), "a\n");
 }
 
+TEST_F(Compiling, ApplesOwnSpellingsAreKnown) {
+  save("a.m", R"(#include <stdio.h>
+    #include <stdlib.h>
+    #include <string.h>
+    static __fp16 twice(__fp16 x, const char* __nonnull __unused name, void* __nullable other __unused) { return 2 * x; }
+    int main(int count, char** __unused arguments) { printf("%g %s", twice(count + 0.5F, "", 0), getprogname()); })");
+  for (const std::string clang : bothClangs) EXPECT_EQ(resultOf(clang + "cc -Wall -Wextra a.m"), "3 program");
+}
+
+TEST_F(Compiling, OldCIsAnErrorOnlyWhenAsked) {
+  save("a.c", "main() { int* p = (char*)0; return abs(p); }");
+  EXPECT_TRUE(contains(exec("cc a.c 2>&1"), {"warning: "}));
+  EXPECT_TRUE(contains(refusalOf("cc -Werror a.c"), {"error: incompatible pointer types"}));
+}
+
 TEST_F(Compiling, PlainProgramsGainNothing) {
   save("a.c", "#include <string.h>\nstatic int strlcpy, available;\nint main(void) { return strlcpy + available; }");
   save("a.cpp", "#include <cstdio>\nint y1 = 1, index = 2;\nint main() { std::printf(\"%d\", y1 + index); }");

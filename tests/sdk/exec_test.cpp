@@ -52,6 +52,13 @@ TEST_F(Exec, XcrunFindsAndRunsTools) {
             "");
 }
 
+TEST_F(Exec, KernelsPassThroughAnArchive) {
+  save("a.metal", "kernel void a(device float* x, uint i [[thread_position_in_grid]]) { x[i] += 1; }");
+  exec(
+      "metal -c a.metal && xcrun metal-ar rcs a.metalar a.air && metallib a.metalar && codesign -s - default.metallib");
+  EXPECT_TRUE(same(apply(open("default.metallib"), "a"), {2, 3, 6}));
+}
+
 TEST_F(Exec, RefusesSwiftInOneLine) {
   EXPECT_EQ(refusalOf("swiftc -framework Metal a.swift"),
             "swiftc: error: Metalloid does not support Swift; it runs Objective-C and C++ hosts\n");

@@ -26,6 +26,15 @@ Runs metal, metallib, a compiler such as clang, or another tool on the path.)";
   replaceProcess(command);
 }
 
+// An archive of .air files serves only as an input of metallib, so a library can stand for it.
+[[noreturn]] void archive(const Layout& layout, Words arguments) {
+  if (arguments.size() < 3 || arguments[0].find_first_of("qr") == std::string::npos)
+    fail("the only use is: metal-ar r ARCHIVE FILE...");
+  arguments[0] = "-o";
+  arguments.insert(arguments.begin(), layout.commands() / "metallib");
+  replaceProcess(arguments);
+}
+
 fs::path locate(const Layout& layout, const std::string& tool) {
   Words folders = systemFolders("PATH");
   folders.insert(folders.begin(), layout.sdk("bin"));
@@ -39,6 +48,9 @@ void runTool(const Layout& layout, const std::string& tool, Words arguments) {
   for (const char* driver : {"clang", "clang++", "cc", "c++", "gcc", "g++"})
     if (tool == driver) compile(layout, tool, arguments);
   if (tool == "swift" || tool == "swiftc") fail("Metalloid does not support Swift; it runs Objective-C and C++ hosts");
+  if (tool == "metal-ar") archive(layout, arguments);
+  // Linux runs a program with no signature.
+  if (tool == "codesign") return;
   if (tool == "sw_vers") return printVersions(arguments);
   if (tool == "sysctl") return printSystemValues(arguments);
   if (tool == "xcode-select") return printDeveloperFolder(layout, arguments);

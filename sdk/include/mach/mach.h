@@ -6,3 +6,4 @@
 #include <mach/mach_time.h>
 #include <mach/task_info.h>
 #include <mach/vm_map.h>
+#include <mach/vm_param.h>

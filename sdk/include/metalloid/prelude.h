@@ -24,6 +24,13 @@
 // It registers the classes of the program.
 #include <objc/objc-load.h>
 
+#define __unused __attribute__((unused))
+#define __nullable _Nullable
+#define __null_unspecified _Null_unspecified
+// glibc has a macro of this name, which takes a list. So it becomes a keyword that is such a macro too.
+#define __nonnull _Null_unspecified
+#define _Null_unspecified(parameters) __attribute__((__nonnull__ parameters))
+
 // After the @ only some expressions may come, and "c"[0] or "c"[1] is one that no operator around it can split. A
 // function of the same name is told by its first word, which is no platform, and is left alone.
 #define available(...) METALLOID_SECOND(METALLOID_PLATFORM_TEST(__VA_ARGS__), METALLOID_CALL, )(__VA_ARGS__)

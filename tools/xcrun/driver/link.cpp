@@ -36,7 +36,7 @@ const std::map<std::string_view, std::string> renamedOptions = {
 };
 
 // Parts of the system on macOS, with what takes their place.
-const std::map<std::string_view, Words> systemLibraries = {
+const std::map<std::string_view, Words> renamedLibraries = {
     {"System", {}}, {"c++", {"-lstdc++"}}, {"c++abi", {"-lstdc++"}}, {"objc", {}}, {"omp", {"-fopenmp"}}};
 
 // One at a time, since -Wl would split a path at its commas.
@@ -125,15 +125,12 @@ Words LinkTranslator::framework(const std::string& name, bool isRequired) {
   if (!provided && isRequired) refuseFramework(name);
   if (!provided) return {};
   namesFramework_ = true;
-  if (*provided != "Accelerate" && *provided != "vecLib") return {};
-  const fs::path bundled = layout_.bundled() / "libopenblas.so.0";
-  if (!fs::exists(bundled)) return {"-l:libopenblas.so.0"};
-  runPaths_.insert(layout_.bundled());
-  return forLinker({bundled});
+  needsBlas_ = needsBlas_ || *provided == "Accelerate" || *provided == "vecLib";
+  return {};
 }
 
 Words LinkTranslator::library(const std::string& name) {
-  if (systemLibraries.contains(name)) return systemLibraries.at(name);
+  if (renamedLibraries.contains(name)) return renamedLibraries.at(name);
   for (const fs::path folder : arguments_.valuesOf({"-L"})) {
     const std::string stem = folder / ("lib" + name);
     if (isInAnSdk(stem) && fs::exists(stem + ".so")) return file(stem + ".so");
@@ -173,6 +170,19 @@ bool LinkTranslator::loadsWhole(const fs::path& archive) const {
   return bytes.find("objc_catlist") != bytes.npos || bytes.find("objc_classlist") != bytes.npos;
 }
 
+Words LinkTranslator::systemLibraries() const {
+  Words words = {"-rpath", layout_.library().parent_path(), "--push-state"};
+  llvm::append_values(words, namesFramework_ ? "--no-as-needed" : "--as-needed", layout_.library(), "--as-needed",
+                      "-lm");
+  const fs::path bundledBlas = layout_.bundled() / "libopenblas.so.0";
+  if (needsBlas_ && fs::exists(bundledBlas))
+    llvm::append_values(words, bundledBlas, "-rpath", layout_.bundled());
+  else if (needsBlas_)
+    words.emplace_back("-l:libopenblas.so.0");
+  words.emplace_back("--pop-state");
+  return words;
+}
+
 Words LinkTranslator::closing() const {
   Words words = exportingOnly(arguments_);
   if (groupsArchives()) words.emplace_back("--end-group");
@@ -181,12 +191,10 @@ Words LinkTranslator::closing() const {
       !llvm::is_contained(arguments_.valuesOf({"-fuse-ld="}), "gold"))
     words.emplace_back("-znostart-stop-gc");
 
-  // On macOS every program has dispatch, blocks, Mach and the math library without asking.
-  const bool wantsSystem = !arguments_.has({"-static", "-static-pie", "-r", "-nostdlib", "-nodefaultlibs"});
-  if (wantsSystem || namesFramework_)
-    llvm::append_values(words, "--push-state", namesFramework_ ? "--no-as-needed" : "--as-needed", layout_.library(),
-                        "--as-needed", "-lm", "--pop-state", "-rpath", layout_.library().parent_path());
   for (const fs::path& folder : runPaths_) llvm::append_values(words, "-rpath", folder);
+  // On macOS every program has dispatch, blocks, Mach and the math library without asking.
+  if (namesFramework_ || !arguments_.has({"-static", "-static-pie", "-r", "-nostdlib", "-nodefaultlibs"}))
+    llvm::append_range(words, systemLibraries());
 
   words = forLinker(words);
   if (const Words sections = arguments_.valuesOf({"-sectcreate"}); !sections.empty())

@@ -27,13 +27,14 @@ private:
   Words library(const std::string& name);
   Words file(const fs::path& path);
   Words fileList(const Words& values);
+  Words systemLibraries() const;
   bool loadsWhole(const fs::path& archive) const;
   bool groupsArchives() const;
 
   const Layout& layout_;
   const Arguments& arguments_;
   std::set<fs::path> wholeArchives_, runPaths_;
-  bool namesFramework_ = false;
+  bool namesFramework_ = false, needsBlas_ = false;
 };
 
 } // namespace metalloid::sdk

@@ -58,6 +58,18 @@ bool isForAppleAlone(const Argument& option) {
   return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return first.starts_with(prefix); });
 }
 
+// What Apple's Clang does unasked. These come first, so that the line's own options override them.
+Words defaultsFor(const Arguments& arguments) {
+  Words words = {"-fobjc-runtime=macosx-11.0", "-fblocks", "-fPIC", "-Xclang", "-fnative-half-arguments-and-returns"};
+  if (arguments.has({"-fmodules"})) words.emplace_back("-fno-cxx-modules");
+  // A new Clang refuses what the compilers that most programs were written with only warn of.
+  if (!llvm::is_contained(arguments.valuesOf({"-W"}), "error"))
+    for (const char* lapse :
+         {"implicit-function-declaration", "implicit-int", "incompatible-pointer-types", "int-conversion"})
+      words.push_back(std::string("-Wno-error=") + lapse);
+  return words;
+}
+
 class Rewriter {
 public:
   Rewriter(const Layout& layout, const Arguments& arguments) : layout_(layout), arguments_(arguments) {
@@ -65,8 +77,7 @@ public:
   }
 
   Words run() {
-    // These come first, so that the line's own options override them.
-    addQuietly({"-fobjc-runtime=macosx-11.0", "-fblocks", "-fPIC", "-Wno-error=incompatible-pointer-types"});
+    addQuietly(defaultsFor(arguments_));
     if (linker_) add(linker_->opening());
     for (const Argument& argument : arguments_) {
       if (argument.kind == Kind::Input && roleOf(argument) != Role::Other)
@@ -103,10 +114,9 @@ private:
   void addForLinker(const Argument& argument) {
     // Besides what it tells the linker, this makes every source Objective-C.
     if (argument.name == "-ObjC") addQuietly({"-ObjC"});
-    const bool isInput = argument.kind == Kind::Input;
-    const Words words = linker_ ? linker_->translate(argument) : isInput ? Words{argument.name} : Words();
-    if (llvm::any_of(words, [](const std::string& word) { return !word.starts_with('-'); }) && words[0] != "-Xlinker")
-      setLanguage("none");
+    if (!linker_ && argument.kind != Kind::Input) return;
+    const Words words = linker_ ? linker_->translate(argument) : Words{argument.name};
+    if (!words.empty() && !words[0].starts_with('-')) setLanguage("none");
     add(words);
   }
 
