@@ -32,7 +32,8 @@ Parameter::Kind kindOf(const MTL::Binding* binding) {
   case MTL::BindingTypeBuffer: return Parameter::Kind::Buffer;
   case MTL::BindingTypeThreadgroupMemory: return Parameter::Kind::ThreadgroupMemory;
   case MTL::BindingTypeTexture:
-  case MTL::BindingTypeSampler: break;
+  case MTL::BindingTypeSampler:
+  case MTL::BindingTypeVisibleFunctionTable: break;
   }
   throw WrongType(
       fmt::format("the parameter '{}' is neither a buffer nor threadgroup memory", binding->name()->utf8String()));
