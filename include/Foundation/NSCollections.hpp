@@ -1,4 +1,4 @@
-// Immutable arrays and dictionaries, which retain what they hold.
+// Immutable arrays, dictionaries and sets, which retain what they hold.
 #pragma once
 
 #include "NSObject.hpp"
@@ -58,6 +58,16 @@ public:
 private:
   FastEnumeration* keys() const;
   Object* find(const Object* key) const;
+};
+
+class METALLOID_API Set : public Copying<Set> {
+public:
+  static Set* alloc();
+  Set* init();
+  Set* init(const Object* const* objects, UInteger count);
+
+  Enumerator<Object>* objectEnumerator() const;
+  UInteger count() const;
 };
 
 } // namespace NS

@@ -4,7 +4,22 @@
 
 namespace NS {
 
-class METALLOID_API Number : public Copying<Number> {
+// A copy of some bytes, whose type is given as Objective-C's @encode would give it.
+class METALLOID_API Value : public Copying<Value> {
+public:
+  static Value* value(const void* bytes, const char* type);
+  static Value* value(const void* pointer);
+
+  static Value* alloc();
+  Value* init(const void* bytes, const char* type);
+
+  void getValue(void* bytes, UInteger size) const;
+  const char* objCType() const;
+  void* pointerValue() const;
+  bool isEqualToValue(const Value* other) const;
+};
+
+class METALLOID_API Number : public Copying<Number, Value> {
 public:
   static Number* number(char value);
   static Number* number(unsigned char value);

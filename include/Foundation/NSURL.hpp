@@ -1,7 +1,7 @@
 // File URLs, and bundles, which on Linux are plain folders.
 #pragma once
 
-#include "NSObject.hpp"
+#include "NSCollections.hpp"
 
 namespace NS {
 
@@ -21,6 +21,8 @@ class METALLOID_API Bundle : public Referencing<Bundle> {
 public:
   // The folder of the executable.
   static Bundle* mainBundle();
+  static Array* allBundles();
+  static Array* allFrameworks();
 
   // These give null unless the folder exists.
   static Bundle* bundle(const String* path);
@@ -33,6 +35,10 @@ public:
   URL* resourceURL() const;
   String* bundlePath() const;
   String* resourcePath() const;
+  URL* executableURL() const;
+  String* executablePath() const;
+  String* bundleIdentifier() const;
+  Dictionary* infoDictionary() const;
 };
 
 } // namespace NS

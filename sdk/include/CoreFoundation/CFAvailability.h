@@ -1,15 +1,8 @@
 // The macros that declare enumerations and annotate declarations.
 #pragma once
 
-// Whatever is declared is available, so these say nothing.
-#ifndef API_AVAILABLE
-#define API_AVAILABLE(...)
-#define API_AVAILABLE_BEGIN(...)
-#define API_AVAILABLE_END
-#define API_UNAVAILABLE(...)
-#define API_DEPRECATED(...)
-#define API_DEPRECATED_WITH_REPLACEMENT(...)
-#endif
+#include <Availability.h>
+#include <TargetConditionals.h>
 
 #if defined(__OBJC__)
 #define METALLOID_NAMED_ENUM(Type, Name)                                                                               \

@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <locale.h>
-#include <math.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -19,9 +18,22 @@
 #include <time.h>
 #include <unistd.h>
 
+// GCC's <math.h> would make std::lerp global, and programs have a lerp of their own.
+#ifdef __cplusplus
+#include <cmath>
+#endif
+#pragma push_macro("lerp")
+#undef lerp
+#define lerp abs
+#include <math.h>
+#pragma pop_macro("lerp")
+
 #include <CoreFoundation/CFArray.h>
 #include <CoreFoundation/CFBase.h>
+#include <CoreFoundation/CFByteOrder.h>
 #include <CoreFoundation/CFData.h>
 #include <CoreFoundation/CFDate.h>
 #include <CoreFoundation/CFDictionary.h>
+#include <CoreFoundation/CFRunLoop.h>
 #include <CoreFoundation/CFString.h>
+#include <dispatch/dispatch.h>

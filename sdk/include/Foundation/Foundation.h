@@ -3,6 +3,15 @@
 
 #include <CoreFoundation/CoreFoundation.h>
 
+// On macOS these come with Foundation, and programs count on that.
+#include <Block.h>
+#include <fcntl.h>
+#include <mach/mach.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+
 #ifdef __OBJC__
 #import <Foundation/FoundationErrors.h>
 #import <Foundation/NSArray.h>
@@ -19,6 +28,7 @@
 #import <Foundation/NSException.h>
 #import <Foundation/NSFileHandle.h>
 #import <Foundation/NSFileManager.h>
+#import <Foundation/NSGeometry.h>
 #import <Foundation/NSIndexSet.h>
 #import <Foundation/NSInvocation.h>
 #import <Foundation/NSJSONSerialization.h>
@@ -36,6 +46,7 @@
 #import <Foundation/NSProxy.h>
 #import <Foundation/NSRange.h>
 #import <Foundation/NSRegularExpression.h>
+#import <Foundation/NSRunLoop.h>
 #import <Foundation/NSScanner.h>
 #import <Foundation/NSSet.h>
 #import <Foundation/NSSortDescriptor.h>
@@ -47,4 +58,5 @@
 #import <Foundation/NSUUID.h>
 #import <Foundation/NSUserDefaults.h>
 #import <Foundation/NSValue.h>
+#import <Foundation/NSZone.h>
 #endif

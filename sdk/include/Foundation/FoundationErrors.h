@@ -3,7 +3,7 @@
 #import <Foundation/NSError.h>
 
 // The codes of NSCocoaErrorDomain.
-NS_ENUM(NSInteger) {
+enum : NSInteger {
   NSFileNoSuchFileError = 4,
   NSFileReadUnknownError = 256,
   NSFileReadNoPermissionError = 257,

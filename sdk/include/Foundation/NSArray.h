@@ -69,7 +69,7 @@
 @end
 
 // Every sort is stable.
-@interface NSArray<ObjectType>(NSSorting)
+@interface NSArray <ObjectType>(NSSorting)
 - (NSArray<ObjectType>*)sortedArrayUsingComparator:(NSComparator)comparator;
 - (NSArray<ObjectType>*)sortedArrayWithOptions:(NSSortOptions)options usingComparator:(NSComparator)comparator;
 - (NSArray<ObjectType>*)sortedArrayUsingSelector:(SEL)selector;
@@ -78,7 +78,7 @@
 - (NSArray<ObjectType>*)sortedArrayUsingDescriptors:(NSArray<NSSortDescriptor*>*)descriptors;
 @end
 
-@interface NSMutableArray<ObjectType>(NSSorting)
+@interface NSMutableArray <ObjectType>(NSSorting)
 - (void)sortUsingComparator:(NSComparator)comparator;
 - (void)sortWithOptions:(NSSortOptions)options usingComparator:(NSComparator)comparator;
 - (void)sortUsingSelector:(SEL)selector;

@@ -7,6 +7,8 @@
 // A folder. The main bundle is the executable's.
 @interface NSBundle : NSObject
 @property(class, readonly, strong) NSBundle* mainBundle;
+@property(class, readonly, copy) NSArray<NSBundle*>* allBundles;
+@property(class, readonly, copy) NSArray<NSBundle*>* allFrameworks;
 + (NSBundle*)bundleForClass:(Class)type;
 + (instancetype)bundleWithPath:(NSString*)path;
 + (instancetype)bundleWithURL:(NSURL*)url;

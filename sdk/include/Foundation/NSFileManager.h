@@ -41,10 +41,6 @@ typedef NS_OPTIONS(NSUInteger, NSDirectoryEnumerationOptions) {
 - (BOOL)isReadableFileAtPath:(NSString*)path;
 - (BOOL)isWritableFileAtPath:(NSString*)path;
 - (BOOL)isExecutableFileAtPath:(NSString*)path;
-- (NSDictionary<NSFileAttributeKey, id>*)attributesOfItemAtPath:(NSString*)path error:(NSError**)error;
-- (BOOL)setAttributes:(NSDictionary<NSFileAttributeKey, id>*)attributes
-         ofItemAtPath:(NSString*)path
-                error:(NSError**)error;
 - (NSString*)destinationOfSymbolicLinkAtPath:(NSString*)path error:(NSError**)error;
 - (NSData*)contentsAtPath:(NSString*)path;
 
@@ -76,7 +72,14 @@ typedef NS_OPTIONS(NSUInteger, NSDirectoryEnumerationOptions) {
 - (BOOL)removeItemAtURL:(NSURL*)url error:(NSError**)error;
 @end
 
-@interface NSDictionary<KeyType, ObjectType>(NSFileAttributes)
+@interface NSFileManager (NSFileAttributes)
+- (NSDictionary<NSFileAttributeKey, id>*)attributesOfItemAtPath:(NSString*)path error:(NSError**)error;
+- (BOOL)setAttributes:(NSDictionary<NSFileAttributeKey, id>*)attributes
+         ofItemAtPath:(NSString*)path
+                error:(NSError**)error;
+@end
+
+@interface NSDictionary <KeyType, ObjectType>(NSFileAttributes)
 - (unsigned long long)fileSize;
 - (NSDate*)fileModificationDate;
 - (NSUInteger)filePosixPermissions;

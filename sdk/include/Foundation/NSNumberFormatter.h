@@ -11,10 +11,10 @@ typedef NS_ENUM(NSUInteger, NSNumberFormatterStyle) {
 
 @interface NSNumberFormatter : NSObject
 + (NSString*)localizedStringFromNumber:(NSNumber*)number numberStyle:(NSNumberFormatterStyle)style;
-@property(nonatomic) NSNumberFormatterStyle numberStyle;
-@property(nonatomic) NSUInteger minimumFractionDigits;
+@property NSNumberFormatterStyle numberStyle;
+@property NSUInteger minimumFractionDigits;
 @property(nonatomic) NSUInteger maximumFractionDigits;
-@property BOOL usesGroupingSeparator;
+@property(nonatomic) BOOL usesGroupingSeparator;
 @property(copy) NSString* groupingSeparator;
 @property(copy) NSLocale* locale;
 - (NSString*)stringFromNumber:(NSNumber*)number;

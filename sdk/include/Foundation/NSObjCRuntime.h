@@ -23,9 +23,6 @@
 #define NS_HEADER_AUDIT_BEGIN(...) NS_ASSUME_NONNULL_BEGIN
 #define NS_HEADER_AUDIT_END(...) NS_ASSUME_NONNULL_END
 
-#ifndef NS_DESIGNATED_INITIALIZER
-#define NS_DESIGNATED_INITIALIZER __attribute__((objc_designated_initializer))
-#endif
 #define NS_UNAVAILABLE __attribute__((unavailable))
 #define NS_REQUIRES_SUPER __attribute__((objc_requires_super))
 #define NS_REQUIRES_NIL_TERMINATION __attribute__((sentinel(0, 1)))
@@ -68,12 +65,12 @@
 #define NS_SWIFT_UNAVAILABLE(...)
 
 // Each argument is evaluated once. The counter keeps the names of nested uses apart.
-#define METALLOID_PICK(left, operator, right, number) METALLOID_PICK_NUMBERED(left, operator, right, number)
-#define METALLOID_PICK_NUMBERED(left, operator, right, number)                                                         \
+#define METALLOID_PICK(left, relation, right, number) METALLOID_PICK_NUMBERED(left, relation, right, number)
+#define METALLOID_PICK_NUMBERED(left, relation, right, number)                                                         \
   __extension__({                                                                                                      \
     __typeof__(left) first##number = (left);                                                                           \
     __typeof__(right) second##number = (right);                                                                        \
-    first##number operator second##number ? first##number : second##number;                                            \
+    first##number relation second##number ? first##number : second##number;                                            \
   })
 #ifndef MIN
 #define MIN(left, right) METALLOID_PICK(left, <, right, __COUNTER__)

@@ -1,10 +1,8 @@
 #pragma once
 
-#import <Foundation/NSObjCRuntime.h>
+#import <Foundation/NSZone.h>
 
 @class NSCoder;
-
-typedef struct _NSZone NSZone;
 
 @protocol NSCopying
 - (id)copyWithZone:(NSZone*)zone;

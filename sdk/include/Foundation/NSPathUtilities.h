@@ -42,6 +42,5 @@ FOUNDATION_EXPORT NSString* NSUserName(void);
 FOUNDATION_EXPORT NSString* NSFullUserName(void);
 FOUNDATION_EXPORT NSString* NSHomeDirectory(void);
 FOUNDATION_EXPORT NSString* NSTemporaryDirectory(void);
-FOUNDATION_EXPORT NSArray<NSString*>* NSSearchPathForDirectoriesInDomains(NSSearchPathDirectory directory,
-                                                                          NSSearchPathDomainMask domains,
-                                                                          BOOL expandsTilde);
+FOUNDATION_EXPORT NSArray<NSString*>*
+NSSearchPathForDirectoriesInDomains(NSSearchPathDirectory directory, NSSearchPathDomainMask domains, BOOL expandsTilde);

@@ -17,7 +17,7 @@ typedef NS_OPTIONS(NSUInteger, NSStringCompareOptions) {
 };
 
 typedef NSUInteger NSStringEncoding;
-NS_ENUM(NSStringEncoding) {
+enum : NSStringEncoding {
   NSASCIIStringEncoding = 1,
   NSJapaneseEUCStringEncoding = 3,
   NSUTF8StringEncoding = 4,

@@ -40,17 +40,6 @@ std::string State<NS::Dictionary>::description() const {
   return text + " }";
 }
 
-NS::Object* State<NS::Dictionary>::find(const NS::Object* key) const {
-  const auto found = std::ranges::find_if(entries, [&](const Entry& entry) { return entry.key->isEqual(key); });
-  return found == entries.end() ? nullptr : found->value.get();
-}
-
-void State<NS::Dictionary>::set(Ref<NS::Object> key, Ref<NS::Object> value) {
-  if (!key || !value) return;
-  std::erase_if(entries, [&](const Entry& entry) { return entry.key->isEqual(key.get()); });
-  entries.push_back({std::move(key), std::move(value)});
-}
-
 } // namespace metalloid::runtime
 
 using namespace metalloid::runtime;
@@ -108,7 +97,12 @@ NS::Dictionary* NS::Dictionary::dictionary(const Object* const* objects, const O
 
 NS::Dictionary* NS::Dictionary::init(const Object* const* objects, const Object* const* keys, UInteger count) {
   with(this, [&](auto& self) {
-    for (UInteger i = 0; keys && objects && i < count; ++i) self.set(retained(keys[i]), retained(objects[i]));
+    for (UInteger i = 0; keys && objects && i < count; ++i) {
+      // A string may be mutable. A key of another class may be found by its identity, which a copy would not have.
+      const bool isCopied = stateIf<String>(keys[i]) != nullptr;
+      self.set(isCopied ? Ref<Object>(copied(static_cast<const String*>(keys[i]))) : retained(keys[i]),
+               retained(objects[i]));
+    }
   });
   return this;
 }

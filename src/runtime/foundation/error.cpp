@@ -4,19 +4,11 @@
 
 namespace metalloid::runtime {
 
-template <> struct State<NS::Error> : Object {
-  NS::String* find(const NS::String* key) const { return userInfo->object<NS::String>(key); }
-
-  std::string description() const override {
-    const std::string origin = fmt::format("Error Domain={} Code={}", textOf(domain.get()), code);
-    const NS::String* message = find(NS::LocalizedDescriptionKey);
-    return message ? fmt::format("{} \"{}\"", origin, textOf(message)) : origin;
-  }
-
-  Ref<NS::String> domain;
-  NS::Integer code = 0;
-  Ref<NS::Dictionary> userInfo;
-};
+std::string State<NS::Error>::description() const {
+  const std::string origin = fmt::format("Error Domain={} Code={}", textOf(domain.get()), code);
+  const auto* message = userInfo->object<NS::String>(NS::LocalizedDescriptionKey);
+  return message ? fmt::format("{} \"{}\"", origin, textOf(message)) : origin;
+}
 
 Ref<NS::Error> makeError(NS::String* domain, NS::Integer code, std::string_view description) {
   const auto userInfo = make<NS::Dictionary>();
@@ -38,8 +30,13 @@ METALLOID_ALLOC_AND_INIT(NS::Error)
 METALLOID_GETTER(NS::Error, NS::Integer, code, self.code)
 METALLOID_GETTER(NS::Error, NS::String*, domain, self.domain.get())
 METALLOID_GETTER(NS::Error, NS::Dictionary*, userInfo, self.userInfo.get())
-METALLOID_GETTER(NS::Error, NS::String*, localizedFailureReason, self.find(LocalizedFailureReasonErrorKey))
-METALLOID_GETTER(NS::Error, NS::String*, localizedRecoverySuggestion, self.find(LocalizedRecoverySuggestionErrorKey))
+
+NS::String* NS::Error::localizedFailureReason() const {
+  return userInfo()->object<String>(LocalizedFailureReasonErrorKey);
+}
+NS::String* NS::Error::localizedRecoverySuggestion() const {
+  return userInfo()->object<String>(LocalizedRecoverySuggestionErrorKey);
+}
 
 NS::String* NS::Error::localizedDescription() const {
   String* message = userInfo()->object<String>(LocalizedDescriptionKey);
@@ -52,9 +49,9 @@ NS::Error* NS::Error::error(ErrorDomain domain, Integer code, Dictionary* userIn
 
 NS::Error* NS::Error::init(ErrorDomain domain, Integer code, Dictionary* userInfo) {
   with(this, [&](auto& self) {
-    self.domain = retained(domain);
+    self.domain = copied(domain);
     self.code = code;
-    self.userInfo = retained(userInfo);
+    self.userInfo = copied(userInfo);
   });
   return this;
 }

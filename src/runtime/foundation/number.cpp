@@ -1,38 +1,17 @@
-#include "foundation/values.hpp"
+#include "foundation/values/number.hpp"
 
 #include <fmt/format.h>
 
-#include <variant>
-
 namespace metalloid::runtime {
 
-template <> struct State<NS::Number> : Object {
-  template <class T> void set(T number) {
-    if constexpr (std::is_floating_point_v<T>)
-      value = number;
-    else if constexpr (std::is_signed_v<T>)
-      value = static_cast<int64_t>(number);
-    else
-      value = static_cast<uint64_t>(number);
-  }
+bool State<NS::Number>::equals(const Object& other) const {
+  const auto* number = dynamic_cast<const State*>(&other);
+  return number && number->as<long double>() == as<long double>();
+}
 
-  template <class T> T as() const {
-    return std::visit([](auto number) { return static_cast<T>(number); }, value);
-  }
-
-  size_t hash() const override { return std::hash<double>()(as<double>()); }
-
-  bool equals(const Object& other) const override {
-    const auto* number = dynamic_cast<const State*>(&other);
-    return number && number->as<long double>() == as<long double>();
-  }
-
-  std::string description() const override {
-    return std::visit([](auto number) { return fmt::to_string(number); }, value);
-  }
-
-  std::variant<int64_t, uint64_t, float, double> value;
-};
+std::string State<NS::Number>::description() const {
+  return std::visit([](auto number) { return fmt::to_string(+number); }, value);
+}
 
 } // namespace metalloid::runtime
 
@@ -43,7 +22,7 @@ METALLOID_ALLOC(NS::Number)
 #define METALLOID_NUMBER(Type, getter)                                                                                 \
   NS::Number* NS::Number::number(Type value) { return alloc()->init(value)->autorelease(); }                           \
   NS::Number* NS::Number::init(Type value) {                                                                           \
-    with(this, [&](auto& self) { self.set(value); });                                                                  \
+    with(this, [&](auto& self) { self.value = value; });                                                               \
     return this;                                                                                                       \
   }                                                                                                                    \
   METALLOID_GETTER(NS::Number, Type, getter, self.template as<Type>())

@@ -5,36 +5,31 @@
 #include <filesystem>
 
 namespace metalloid::runtime {
-namespace {
 
-// Text that is no file URL is taken as a path, as Metal takes it.
-std::string pathOfUrl(std::string_view url) {
-  if (!url.starts_with("file://")) return std::string(url);
-  url.remove_prefix(std::min(url.find('/', std::size("file://") - 1), url.size()));
-  std::string path;
-  for (size_t at = 0; at < url.size(); ++at) {
-    auto byte = static_cast<unsigned char>(url[at]);
-    const std::string_view digits = url.substr(at + 1, 2);
+std::string percentDecoded(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    auto byte = static_cast<unsigned char>(text[at]);
+    const std::string_view digits = text.substr(at + 1, 2);
     if (unsigned char coded = 0; byte == '%' && digits.size() == 2 &&
                                  std::from_chars(digits.begin(), digits.end(), coded, 16).ptr == digits.end()) {
       byte = coded;
       at += 2;
     }
-    path += static_cast<char>(byte);
+    bytes += static_cast<char>(byte);
   }
-  return path;
+  return bytes;
 }
 
-} // namespace
+void State<NS::URL>::parse(std::string_view text) {
+  isFile = text.starts_with("file://");
+  path = isFile ? percentDecoded(text.substr(std::min(text.find('/', std::size("file://") - 1), text.size()))) : text;
+}
 
 bool State<NS::URL>::equals(const Object& other) const {
   const auto* url = dynamic_cast<const State*>(&other);
   return url && url->path == path;
 }
-
-template <> struct State<NS::Bundle> : Object {
-  std::string folder;
-};
 
 } // namespace metalloid::runtime
 
@@ -46,7 +41,7 @@ METALLOID_GETTER(NS::URL, const char*, fileSystemRepresentation, self.path.c_str
 NS::URL* NS::URL::fileURLWithPath(const String* path) { return alloc()->initFileURLWithPath(path)->autorelease(); }
 
 NS::URL* NS::URL::init(const String* text) {
-  with(this, [&](auto& self) { self.path = pathOfUrl(textOf(text)); });
+  with(this, [&](auto& self) { self.parse(textOf(text)); });
   return this;
 }
 

@@ -1,19 +1,22 @@
-// The state of Foundation's immutable objects, and shorthands for making them.
+// The states of the Foundation objects that the rest of the library reads, and shorthands for making them.
 #pragma once
 
+#include "foundation/collections/table.hpp"
 #include "foundation/object.hpp"
+#include "foundation/text/text.hpp"
 
 #include <vector>
 
 namespace metalloid::runtime {
 
 template <> struct State<NS::String> : Object {
-  explicit State(std::string_view utf8 = {}) : text(utf8) {}
-  size_t hash() const override { return std::hash<std::string>()(text); }
+  explicit State(Text contents = {}) : text(std::move(contents)) {}
+  size_t hash() const override { return std::hash<std::string_view>()(text.view().utf8); }
   bool equals(const Object& other) const override;
-  std::string description() const override { return text; }
+  std::string description() const override { return std::string(text.view().utf8); }
+  Object* copy() override;
 
-  std::string text;
+  Text text;
 };
 
 template <> struct State<NS::Array> : Object {
@@ -21,22 +24,17 @@ template <> struct State<NS::Array> : Object {
   size_t hash() const override { return objects.size(); }
   bool equals(const Object& other) const override;
   std::string description() const override;
+  Object* copy() override;
 
   std::vector<Ref<NS::Object>> objects;
+  unsigned long mutations = 0;
 };
 
-template <> struct State<NS::Dictionary> : Object {
+template <> struct State<NS::Dictionary> : Object, Table {
   size_t hash() const override { return entries.size(); }
   bool equals(const Object& other) const override;
   std::string description() const override;
-
-  NS::Object* find(const NS::Object* key) const;
-  void set(Ref<NS::Object> key, Ref<NS::Object> value);
-
-  struct Entry {
-    Ref<NS::Object> key, value;
-  };
-  std::vector<Entry> entries;
+  Object* copy() override;
 };
 
 template <> struct State<NS::URL> : Object {
@@ -45,17 +43,35 @@ template <> struct State<NS::URL> : Object {
   bool equals(const Object& other) const override;
   std::string description() const override { return "file://" + path; }
 
-  std::string path;
+  void parse(std::string_view text);
+
+  std::string path; // or all the text of a URL that names no file, which Metal takes as a path
+  bool isFile = true;
 };
 
-inline Ref<NS::String> makeString(std::string_view text) { return make<NS::String>(text); }
+template <> struct State<NS::Bundle> : Object {
+  std::string folder;
+};
 
-// Empty for null.
-inline std::string_view textOf(const NS::String* string) {
-  return string ? std::string_view(stateOf(string).text) : std::string_view();
-}
+template <> struct State<NS::Error> : Object {
+  std::string description() const override;
 
+  Ref<NS::String> domain;
+  NS::Integer code = 0;
+  Ref<NS::Dictionary> userInfo;
+};
+
+inline Ref<NS::String> makeString(std::string_view text) { return make<NS::String>(Text(text)); }
+Ref<NS::Data> makeData(std::string_view bytes);
+
+// These are empty for null.
+inline TextView viewOf(const NS::String* string) { return string ? stateOf(string).text.view() : TextView(); }
+inline std::string_view textOf(const NS::String* string) { return viewOf(string).utf8; }
+std::string_view bytesOf(const NS::Data* data);
 std::string_view bytesOf(dispatch_data_t data);
+
+// Replaces each % and two hexadecimal digits with that byte.
+std::string percentDecoded(std::string_view text);
 
 Ref<NS::Error> makeError(NS::String* domain, NS::Integer code, std::string_view description);
 

@@ -136,7 +136,7 @@ MTL::Library* Metalloid::newLibrary(MTL::Device* device, const char* text, NS::U
 void MTL::Device::newLibrary(const NS::String* source, const CompileOptions* options,
                              const NewLibraryCompletionHandlerFunction& handler) {
   with(this, [&](auto&) {
-    const auto create = [this, source = retained(source), options = copied(options)](NS::Error** error) {
+    const auto create = [this, source = copied(source), options = copied(options)](NS::Error** error) {
       return newLibrary(source.get(), options.get(), error);
     };
     compileInBackground(create, handler);
