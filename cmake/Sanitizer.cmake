@@ -2,8 +2,10 @@
 # because the LLVM that it is linked to is not instrumented.
 set(METALLOID_SANITIZER "" CACHE STRING "The sanitizer to build the runtime with")
 if(METALLOID_SANITIZER)
-  foreach(target metalloid metalloid_coherence metalloid_cpu metalloid_cuda metalloid_engine fake_cuda test_runtime
-          metalloid_test_support)
+  set(tests test_dispatch test_foundation test_objc test_runtime objc_language-O0 objc_language-O2)
+  add_custom_target(sanitized_tests DEPENDS ${tests})
+  foreach(target metalloid metalloid_coherence metalloid_cpu metalloid_cuda metalloid_engine metalloid_objc fake_cuda
+          metalloid_test_support ${tests})
     target_compile_options(${target} PRIVATE -fsanitize=${METALLOID_SANITIZER} -fno-omit-frame-pointer -g1)
   endforeach()
   # Each program brings the sanitizer's runtime, which the library then finds.

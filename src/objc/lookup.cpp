@@ -4,6 +4,7 @@
 #include "objc/locks.hpp"
 #include "objc/machine.hpp"
 #include "objc/selector.hpp"
+#include "objc/trampolines.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
 
@@ -102,7 +103,7 @@ IMP lookUp(Class cls, SEL selector) {
   resolveMethod(cls, selector);
   const std::lock_guard lock(locks.classes);
   Method method = findMethod(cls, selector);
-  IMP implementation = method ? method->implementation : _objc_msgForward;
+  IMP implementation = method ? withWideResult(method) : _objc_msgForward;
   if (isInitialized(cls->info->instanceClass)) remember(cls, selector, implementation);
   return implementation;
 }

@@ -25,7 +25,23 @@ struct alignas(16) CallFrame {
   uintptr_t x87ResultsUsed;
 };
 
+// The data of a piece of code that jumps to `handler`, which finds the data in a spare register.
+struct Trampoline {
+  static constexpr size_t distance = 4096; // From the code to its data.
+
+  IMP handler;
+  void* payload;
+};
+
 extern "C" {
+
+// That code, which may be copied anywhere.
+extern const std::byte metalloid_objc_trampoline[sizeof(Trampoline)];
+
+// Handlers. Two call the payload as a block with the receiver first, and one as a method that returns a BOOL.
+void metalloid_objc_call_block();
+void metalloid_objc_call_block_stret();
+void metalloid_objc_widen_result();
 
 // The messenger calls this when the class's table has no implementation.
 IMP metalloid_objc_miss(Class cls, const CallFrame* frame);

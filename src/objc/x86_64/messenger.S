@@ -1,12 +1,15 @@
 // Sends messages under the System V calling convention, which leaves r10 and r11 free between a caller and its callee.
 
-// objc_class, DispatchTable, SelectorHeader, objc_super and objc_method
+// objc_class, DispatchTable, SelectorHeader, objc_super, objc_method, BlockLiteral and Trampoline
 #define CLASS_SUPERCLASS 8
 #define CLASS_TABLE 16
 #define TABLE_SLOTS 16
 #define SELECTOR_SLOT -5
 #define SUPER_CLASS 8
 #define METHOD_IMPLEMENTATION 16
+#define BLOCK_INVOKE 16
+#define TRAMPOLINE_PAYLOAD 8
+#define TRAMPOLINE_DISTANCE 4096
 
 // CallFrame
 #define INTEGERS 128
@@ -38,7 +41,9 @@
   .cfi_offset %rbp, -16
   mov %rsp, %rbp
   .cfi_def_cfa_register %rbp
-  sub $\size, %rsp
+  .if \size
+  sub $(\size), %rsp
+  .endif
 .endm
 
 .macro CLOSE_FRAME
@@ -72,6 +77,27 @@
 
 .macro LOAD move, register, place
   \move \place, \register
+.endm
+
+// A program that is built for AVX passes wide vectors in registers whose upper parts the C library clears. They are
+// kept above the CallFrame. This changes rax, rdx and r10.
+#define WIDE_VECTORS_SIZE 1728
+#define XSAVE_HEADER 512
+#define XMM_YMM_AND_ZMM 0x46
+.macro WIDE_VECTORS instruction
+  cmpb $0, metalloid_objc_has_avx(%rip)
+  je 4f
+  lea FRAME_SIZE+63(%rsp), %r10
+  and $-64, %r10
+  .ifc \instruction, xsave
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+  movq $0, XSAVE_HEADER+8*\n(%r10)
+  .endr
+  .endif
+  mov $(XMM_YMM_AND_ZMM), %eax
+  xor %edx, %edx
+  \instruction (%r10)
+4:
 .endm
 
 // These three put in r10 the class where the search for a method begins.
@@ -187,12 +213,14 @@ INVOKE_METHOD method_invoke_stret, %rdx
   .type miss, @function
 miss:
   .cfi_startproc
-  OPEN_FRAME FRAME_SIZE
+  OPEN_FRAME (FRAME_SIZE+WIDE_VECTORS_SIZE)
   ARGUMENTS SAVE, %rsp
   mov %r10, %rdi
   mov %rsp, %rsi
+  WIDE_VECTORS xsave
   call metalloid_objc_miss
   mov %rax, %r11
+  WIDE_VECTORS xrstor
   ARGUMENTS LOAD, %rsp
   CLOSE_FRAME
   jmp *%r11
@@ -202,15 +230,17 @@ BEGIN _objc_msgForward
   .globl _objc_msgForward_stret
   .type _objc_msgForward_stret, @function
 _objc_msgForward_stret:
-  OPEN_FRAME FRAME_SIZE
+  OPEN_FRAME (FRAME_SIZE+WIDE_VECTORS_SIZE)
   ARGUMENTS SAVE, %rsp
   lea 16(%rbp), %rax
   mov %rax, STACK(%rsp)
   movq $0, X87_RESULTS_USED(%rsp)
   mov %rsp, %rdi
+  WIDE_VECTORS xsave
   call metalloid_objc_forward
   test %al, %al
   jz 1f
+  WIDE_VECTORS xrstor
   ARGUMENTS LOAD, %rsp
   .cfi_remember_state
   CLOSE_FRAME
@@ -253,5 +283,33 @@ BEGIN metalloid_objc_call
   CLOSE_FRAME
   ret
 END metalloid_objc_call
+
+.macro CALL_BLOCK name, receiver, selector
+BEGIN \name
+  mov \receiver, \selector
+  mov TRAMPOLINE_PAYLOAD(%r11), \receiver
+  jmp *BLOCK_INVOKE(\receiver)
+END \name
+.endm
+
+CALL_BLOCK metalloid_objc_call_block, %rdi, %rsi
+CALL_BLOCK metalloid_objc_call_block_stret, %rsi, %rdx
+
+BEGIN metalloid_objc_widen_result
+  OPEN_FRAME 0
+  call *TRAMPOLINE_PAYLOAD(%r11)
+  movzbl %al, %eax
+  CLOSE_FRAME
+  ret
+END metalloid_objc_widen_result
+
+  .section .rodata
+  .globl metalloid_objc_trampoline
+  .p2align 4
+metalloid_objc_trampoline:
+1:
+  lea 1b+TRAMPOLINE_DISTANCE(%rip), %r11
+  jmp *(%r11)
+  .p2align 4
 
   .section .note.GNU-stack, "", @progbits
