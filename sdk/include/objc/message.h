@@ -8,7 +8,13 @@ struct objc_super {
   __unsafe_unretained Class super_class;
 };
 
-#if defined(OBJC_OLD_DISPATCH_PROTOTYPES) && OBJC_OLD_DISPATCH_PROTOTYPES
+// Clang knows these functions by their old, variadic prototypes.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
+#endif
+
+#if OBJC_OLD_DISPATCH_PROTOTYPES
 OBJC_EXPORT id objc_msgSend(id receiver, SEL selector, ...);
 OBJC_EXPORT id objc_msgSendSuper(struct objc_super* receiver, SEL selector, ...);
 #else
@@ -21,6 +27,10 @@ OBJC_EXPORT void objc_msgSend_stret(void);
 OBJC_EXPORT void objc_msgSend_fpret(void);
 OBJC_EXPORT void objc_msgSend_fp2ret(void);
 OBJC_EXPORT void objc_msgSendSuper_stret(void);
+
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
 
 // These take a Method in the selector's place.
 OBJC_EXPORT void method_invoke(void);

@@ -15,8 +15,16 @@ struct objc_object {
 typedef struct objc_object* id;
 typedef struct objc_selector* SEL;
 
+#ifndef OBJC_OLD_DISPATCH_PROTOTYPES
+#define OBJC_OLD_DISPATCH_PROTOTYPES 0
+#endif
+
+#if OBJC_OLD_DISPATCH_PROTOTYPES
+typedef id (*IMP)(id, SEL, ...);
+#else
 // Cast it to the method's own type before a call.
 typedef void (*IMP)(void);
+#endif
 
 // As on Apple silicon.
 #define OBJC_BOOL_IS_BOOL 1
