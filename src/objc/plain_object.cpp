@@ -48,8 +48,7 @@ struct ConstantString {
 };
 
 [[gnu::constructor(afterLoading)]] void makeConstantStringClass() {
-  makeClassAt(__CFConstantStringClassReference, objc_getClass("NSString") ? "NSString" : "NSObject",
-              "__NSCFConstantString", objc_class::noPrefix);
+  makeClassAt(__CFConstantStringClassReference, "NSString", "__NSCFConstantString", objc_class::noPrefix);
   id (*const itself)(id, SEL, void*) = [](id self, SEL, void*) { return self; };
   class_addMethod(reinterpret_cast<Class>(__CFConstantStringClassReference), "copyWithZone:"_sel,
                   reinterpret_cast<IMP>(itself), "@@:^v");
