@@ -8,7 +8,7 @@
 using namespace metalloid::runtime;
 
 size_t metalloid::runtime::sizeOfType(const char* type) {
-  return [NSClassFromString(@"NSMethodSignature") signatureWithObjCTypes:type].methodReturnLength;
+  return [NSMethodSignature signatureWithObjCTypes:type].methodReturnLength;
 }
 
 namespace {
