@@ -84,6 +84,14 @@ TEST_F(Compiling, ApplesOwnSpellingsAreKnown) {
   for (const std::string clang : bothClangs) EXPECT_EQ(resultOf(clang + "cc -Wall -Wextra a.m"), "3 program");
 }
 
+TEST_F(Compiling, AFrameworksHeaderIsFoundInAnyLetterCase) {
+  save("a.m", R"(#import <foundation/foundation.h>
+    #import <Foundation/Foundation.h>
+    #include <Metal/metal.h>
+    int main(void) { printf("%lu", MTLSizeMake(1, 2, 3).depth); })");
+  for (const std::string clang : bothClangs) EXPECT_EQ(resultOf(clang + "cc -Wall -framework metal a.m"), "3");
+}
+
 TEST_F(Compiling, OldCIsAnErrorOnlyWhenAsked) {
   save("a.c", "main() { int* p = (char*)0; return abs(p); }");
   EXPECT_TRUE(contains(exec("cc a.c 2>&1"), {"warning: "}));

@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace metalloid::sdk {
 namespace {
@@ -13,14 +14,23 @@ constexpr std::string_view missingFrameworks =
     "CoreServices CoreText CoreVideo GLKit GLUT GameController IOKit ImageIO MetalFX MetalPerformanceShadersGraph "
     "ModelIO OpenCL OpenGL SceneKit Security SpriteKit UIKit UniformTypeIdentifiers VideoToolbox Vision WebKit XCTest";
 
+std::optional<fs::path> findInAnyCase(fs::path found, const fs::path& relative) {
+  for (const fs::path& part : relative) {
+    std::error_code noFolder;
+    const auto entry = llvm::find_if(fs::directory_iterator(found, noFolder), [&](const fs::path& each) {
+      return llvm::StringRef(each.filename().native()).equals_insensitive(part.native());
+    });
+    if (entry == fs::directory_iterator()) return std::nullopt;
+    found = *entry;
+  }
+  return found;
+}
+
 } // namespace
 
 std::optional<std::string> providedFramework(const Layout& layout, const std::string& name) {
-  for (const fs::path& library : fs::directory_iterator(layout.sdk("lib"))) {
-    const std::string provided = library.stem().native().substr(3);
-    if (llvm::StringRef(provided).equals_insensitive(name) || library.filename() == name) return provided;
-  }
-  return std::nullopt;
+  const auto library = findInAnyCase(layout.sdk("lib"), name.ends_with(".so") ? name : "lib" + name + ".so");
+  return library ? std::optional(library->stem().native().substr(3)) : std::nullopt;
 }
 
 void refuseFramework(std::string_view name) {
@@ -38,6 +48,21 @@ void checkImports(const std::vector<Include>& includes, const Arguments& argumen
     if (llvm::is_contained(llvm::split(missingFrameworks, ' '), framework) && llvm::none_of(folders, supplies))
       refuseFramework(framework);
   }
+}
+
+Words optionsForLetterCase(const Layout& layout, const std::vector<Include>& includes) {
+  llvm::vfs::YAMLVFSWriter overlay;
+  for (const Include& include : includes) {
+    const fs::path folder = layout.sdk(include.name.ends_with(".hpp") ? "metal-cpp" : "include");
+    if (include.name.find('/') == std::string::npos || fs::exists(folder / include.name)) continue;
+    if (const auto header = findInAnyCase(folder, include.name))
+      overlay.addFileMapping((folder / include.name).native(), header->native());
+  }
+  if (overlay.getMappings().empty()) return {};
+  std::string text;
+  llvm::raw_string_ostream file(text);
+  overlay.write(file);
+  return {"-ivfsoverlay", inheritedFile(text)};
 }
 
 } // namespace metalloid::sdk

@@ -15,4 +15,7 @@ std::optional<std::string> providedFramework(const Layout& layout, const std::st
 // Refuses a source that is sure to import a framework that is missing.
 void checkImports(const std::vector<Include>& includes, const Arguments& arguments);
 
+// Lets Clang find the frameworks' headers that the source spells in another letter case, as in <metal/metal.h>.
+Words optionsForLetterCase(const Layout& layout, const std::vector<Include>& includes);
+
 } // namespace metalloid::sdk

@@ -127,6 +127,7 @@ private:
     if (!isAssembly) {
       const std::vector<Include> includes = includesOf(text);
       checkImports(includes, arguments_);
+      add(optionsForLetterCase(layout_, includes));
       reachesCxxLibrary_ = reachesCxxLibrary_ || llvm::any_of(includes, mayReachCxxLibrary);
     }
     // The preprocessor reads the new text under the old name, which outputs and diagnostics take theirs from.
