@@ -1,0 +1,1 @@
+target_sources(metalloid PRIVATE fourier.cpp math.cpp vectors.cpp)
