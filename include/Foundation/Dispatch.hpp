@@ -1,11 +1,15 @@
-// The parts of libdispatch that Metal programs use: a library's bytes, and semaphores for completion handlers to
-// signal.
+// Grand Central Dispatch. All of it is there when the headers for Objective-C are on the path, as `metalloid exec` has
+// them. Otherwise this declares a library's bytes, and semaphores for completion handlers to signal.
 #pragma once
 
 #include "NSTypes.hpp"
 
 #include <functional>
 
+// A real libdispatch has no such file.
+#if __has_include(<dispatch/symbols.h>)
+#include <dispatch/dispatch.h>
+#else
 using dispatch_data_t = struct dispatch_data_s*;
 using dispatch_queue_t = struct dispatch_queue_s*;
 using dispatch_semaphore_t = struct dispatch_semaphore_s*;
@@ -21,9 +25,6 @@ using dispatch_time_t = std::uint64_t;
 #define NSEC_PER_MSEC 1000000ULL
 #endif
 
-// Copies the bytes, then calls `destructor` on this thread, whatever the queue.
-METALLOID_API dispatch_data_t dispatch_data_create(const void* bytes, std::size_t size, dispatch_queue_t queue,
-                                                   const std::function<void()>& destructor);
 METALLOID_API std::size_t dispatch_data_get_size(dispatch_data_t data);
 METALLOID_API void dispatch_retain(dispatch_data_t data);
 METALLOID_API void dispatch_release(dispatch_data_t data);
@@ -41,3 +42,11 @@ METALLOID_API std::intptr_t dispatch_semaphore_wait(dispatch_semaphore_t semapho
 METALLOID_API std::intptr_t dispatch_semaphore_signal(dispatch_semaphore_t semaphore);
 METALLOID_API void dispatch_retain(dispatch_semaphore_t semaphore);
 METALLOID_API void dispatch_release(dispatch_semaphore_t semaphore);
+#endif
+
+// In Objective-C++ a lambda becomes a block.
+#ifndef __OBJC__
+// Copies the bytes, then calls `destructor` on this thread, whatever the queue.
+METALLOID_API dispatch_data_t dispatch_data_create(const void* bytes, std::size_t size, dispatch_queue_t queue,
+                                                   const std::function<void()>& destructor);
+#endif

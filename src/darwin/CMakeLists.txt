@@ -2,5 +2,6 @@
 metalloid_component(darwin SOURCES system_values.cpp USES metalloid_support)
 target_include_directories(metalloid_darwin PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include)
 
-add_library(metalloid_darwin_calls OBJECT availability.cpp images.cpp mach_memory.cpp mach_time.cpp sysctl.cpp)
+add_library(metalloid_darwin_calls OBJECT availability.cpp half_conversions.cpp images.cpp mach_memory.cpp mach_time.cpp
+  qos.cpp sysctl.cpp unfair_lock.cpp)
 target_link_libraries(metalloid_darwin_calls PUBLIC metalloid_darwin)

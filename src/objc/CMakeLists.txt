@@ -8,3 +8,4 @@ metalloid_component(objc
     reflection/properties.cpp reflection/protocols.cpp
     x86_64/call.cpp x86_64/messenger.S
   USES metalloid_support metalloid_sdk PRIVATELY metalloid_llvm)
+add_subdirectory(dispatch)

@@ -4,14 +4,11 @@
 #include "support/process.hpp"
 #include "support/quota.hpp"
 #include "support/thread.hpp"
+#include "support/thread_sanitizer.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-
-// Defined in a program that is built with ThreadSanitizer, which cannot see how oneTBB orders its threads.
-extern "C" [[gnu::weak]] void __tsan_acquire(void* address); // NOLINT(bugprone-reserved-identifier)
-extern "C" [[gnu::weak]] void __tsan_release(void* address); // NOLINT(bugprone-reserved-identifier)
 
 namespace metalloid {
 namespace {

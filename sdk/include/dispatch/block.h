@@ -25,7 +25,7 @@ DISPATCH_EXPORT DISPATCH_RETURNS_RETAINED_BLOCK dispatch_block_t dispatch_block_
                                                                                        dispatch_block_t block);
 DISPATCH_EXPORT DISPATCH_RETURNS_RETAINED_BLOCK dispatch_block_t dispatch_block_create_with_qos_class(
     dispatch_block_flags_t flags, dispatch_qos_class_t quality, int relative_priority, dispatch_block_t block);
-DISPATCH_EXPORT void dispatch_block_perform(dispatch_block_flags_t flags, DISPATCH_NOESCAPE dispatch_block_t block);
+DISPATCH_EXPORT void dispatch_block_perform(dispatch_block_flags_t flags, dispatch_block_t block);
 
 // These take a block that dispatch_block_create made. A cancelled one still ends when its turn comes.
 DISPATCH_EXPORT intptr_t dispatch_block_wait(dispatch_block_t block, dispatch_time_t timeout);

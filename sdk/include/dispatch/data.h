@@ -35,5 +35,5 @@ DISPATCH_EXPORT DISPATCH_RETURNS_RETAINED dispatch_data_t dispatch_data_copy_reg
 #ifdef __BLOCKS__
 typedef bool (^dispatch_data_applier_t)(dispatch_data_t region, size_t offset, const void* bytes, size_t size);
 // Visits the regions in order. False if the applier stopped it.
-DISPATCH_EXPORT bool dispatch_data_apply(dispatch_data_t data, DISPATCH_NOESCAPE dispatch_data_applier_t applier);
+DISPATCH_EXPORT bool dispatch_data_apply(dispatch_data_t data, dispatch_data_applier_t applier);
 #endif

@@ -14,12 +14,6 @@
 #define DISPATCH_EXPORT extern __attribute__((visibility("default")))
 #endif
 
-#ifdef __clang__
-#define DISPATCH_NOESCAPE __attribute__((noescape))
-#else
-#define DISPATCH_NOESCAPE
-#endif
-
 #ifndef OS_OBJECT_USE_OBJC
 #ifdef __OBJC__
 #define OS_OBJECT_USE_OBJC 1

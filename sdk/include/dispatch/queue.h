@@ -78,14 +78,13 @@ DISPATCH_EXPORT void dispatch_apply_f(size_t count, dispatch_queue_t queue, void
 
 #ifdef __BLOCKS__
 DISPATCH_EXPORT void dispatch_async(dispatch_queue_t queue, dispatch_block_t block);
-DISPATCH_EXPORT void dispatch_sync(dispatch_queue_t queue, DISPATCH_NOESCAPE dispatch_block_t block);
-DISPATCH_EXPORT void dispatch_async_and_wait(dispatch_queue_t queue, DISPATCH_NOESCAPE dispatch_block_t block);
+DISPATCH_EXPORT void dispatch_sync(dispatch_queue_t queue, dispatch_block_t block);
+DISPATCH_EXPORT void dispatch_async_and_wait(dispatch_queue_t queue, dispatch_block_t block);
 DISPATCH_EXPORT void dispatch_barrier_async(dispatch_queue_t queue, dispatch_block_t block);
-DISPATCH_EXPORT void dispatch_barrier_sync(dispatch_queue_t queue, DISPATCH_NOESCAPE dispatch_block_t block);
-DISPATCH_EXPORT void dispatch_barrier_async_and_wait(dispatch_queue_t queue, DISPATCH_NOESCAPE dispatch_block_t block);
+DISPATCH_EXPORT void dispatch_barrier_sync(dispatch_queue_t queue, dispatch_block_t block);
+DISPATCH_EXPORT void dispatch_barrier_async_and_wait(dispatch_queue_t queue, dispatch_block_t block);
 DISPATCH_EXPORT void dispatch_after(dispatch_time_t when, dispatch_queue_t queue, dispatch_block_t block);
-DISPATCH_EXPORT void dispatch_apply(size_t count, dispatch_queue_t queue,
-                                    DISPATCH_NOESCAPE void (^block)(size_t index));
+DISPATCH_EXPORT void dispatch_apply(size_t count, dispatch_queue_t queue, void (^block)(size_t index));
 
 // The mean nanoseconds of `count` calls.
 DISPATCH_EXPORT uint64_t dispatch_benchmark(size_t count, dispatch_block_t block);

@@ -1,5 +1,5 @@
 target_sources(metalloid PRIVATE autorelease_pool.mm collections.cpp core_foundation.mm dispatch.cpp error.cpp
-  messages.mm number.cpp object.cpp string.cpp task_queue.cpp url.cpp)
+  messages.mm number.cpp object.cpp string.cpp url.cpp)
 foreach(part collections files process text values)
   add_subdirectory(${part})
 endforeach()

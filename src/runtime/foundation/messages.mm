@@ -23,7 +23,7 @@ template <class Result> Result sent(auto message, const char* call = __builtin_F
       return static_cast<Result>(shielded(message, call));
   } @catch (NSException* exception) {
     explain(call, exception.reason.UTF8String);
-    return zero<Result>();
+    return metalloid::zero<Result>();
   }
 }
 

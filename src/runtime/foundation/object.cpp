@@ -30,13 +30,6 @@ Result ask(const NS::Object* object, SEL selector, Body body, Arguments... argum
 
 } // namespace
 
-const char* causeOf(const std::exception& problem) {
-  return dynamic_cast<const std::bad_alloc*>(&problem) ? "the host is out of memory" : problem.what();
-}
-
-// This allocates nothing, since the cause may be that there is no memory.
-void explain(const char* call, const char* cause) { std::fprintf(stderr, "Metalloid: %s: %s\n", call, cause); }
-
 Ref<NS::String> Labelled::label() const {
   const std::lock_guard lock(labelMutex);
   return label_;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "objc/object.hpp"
-#include "support/error.hpp"
+#include "support/shielded.hpp"
 
 #include <Foundation/Foundation.hpp>
 
@@ -14,6 +14,8 @@
 #include <string_view>
 
 namespace metalloid::runtime {
+
+using metalloid::causeOf, metalloid::explain, metalloid::shielded;
 
 // Specialised for each public class, and derived as that class is.
 template <class Public> struct State;
@@ -81,25 +83,6 @@ template <class Public> Public* autoreleased(Ref<Public> object) { return owned(
 template <class Public> Public* immortal(Ref<Public> object) {
   stateOf(object).references = Object::immortalCount;
   return owned(std::move(object));
-}
-
-// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): zero is the answer even where no enumerator names it
-template <class Result> Result zero() { return Result(); }
-
-// What to tell the user of an exception.
-const char* causeOf(const std::exception& problem);
-
-// Says on standard error why a call failed, where nothing that it returns can.
-void explain(const char* call, const char* cause);
-
-// The body of a public function. An exception is explained, and becomes a result of zero.
-template <class Body> auto shielded(Body body, const char* call = __builtin_FUNCTION()) -> decltype(body()) {
-  try {
-    return body();
-  } catch (const std::exception& problem) {
-    explain(call, causeOf(problem));
-    return zero<decltype(body())>();
-  }
 }
 
 // The body of a public method, which also gives zero for a null object.

@@ -68,7 +68,6 @@ Ref<NS::Data> makeData(std::string_view bytes);
 inline TextView viewOf(const NS::String* string) { return string ? stateOf(string).text.view() : TextView(); }
 inline std::string_view textOf(const NS::String* string) { return viewOf(string).utf8; }
 std::string_view bytesOf(const NS::Data* data);
-std::string_view bytesOf(dispatch_data_t data);
 
 // Replaces each % and two hexadecimal digits with that byte.
 std::string percentDecoded(std::string_view text);

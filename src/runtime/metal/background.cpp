@@ -1,7 +1,7 @@
 #include "metal/background.hpp"
 
-#include "foundation/semaphore.hpp"
-#include "foundation/task_queue.hpp"
+#include "objc/dispatch/semaphore.hpp"
+#include "objc/dispatch/task_queue.hpp"
 #include "support/quota.hpp"
 
 namespace metalloid::runtime {

@@ -4,6 +4,7 @@
 #include "metal/background.hpp"
 #include "metal/code/compile_options.hpp"
 #include "metal/code/source_cache.hpp"
+#include "objc/dispatch/data.hpp"
 #include "support/file.hpp"
 
 #include <Metalloid/Metalloid.hpp>
@@ -108,7 +109,7 @@ MTL::Library* MTL::Device::newLibrary(const NS::URL* url, NS::Error** error) {
 }
 
 MTL::Library* MTL::Device::newLibrary(dispatch_data_t data, NS::Error** error) {
-  return with(this, [&](auto&) { return openLibrary(this, bytesOf(data), error); });
+  return with(this, [&](auto&) { return openLibrary(this, metalloid::dispatch::bytesOf(data), error); });
 }
 
 MTL::Library* MTL::Device::newLibrary(const NS::String* source, const CompileOptions* options, NS::Error** error) {

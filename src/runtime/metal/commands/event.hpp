@@ -1,7 +1,7 @@
 #pragma once
 
-#include "foundation/task_queue.hpp"
 #include "metal/device.hpp"
+#include "objc/dispatch/task_queue.hpp"
 
 #include <condition_variable>
 #include <map>

@@ -7,8 +7,8 @@
 // handlers have run, the queue's signals are withheld.
 #pragma once
 
-#include "foundation/task_queue.hpp"
 #include "metal/commands/command_buffer.hpp"
+#include "objc/dispatch/task_queue.hpp"
 #include "support/process.hpp"
 
 #include <deque>

@@ -3,13 +3,26 @@
 #include <functional>
 #include <memory>
 
-namespace metalloid::runtime {
+namespace metalloid {
 
 // Starts tasks in order, on threads that last while there are any. They run even if the queue is destroyed first.
 class TaskQueue {
+  struct Shared;
+
 public:
-  // `width` is how many tasks may run at once.
-  explicit TaskQueue(size_t width = 1);
+  // `width` is how many tasks may run at once. Those that are Waiting do not count, up to `mostThreads` in all.
+  explicit TaskQueue(size_t width = 1, size_t mostThreads = 0);
+
+  // While this lasts, the task that this thread runs, if any, waits for something that a later task may do.
+  class Waiting {
+  public:
+    Waiting();
+    Waiting(const Waiting&) = delete;
+    ~Waiting();
+
+  private:
+    Shared* shared_ = nullptr;
+  };
 
   // If the system has no thread to give, the task runs on this one.
   void post(std::function<void()> task) const;
@@ -21,8 +34,7 @@ public:
   bool isCurrentThread() const;
 
 private:
-  struct Shared;
   std::shared_ptr<Shared> shared_;
 };
 
-} // namespace metalloid::runtime
+} // namespace metalloid

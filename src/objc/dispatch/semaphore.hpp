@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
-namespace metalloid::runtime {
+namespace metalloid {
 
 // The std::counting_semaphore of GCC 12 can miss a wake-up.
 class Semaphore {
@@ -23,6 +23,11 @@ public:
     return isTaken;
   }
 
+  bool tryTake() {
+    const std::lock_guard lock(mutex_);
+    return count_ > 0 && count_--;
+  }
+
   // Whether a thread was waiting for it.
   bool give() {
     const std::lock_guard lock(mutex_);
@@ -36,4 +41,4 @@ private:
   size_t count_, waiting_ = 0;
 };
 
-} // namespace metalloid::runtime
+} // namespace metalloid
