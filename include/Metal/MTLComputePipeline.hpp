@@ -13,6 +13,13 @@ enum : PipelineOption {
   PipelineOptionFailOnBinaryArchiveMiss = 4,
 };
 
+// The checker passes over a pipeline for which it is disabled.
+enum ShaderValidation : NS::Integer {
+  ShaderValidationDefault = 0,
+  ShaderValidationEnabled = 1,
+  ShaderValidationDisabled = 2,
+};
+
 enum Mutability : NS::UInteger { MutabilityDefault = 0, MutabilityMutable = 1, MutabilityImmutable = 2 };
 
 // A promise that changes no code: each dispatch finds out for itself which of its buffers stay as they are.
@@ -80,6 +87,8 @@ public:
   void setSupportIndirectCommandBuffers(bool supports);
   bool supportAddingBinaryFunctions() const;
   void setSupportAddingBinaryFunctions(bool supports);
+  ShaderValidation shaderValidation() const;
+  void setShaderValidation(ShaderValidation validation);
 
   NS::UInteger maxTotalThreadsPerThreadgroup() const;
   void setMaxTotalThreadsPerThreadgroup(NS::UInteger count);
@@ -108,6 +117,7 @@ public:
   ComputePipelineReflection* reflection() const; // @nullable
   Size requiredThreadsPerThreadgroup() const;
   bool supportIndirectCommandBuffers() const;
+  ShaderValidation shaderValidation() const;
   ResourceID gpuResourceID() const;
 
   // Null unless the pipeline was linked with the function.

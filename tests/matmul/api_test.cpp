@@ -186,8 +186,8 @@ TEST_F(Api, MismatchesAreErrorsThatGiveTheSizes) {
   EXPECT_TRUE(
       contains(withLeft(described(64, Descriptor::matrixDescriptor(2, 4, 12, float32))), {"rowBytes 12", "16 bytes"}));
   EXPECT_TRUE(contains(withLeft(described(64, Descriptor::matrixDescriptor(2, 4, 18, float32))), {"not a multiple"}));
-  EXPECT_TRUE(contains(withLeft(described(64, Descriptor::matrixDescriptor(2, 4, 8, MPS::DataTypeFloat16))),
-                       {"left matrix is half", "right matrix is float"}));
+  EXPECT_TRUE(contains(withLeft(described(64, Descriptor::matrixDescriptor(2, 4, 32, MPS::DataTypeFloat64))),
+                       {"left matrix is double", "right matrix is float"}));
   EXPECT_TRUE(
       contains(withLeft(described(64, Descriptor::matrixDescriptor(2, 4, 16, MPS::DataTypeInvalid))), {"data type"}));
   EXPECT_TRUE(contains(refusal(product, left, right, counting({2, 3, 5})), {"holds 1", "batch of 5"}));

@@ -63,6 +63,26 @@ TEST_F(Descriptions, TemporaryMatricesCarryAProductToTheNext) {
   EXPECT_GE(square->resourceSize(), 16U);
 }
 
+TEST_F(Descriptions, SixteenBitInputsMayHaveAFloatResult) {
+  const auto matrix = [&](MTL::Buffer* data, size_t rows, size_t columns, size_t rowBytes, size_t matrixBytes,
+                          MPS::DataType type) {
+    auto* shape = MPS::MatrixDescriptor::matrixDescriptor(rows, columns, 2, rowBytes, matrixBytes, type);
+    return MPS::Matrix::alloc()->init(data, shape)->autorelease();
+  };
+  // The halves 2048, 1, 2 and 3, and the bfloats 1 and 2. No half holds the first result.
+  constexpr uint16_t h2048 = 0x6800, h1 = 0x3C00, h2 = 0x4000, h3 = 0x4200, b1 = 0x3F80, b2 = 0x4000, padding = 0xFFFF;
+  MTL::Buffer* halves = buffer(std::vector{padding, h2048, h1, padding, h2, h3, padding, h1, h1, padding, h3, h3});
+  MTL::Buffer* result = buffer(std::vector<float>{-1, -1, -1, -1});
+  auto* product = MPS::MatrixMultiplication::alloc()->init(device, true, false, 2, 1, 2, 1, 1)->autorelease();
+  product->setLeftMatrixOrigin({0, 1, 0});
+  MTL::CommandBuffer* commands = queue->commandBuffer();
+  product->encodeToCommandBuffer(commands, matrix(halves, 2, 3, 6, 12, MPS::DataTypeFloat16),
+                                 matrix(buffer(std::vector{b1, b2}), 2, 1, 2, 0, MPS::DataTypeBFloat16),
+                                 matrix(result, 2, 1, 4, 8, MPS::DataTypeFloat32));
+  finish(commands);
+  EXPECT_EQ(read<float>(result), (std::vector<float>{2051, 6, 6, 6}));
+}
+
 struct FailedCommands : DescriptorRig {
   // Three encoders, each with a label and a signpost, of which the second does something more.
   MTL::CommandBuffer* runAround(const Encode& middle) {
@@ -120,6 +140,11 @@ TEST_F(FailedCommands, LogWhatTheCheckerFound) {
   EXPECT_STREQ(log->debugLocation()->functionName()->utf8String(), "poke");
   EXPECT_EQ(log->debugLocation()->line(), 2U);
   EXPECT_TRUE(contains(log->description()->utf8String(), {"data[1] = 0;"}));
+
+  MTL::ComputePipelineDescriptor* descriptor = describe(library("kernel void k(device uint* x) { x[0] = x[1] = 0; }"));
+  EXPECT_THROW(apply(build(descriptor), {1}), std::runtime_error);
+  descriptor->setShaderValidation(MTL::ShaderValidationDisabled);
+  EXPECT_EQ(apply(build(descriptor), {1}), Words{0});
 }
 
 } // namespace

@@ -155,6 +155,22 @@ TEST_F(LinkedFunctions, MayCallOneAnotherAndRecurse) {
   EXPECT_EQ(apply(build(link("named", {function(other, "transform"), square})), {3}), Words{1 ^ 4 ^ 9});
 }
 
+TEST_F(LinkedFunctions, MayRecurseThroughATable) {
+  kernels = library(prelude + R"(
+    struct Steps { visible_function_table<uint(uint, thread Steps&)> table; };
+    [[visible]] uint halve(uint x, thread Steps& steps) { return 1 + steps.table[x / 2 == 1 ? 2 : x / 2 % 2](x / 2, steps); }
+    [[visible]] uint triple(uint x, thread Steps& steps) { return 1 + steps.table[0](3 * x + 1, steps); }
+    [[visible]] uint stop(uint x, thread Steps& steps) { return 0; }
+    kernel void k(device uint* data, Steps steps, uint i [[thread_position_in_grid]]) {
+      data[i] = steps.table[data[i] % 2](data[i], steps);
+    })");
+  MTL::ComputePipelineDescriptor* descriptor =
+      link("k", {function(kernels, "halve"), function(kernels, "triple"), function(kernels, "stop")});
+  descriptor->setMaxCallStackDepth(120);
+  MTL::ComputePipelineState* state = build(descriptor);
+  EXPECT_EQ(apply(state, {2, 6, 27}, bind(tableOf(state, {"halve", "triple", "stop"}))), (Words{1, 8, 111}));
+}
+
 TEST_F(LinkedFunctions, APipelineMayGainMore) {
   MTL::ComputePipelineDescriptor* descriptor = link("k", {next});
   NS::Error* error = nullptr;

@@ -1,1 +1,1 @@
-target_sources(metalloid PRIVATE matrix.cpp multiplication.cpp)
+target_sources(metalloid PRIVATE matrix.cpp multiplication.cpp widening.cpp)

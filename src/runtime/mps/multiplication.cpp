@@ -1,5 +1,6 @@
 #include "metal/commands/command_buffer.hpp"
 #include "mps/matrix.hpp"
+#include "mps/widening.hpp"
 
 namespace metalloid::runtime {
 
@@ -48,6 +49,15 @@ struct Argument {
     return isTransposed ? stored.transposed() : stored;
   }
 
+  bool suits(const Argument& result) const {
+    return type == result.type || (result.type == engine::Element::Float && sizeOf(type) < sizeof(float));
+  }
+
+  engine::Operand widened(CommandBuffer& commands, bool isTransposed) const {
+    const engine::Operand floats = widenToFloat(commands, array, window);
+    return isTransposed ? floats.transposed() : floats;
+  }
+
   void useIn(CommandBuffer& commands, bool writes) const {
     commands.hold(stateOf(array.buffer), role);
     if (const Range bytes = array.bytesOf(window); !bytes.empty()) commands.use(stateOf(array.buffer), bytes, writes);
@@ -78,13 +88,13 @@ void addProduct(CommandBuffer& commands, const Multiplication& kernel, Argument 
   if (commands.openEncoder) fail("an encoder has not ended");
   if (!kernel.device) fail("the kernel has not been initialised");
   if (kernel.device != commands.device) fail("the kernel belongs to another device");
-  if (left.type != result.type || right.type != result.type)
+  if (!left.suits(result) || !right.suits(result))
     fail("the types differ: the {} is {}, the {} is {}, and the {} is {}", left.role, left.array.typeName(), right.role,
          right.array.typeName(), result.role, result.array.typeName());
 
   const uint64_t start = kernel.batchStart, available = result.array.matrices - std::min(start, result.array.matrices);
   const uint64_t count = kernel.batchSize > 0 ? kernel.batchSize : available;
-  const engine::Product product{
+  engine::Product product{
       .type = result.type,
       .rows = kernel.rows,
       .columns = kernel.columns,
@@ -99,11 +109,14 @@ void addProduct(CommandBuffer& commands, const Multiplication& kernel, Argument 
 
   for (const Argument* input : {&left, &right}) {
     input->useIn(commands, false);
-    if (product.inner > 0 && overlap(*input, result)) fail("the {} overlaps the {}", result.role, input->role);
+    if (product.inner > 0 && input->type == result.type && overlap(*input, result))
+      fail("the {} overlaps the {}", result.role, input->role);
   }
   if (count > 1 && reaches(result.window, result.window, product.result.matrixStride, product.result.rowStride))
     fail("the {} overlaps itself: its batch has a stride of {} bytes", result.role, result.array.matrixBytes);
   result.useIn(commands, true);
+  if (product.inner > 0 && left.type != result.type) product.left = left.widened(commands, kernel.transposeLeft);
+  if (product.inner > 0 && right.type != result.type) product.right = right.widened(commands, kernel.transposeRight);
   commands.batch().commands.emplace_back(std::make_unique<const engine::Product>(product));
 }
 

@@ -82,6 +82,7 @@ METALLOID_GETTER(MTL::ComputePipelineState, MTL::Size, requiredThreadsPerThreadg
                  self.source.requiredThreadsPerThreadgroup)
 METALLOID_GETTER(MTL::ComputePipelineState, bool, supportIndirectCommandBuffers,
                  self.source.supportIndirectCommandBuffers)
+METALLOID_GETTER(MTL::ComputePipelineState, MTL::ShaderValidation, shaderValidation, self.source.shaderValidation)
 METALLOID_GETTER(MTL::ComputePipelineState, MTL::ResourceID, gpuResourceID, {reinterpret_cast<uint64_t>(&self)})
 
 MTL::ComputePipelineState* MTL::ComputePipelineState::newComputePipelineState(const NS::Array* functions,
@@ -160,7 +161,8 @@ bool Metalloid::precompile(const MTL::ComputePipelineState* pipeline, MTL::Size 
                            NS::Error** error) {
   return reporting(error, MTL::LibraryErrorDomain, MTL::LibraryErrorCompileFailure, [&] {
     auto& state = required(pipeline, "pipeline");
-    const bool isChecked = check::mode() != check::Mode::Off && state.engine().facts().kind == engine::DeviceKind::Cpu;
+    const bool isChecked =
+        state.checkMode() != check::Mode::Off && state.engine().facts().kind == engine::DeviceKind::Cpu;
     const ir::Extent groupSize = state.checkedGroupSize(threadsPerThreadgroup);
     isChecked ? state.checked.precompile(groupSize) : state.pipeline.precompile(groupSize);
     return true;

@@ -20,6 +20,11 @@ template <> struct State<MTL::ComputePipelineState> : DeviceChild {
   // Throws an Error unless the pipeline can run threadgroups of this size.
   ir::Extent checkedGroupSize(MTL::Size size) const;
 
+  // For a dispatch that is encoded now.
+  check::Mode checkMode() const {
+    return source.shaderValidation == MTL::ShaderValidationDisabled ? check::Mode::Off : check::mode();
+  }
+
   Ref<MTL::ComputePipelineReflection> reflection() const;
 
   const PipelineSource source;

@@ -71,6 +71,7 @@ METALLOID_PROPERTY(MTL::ComputePipelineDescriptor, bool, threadGroupSizeIsMultip
 METALLOID_PROPERTY(MTL::ComputePipelineDescriptor, bool, supportIndirectCommandBuffers,
                    setSupportIndirectCommandBuffers)
 METALLOID_PROPERTY(MTL::ComputePipelineDescriptor, bool, supportAddingBinaryFunctions, setSupportAddingBinaryFunctions)
+METALLOID_PROPERTY(MTL::ComputePipelineDescriptor, MTL::ShaderValidation, shaderValidation, setShaderValidation)
 METALLOID_GETTER(MTL::ComputePipelineDescriptor, MTL::PipelineBufferDescriptorArray*, buffers, self.buffers.get())
 METALLOID_GETTER(MTL::ComputePipelineDescriptor, MTL::LinkedFunctions*, linkedFunctions, self.linkedFunctions.find())
 

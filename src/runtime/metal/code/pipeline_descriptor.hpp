@@ -29,6 +29,7 @@ struct PipelineSettings {
   MTL::Size requiredThreadsPerThreadgroup{0, 0, 0};
   bool threadGroupSizeIsMultipleOfThreadExecutionWidth = false;
   bool supportIndirectCommandBuffers = false, supportAddingBinaryFunctions = false;
+  MTL::ShaderValidation shaderValidation = MTL::ShaderValidationDefault;
 };
 
 template <>

@@ -146,7 +146,10 @@ void Dispatcher::add(engine::Dispatch dispatch) {
   const passes::PreparedKernel& kernel = pipeline().pipeline.prepared();
   dispatch.pipeline = &pipeline().pipeline;
   dispatch.firstBinding = batch.bindings.size();
-  checkMode_ = check::mode();
+  const check::Mode before = std::exchange(checkMode_, pipeline().checkMode());
+  // What a checked dispatch noted has left the bytes that an unchecked one writes unmarked.
+  if (before != checkMode_)
+    for (Slot& slot : bound.slots) slot.noted = Access::None;
   bindArguments(kernel, batch.bindings);
   if (checkMode_ != check::Mode::Off)
     checked.supervise(dispatch, batch, pipeline().checked, checkMode_, [&](uint32_t index) {
