@@ -90,6 +90,9 @@ public:
   Device* device() const;
   NS::String* label() const;
   NS::UInteger sampleCount() const;
+
+  // A CounterResultTimestamp for each sample, which is 0 until it has been taken.
+  NS::Data* resolveCounterRange(NS::Range range); // @selector(resolveCounterRange:) @nullable
 };
 
 } // namespace MTL

@@ -72,6 +72,11 @@ TEST_F(Counters, FollowBlitsAndEvents) {
   EXPECT_LT(times[0], times[1]);
   EXPECT_LE(opened, times[2]);
   EXPECT_EQ(times[3], 0U);
+
+  const NS::Data* part = samples->resolveCounterRange({1, 2});
+  ASSERT_EQ(part->length(), 2 * sizeof(MTL::CounterResultTimestamp));
+  EXPECT_EQ(static_cast<const MTL::CounterResultTimestamp*>(part->mutableBytes())[1].timestamp, times[2]);
+  EXPECT_EQ(samples->resolveCounterRange({3, 2}), nullptr);
 }
 
 TEST_F(Counters, RefuseIndicesPastTheEnd) {

@@ -86,3 +86,11 @@ MTL::CounterSampleBuffer* MTL::Device::newCounterSampleBuffer(const CounterSampl
 METALLOID_GETTER(MTL::CounterSampleBuffer, MTL::Device*, device, self.device)
 METALLOID_GETTER(MTL::CounterSampleBuffer, NS::String*, label, autoreleased(self.label()))
 METALLOID_GETTER(MTL::CounterSampleBuffer, NS::UInteger, sampleCount, self.samples.size())
+
+NS::Data* MTL::CounterSampleBuffer::resolveCounterRange(NS::Range range) {
+  return with(this, [&](auto& self) {
+    const std::span<std::atomic<uint64_t>> samples = self.at(range);
+    const std::vector<uint64_t> values(samples.begin(), samples.end());
+    return autoreleased(makeData({reinterpret_cast<const char*>(values.data()), samples.size_bytes()}));
+  });
+}
