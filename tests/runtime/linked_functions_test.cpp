@@ -80,9 +80,8 @@ struct LinkedFunctions : DescriptorRig {
 };
 
 TEST_F(LinkedFunctions, AreObjectsOfTheirLibrary) {
-  std::vector<std::string> names;
-  for (size_t i = 0; i < visible->functionNames()->count(); ++i)
-    names.emplace_back(visible->functionNames()->object<NS::String>(i)->utf8String());
+  std::vector<std::string> names(visible->functionNames()->count());
+  for (size_t i = 0; i < names.size(); ++i) names[i] = visible->functionNames()->object<NS::String>(i)->utf8String();
   EXPECT_EQ(names, (std::vector<std::string>{"next", "square", "scale", "total", "split", "poke", "plus_100"}));
   EXPECT_EQ(next->functionType(), MTL::FunctionTypeVisible);
   EXPECT_EQ(next->functionConstantsDictionary()->count(), 0U);

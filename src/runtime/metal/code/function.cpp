@@ -63,7 +63,7 @@ State<MTL::Function>::State(const MTL::Library* source, std::string_view hostNam
 std::string State<MTL::Function>::key() const { return engine::functionKey(code(), declaredName, constants); }
 
 // The high bit keeps it apart from the small numbers that a kernel's own functions get.
-uint64_t State<MTL::Function>::handle() const {
+uint64_t State<MTL::Function>::pointerValue() const {
   return std::stoull(key().substr(0, 15), nullptr, 16) | uint64_t(1) << 60;
 }
 

@@ -5,7 +5,7 @@
 namespace metalloid::runtime {
 
 template <> struct State<MTL::FunctionHandle> : Object {
-  explicit State(const MTL::Function* target) : function(retained(target)), value(stateOf(target).handle()) {}
+  explicit State(const MTL::Function* target) : function(retained(target)), value(stateOf(target).pointerValue()) {}
 
   const Ref<MTL::Function> function;
   const uint64_t value;
@@ -37,9 +37,9 @@ using namespace metalloid::runtime;
 
 MTL::FunctionHandle* MTL::ComputePipelineState::functionHandle(const Function* function) {
   return with(this, [&](auto& self) {
-    const uint64_t handle = required(function, "function").handle();
+    const uint64_t handle = required(function, "function").pointerValue();
     return findHandle(self.source, function->name(),
-                      [&](const auto& each) { return stateOf(each).handle() == handle; });
+                      [&](const auto& each) { return stateOf(each).pointerValue() == handle; });
   });
 }
 

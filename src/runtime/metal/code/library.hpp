@@ -34,7 +34,7 @@ template <> struct State<MTL::Function> : DeviceChild {
   // Differs between any two functions whose code differs.
   std::string key() const;
   // What a pointer to it holds in every pipeline, if it is a visible function.
-  uint64_t handle() const;
+  uint64_t pointerValue() const;
 
   const Ref<MTL::Library> library;
   const std::string declaredName;

@@ -27,7 +27,7 @@ PipelineSource::PipelineSource(const MTL::ComputePipelineDescriptor* descriptor)
 void PipelineSource::addFunctions(const NS::Array* functions, bool haveHandles) {
   for (auto* function : elementsOf<MTL::Function>(functions, "linked functions")) {
     if (function->kernel) continue;
-    const uint64_t handle = function->handle();
+    const uint64_t handle = function->pointerValue();
     const bool getsHandle =
         haveHandles && std::ranges::count(linkage.functions, handle, &passes::LinkedFunction::handle) == 0;
     const auto& library = stateOf(function->library);

@@ -83,8 +83,9 @@ void CommandBuffer::setError(const char* call, const std::exception& problem) {
   wasCutShortByExit = failure && failure->kind() == engine::Failure::Kind::Exiting;
   wasReported = failure && failure->kind() == engine::Failure::Kind::Reported;
   if (const auto* checked = dynamic_cast<const check::Failure*>(&problem)) violations = checked->violations;
-  if (call && openEncoder && !encoderInfos.empty())
-    stateOf(encoderInfos.back()).errorState = MTL::CommandEncoderErrorStateFaulted;
+  if (!call || !openEncoder || encoderInfos.empty()) return;
+  stateOf(encoderInfos.back()).errorState = MTL::CommandEncoderErrorStateFaulted;
+  stateOf(encoderInfos.back()).setLabel(openEncoder->label().get());
 }
 
 void CommandBuffer::refuse(const char* call, const std::exception& problem) {

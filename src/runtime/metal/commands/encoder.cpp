@@ -23,11 +23,6 @@ State<MTL::CommandEncoder>::~State() {
   commands.openEncoder = nullptr;
 }
 
-void State<MTL::CommandEncoder>::setLabel(const NS::String* label) {
-  DeviceChild::setLabel(label);
-  if (info_) stateOf(info_).setLabel(label);
-}
-
 void State<MTL::CommandEncoder>::addSignpost(const NS::String* name) {
   if (info_ && isOpen) stateOf(info_).signposts.emplace_back(makeString(textOf(name)));
 }
@@ -53,6 +48,7 @@ void State<MTL::CommandEncoder>::close() {
   for (const auto& [buffer, atStart, atEnd] : attachments_)
     if (atEnd != MTL::CounterDontSample) sample(buffer.get(), atEnd);
   if (!info_) return;
+  stateOf(info_).setLabel(label().get());
   stateOf(info_).steps = {firstStep_, commands.steps.size()};
   commands.steps.emplace_back();
 }

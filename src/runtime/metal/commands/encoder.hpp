@@ -17,7 +17,6 @@ template <> struct State<MTL::CommandEncoder> : DeviceChild {
     });
   }
 
-  void setLabel(const NS::String* label);
   void addSignpost(const NS::String* name);
 
   void sample(const MTL::CounterSampleBuffer* buffer, size_t index);
