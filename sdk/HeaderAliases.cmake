@@ -22,3 +22,14 @@ metalloid_alias_headers(Metal MTL AccelerationStructure AccelerationStructureCom
   ResourceViewPool Sampler StageInputOutputDescriptor Tensor Texture TextureViewPool Version VertexDescriptor
   VisibleFunctionTable)
 metalloid_alias_headers(QuartzCore CA Defines MetalDrawable Private)
+metalloid_alias_headers(MetalPerformanceShaders MPS CoreTypes MatrixTypes)
+
+# The Objective-C headers have the same names. Each of these two frameworks is one generated header.
+foreach(framework Metal MetalPerformanceShaders)
+  file(GLOB headers ${PROJECT_SOURCE_DIR}/include/${framework}/*.hpp ${PROJECT_BINARY_DIR}/aliases/${framework}/*.hpp)
+  list(FILTER headers EXCLUDE REGEX "/${framework}\\.hpp$")
+  foreach(header IN LISTS headers)
+    cmake_path(GET header STEM name)
+    file(CONFIGURE OUTPUT ${sdk}/include/${framework}/${name}.h CONTENT "#import <${framework}/${framework}.h>\n")
+  endforeach()
+endforeach()
