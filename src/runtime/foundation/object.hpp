@@ -117,7 +117,9 @@ template <class Public> void bindClass(const char* name) {
 }
 
 template <class Public> void bindState() {
-  if (classOf<Public>) objc::setStorage(classOf<Public>, objc::Storage::of<State<Public>>());
+  // Without the volatile, LLVM would run the calling constructor as it compiles, when the class is still null.
+  const volatile Class& bound = classOf<Public>;
+  if (bound) objc::setStorage(bound, objc::Storage::of<State<Public>>());
 }
 
 struct Labelled : Object {
