@@ -13,7 +13,6 @@ constexpr std::string_view qualifiers = "rnNoORVA";
 class Reader {
 public:
   explicit Reader(std::string_view text) : whole_(text), rest_(text) {}
-  std::string_view rest() const { return rest_; }
 
   Type type() {
     const char* start = rest_.data();
@@ -21,6 +20,17 @@ public:
     Type result = unqualified(take());
     result.encoding = {start, rest_.data()};
     return result;
+  }
+
+  // Each type may be followed by an offset. An array is passed as a pointer.
+  Signature signature() {
+    Signature types;
+    do {
+      Type& last = types.emplace_back(type());
+      if (last.code() == '[') last = {last.encoding, sizeof(void*), alignof(void*), {{'^', 0, sizeof(void*)}}};
+      rest_ = rest_.ltrim("+-0123456789");
+    } while (!rest_.empty());
+    return types;
   }
 
 private:
@@ -124,21 +134,7 @@ private:
 
 char Type::code() const { return encoding[encoding.find_first_not_of(qualifiers)]; }
 
-Type takeType(std::string_view& text) {
-  Reader reader(text);
-  Type type = reader.type();
-  text = reader.rest();
-  return type;
-}
-
-Signature parseSignature(std::string_view text) {
-  Signature signature;
-  do {
-    Type& type = signature.emplace_back(takeType(text));
-    if (type.code() == '[') type = {type.encoding, sizeof(void*), alignof(void*), {{'^', 0, sizeof(void*)}}};
-    text = llvm::StringRef(text).ltrim("+-0123456789");
-  } while (!text.empty());
-  return signature;
-}
+Type parseType(std::string_view text) { return Reader(text).type(); }
+Signature parseSignature(std::string_view text) { return Reader(text).signature(); }
 
 } // namespace metalloid::objc

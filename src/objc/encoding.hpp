@@ -25,9 +25,8 @@ struct Type {
 // A method's result, and then its arguments.
 using Signature = std::vector<Type>;
 
-// Takes one type from the front. Throws an Error if there is none.
-Type takeType(std::string_view& text);
-
+// These throw an Error if the text is malformed.
+Type parseType(std::string_view text);
 Signature parseSignature(std::string_view text);
 
 } // namespace metalloid::objc

@@ -1,7 +1,11 @@
 // The C++ API on objects that Objective-C made, and the reverse.
 #include "raised.hpp"
 
-#import <Foundation/Foundation.h>
+#import <Foundation/NSArray.h>
+#import <Foundation/NSError.h>
+#import <Foundation/NSString.h>
+#import <Foundation/NSValue.h>
+
 #include <Foundation/Foundation.hpp>
 #include <objc/runtime.h>
 
@@ -101,7 +105,8 @@ TEST_F(ObjectModel, BothLanguagesShareOneCountAndOnePool) {
     NS::String* string = NS::String::string("text", NS::UTF8StringEncoding);
     weak = (__bridge NSString*)string;
     EXPECT_EQ(weak.length, 4U);
-    EXPECT_EQ(string->retainCount(), CFGetRetainCount(string));
+    [[maybe_unused]] NS_VALID_UNTIL_END_OF_SCOPE NSString* strong = weak;
+    EXPECT_GE(string->retainCount(), 2U);
   }
   EXPECT_TRUE(weak == nil);
 }
