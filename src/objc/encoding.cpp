@@ -134,7 +134,6 @@ private:
 
 char Type::code() const { return encoding[encoding.find_first_not_of(qualifiers)]; }
 
-Type parseType(std::string_view text) { return Reader(text).type(); }
 Signature parseSignature(std::string_view text) { return Reader(text).signature(); }
 
 } // namespace metalloid::objc

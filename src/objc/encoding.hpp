@@ -25,8 +25,7 @@ struct Type {
 // A method's result, and then its arguments.
 using Signature = std::vector<Type>;
 
-// These throw an Error if the text is malformed.
-Type parseType(std::string_view text);
+// Throws an Error if the text is malformed.
 Signature parseSignature(std::string_view text);
 
 } // namespace metalloid::objc
