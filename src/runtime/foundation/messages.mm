@@ -157,5 +157,5 @@ METALLOID_MESSAGE(ProcessInfo, void, endActivity(Object* activity), [self endAct
 
 void NS::ProcessInfo::performActivity(ActivityOptions /*options*/, const String* /*reason*/,
                                       const std::function<void()>& activity) {
-  shielded(activity);
+  shielded([&] { activity(); });
 }

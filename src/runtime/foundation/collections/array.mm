@@ -164,7 +164,7 @@ NSUInteger firstIndex(NSArray* array, auto matches) {
 }
 
 - (NSEnumerator*)objectEnumerator {
-  return enumeratorOf(arrayState(self).objects);
+  return enumeratorOf(Objects(arrayState(self).objects));
 }
 
 - (NSEnumerator*)reverseObjectEnumerator {

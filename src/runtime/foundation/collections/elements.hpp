@@ -26,7 +26,7 @@ Objects objectsOf(id first, va_list rest);
 Objects column(const Table& table, Ref<NS::Object> Table::Entry::* field);
 
 // It retains the objects, so the collection may change meanwhile.
-NSEnumerator* enumeratorOf(Objects objects);
+NSEnumerator* enumeratorOf(Objects&& objects);
 
 // Fast enumeration of a table's keys.
 NSUInteger enumerateKeys(Table& table, NSFastEnumerationState* state, id* buffer, NSUInteger capacity);

@@ -30,10 +30,10 @@ using namespace metalloid::runtime;
 
 @end
 
-@interface _MetalloidEnumerator : NSEnumerator
+@interface MetalloidEnumerator : NSEnumerator
 @end
 
-@implementation _MetalloidEnumerator {
+@implementation MetalloidEnumerator {
   Objects _objects;
   size_t _position;
 }
@@ -87,8 +87,8 @@ Objects column(const Table& table, Ref<NS::Object> Table::Entry::* field) {
   return result;
 }
 
-NSEnumerator* enumeratorOf(Objects objects) {
-  return [[[_MetalloidEnumerator alloc] initWithSnapshot:std::move(objects)] autorelease];
+NSEnumerator* enumeratorOf(Objects&& objects) {
+  return [[[MetalloidEnumerator alloc] initWithSnapshot:std::move(objects)] autorelease];
 }
 
 NSUInteger enumerateKeys(Table& table, NSFastEnumerationState* state, id* buffer, NSUInteger capacity) {

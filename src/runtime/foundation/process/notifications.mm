@@ -48,11 +48,11 @@ struct Observation {
 
 @end
 
-@interface _MetalloidBlockObserver : NSObject
+@interface MetalloidBlockObserver : NSObject
 @property(copy) Handler handler;
 @end
 
-@implementation _MetalloidBlockObserver
+@implementation MetalloidBlockObserver
 
 - (void)dealloc {
   [_handler release];
@@ -84,7 +84,7 @@ struct Observation {
                             object:(id)object
                              queue:(id)queue
                         usingBlock:(Handler)block {
-  _MetalloidBlockObserver* observer = [[_MetalloidBlockObserver new] autorelease];
+  MetalloidBlockObserver* observer = [[MetalloidBlockObserver new] autorelease];
   observer.handler = notNil(block, "block");
   @synchronized(self) {
     _observations.emplace_back(observer, @selector(receive:), name, object).owned = hold(observer);

@@ -57,9 +57,9 @@ std::optional<double> scanDouble(TextView text, size_t& index) {
     accept(text, exponent, u"+-");
     if (acceptDigits(text, exponent)) end = exponent;
   }
-  const Text numeral(text, index, end - index);
+  const std::string numeral(Text(text, index, end - index).view().utf8);
   index = end;
-  return strtod_l(numeral.view().utf8.data(), nullptr, plainLocale());
+  return strtod_l(numeral.c_str(), nullptr, plainLocale());
 }
 
 std::optional<__int128> scanWideInteger(TextView text, size_t& index, int base) {

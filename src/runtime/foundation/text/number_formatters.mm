@@ -120,7 +120,7 @@ std::string decimal(long double value, size_t fewestDigits, size_t mostDigits, s
       style == NSByteCountFormatterCountStyleMemory || style == NSByteCountFormatterCountStyleBinary ? 1024 : 1000;
   long double value = count;
   const auto* unit = unitsAndDigits;
-  for (; std::abs(std::round(value)) >= step; value /= step) ++unit;
+  for (; std::abs(std::round(value)) >= step; ++unit) value /= step;
   return stringWith(fmt::format("{} {}", decimal(value, 0, unit->second, ","), unit->first));
 }
 

@@ -22,10 +22,10 @@ template <class T> T contents(NSValue* value) {
 } // namespace
 
 // NSValue itself has no variables, so that NSNumber can keep its own state.
-@interface _MetalloidValue : NSValue
+@interface MetalloidValue : NSValue
 @end
 
-@implementation _MetalloidValue {
+@implementation MetalloidValue {
   std::string _bytes, _type;
 }
 
@@ -48,7 +48,7 @@ template <class T> T contents(NSValue* value) {
 @implementation NSValue
 
 + (NSValue*)valueWithBytes:(const void*)bytes objCType:(const char*)type {
-  return [[[_MetalloidValue alloc] autorelease] initWithBytes:bytes objCType:type];
+  return [[[MetalloidValue alloc] autorelease] initWithBytes:bytes objCType:type];
 }
 
 + (NSValue*)value:(const void*)bytes withObjCType:(const char*)type {
@@ -69,7 +69,7 @@ template <class T> T contents(NSValue* value) {
 
 - (instancetype)initWithBytes:(const void*)bytes objCType:(const char*)type {
   [self release];
-  return [[_MetalloidValue alloc] initWithBytes:bytes objCType:type];
+  return [[MetalloidValue alloc] initWithBytes:bytes objCType:type];
 }
 
 - (const char*)objCType {
