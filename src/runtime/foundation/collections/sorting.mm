@@ -87,7 +87,7 @@ NSComparisonResult metalloid::runtime::compareBy(SEL selector, id left, id right
 }
 
 + (instancetype)sortDescriptorWithKey:(NSString*)key ascending:(BOOL)ascending comparator:(NSComparator)comparator {
-  return [[[self alloc] initWithKey:key ascending:ascending comparator:comparator] autorelease];
+  return [[[self alloc] autorelease] initWithKey:key ascending:ascending comparator:comparator];
 }
 
 - (instancetype)initWithKey:(NSString*)key ascending:(BOOL)ascending {

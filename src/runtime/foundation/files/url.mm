@@ -71,10 +71,11 @@ NSURL* withPath(NSURL* url, NSString* path, bool isDirectory) {
 @implementation NSURL
 
 + (instancetype)fileURLWithPath:(NSString*)path {
-  return [[[self alloc] initFileURLWithPath:notNil(path, "path")] autorelease];
+  return [self fileURLWithPath:path isDirectory:isDirectoryAt(path)];
 }
 
 + (instancetype)fileURLWithPath:(NSString*)path isDirectory:(BOOL)isDirectory {
+  notNil(path, "path");
   return [[[self alloc] initFileURLWithPath:path isDirectory:isDirectory] autorelease];
 }
 

@@ -1,2 +1,2 @@
-target_sources(metalloid PRIVATE locks.mm log.mm names.mm notifications.mm process_info.mm task.mm
+target_sources(metalloid PRIVATE locks.mm log.mm names.mm notifications.mm process_info.mm run_loop.mm task.mm
   thread.mm user_defaults.mm)

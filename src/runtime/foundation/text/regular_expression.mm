@@ -84,6 +84,7 @@ void expand(Text& result, TextView replacement, NSTextCheckingResult* match, Tex
 + (instancetype)regularExpressionWithPattern:(NSString*)pattern
                                      options:(NSRegularExpressionOptions)options
                                        error:(NSError**)error {
+  notNil(pattern, "pattern");
   return [[[self alloc] initWithPattern:pattern options:options error:error] autorelease];
 }
 

@@ -47,7 +47,7 @@ template <class T> T leadingInteger(NSString* string) {
 }
 
 + (instancetype)stringWithString:(NSString*)string {
-  return [[[self alloc] initWithString:string] autorelease];
+  return [[[self alloc] autorelease] initWithString:string];
 }
 
 + (instancetype)stringWithCharacters:(const unichar*)characters length:(NSUInteger)length {
