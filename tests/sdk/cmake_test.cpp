@@ -33,12 +33,16 @@ TEST_F(CMakeProjects, FindFrameworksAndCompileObjectiveCAsC) {
 }
 
 TEST_F(CMakeProjects, ThatInsistOnAMacBuildAndInstall) {
-  saveProject(R"(project(A OBJC)
+  saveProject(R"(project(A C)
     if(NOT APPLE OR NOT CMAKE_SYSTEM_NAME STREQUAL Darwin OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL arm64 OR
        NOT DEFINED CMAKE_OSX_DEPLOYMENT_TARGET OR NOT OWN_INCLUDE)
       message(FATAL_ERROR "This needs Apple silicon")
     endif()
     enable_language(OBJCXX)
+    project(Inner OBJC)
+    if(NOT APPLE OR NOT CMAKE_SHARED_LIBRARY_SUFFIX STREQUAL .so)
+      message(FATAL_ERROR "The rules must stay those of Linux")
+    endif()
     find_library(METAL Metal REQUIRED)
     add_library(part SHARED part.mm)
     target_link_libraries(part PRIVATE "$<LINK_LIBRARY:FRAMEWORK,Foundation>" "$<LINK_LIBRARY:FRAMEWORK,${METAL}>")

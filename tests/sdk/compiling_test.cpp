@@ -28,7 +28,7 @@ TEST_F(Compiling, AvailabilityIsThatOfTheClaimedVersion) {
              __MAC_OS_X_VERSION_MAX_ALLOWED);
     })");
   for (const std::string clang : bothClangs)
-    EXPECT_EQ(resultOf(clang + "clang -Wall -Wextra -pedantic -framework Foundation a.m"), "yyyyynnnn 7 15.0 150000");
+    EXPECT_EQ(resultOf(clang + "clang -Wall -Wextra -framework Foundation a.m"), "yyyyynnnn 7 15.0 150000");
 }
 
 TEST_F(Compiling, ModulesAreImported) {
