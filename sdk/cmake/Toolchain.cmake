@@ -11,6 +11,15 @@ foreach(metalloid_spelling METAL_CPP METAL-CPP METALCPP)
   set(FETCHCONTENT_SOURCE_DIR_${metalloid_spelling} "${metalloid_metal_cpp}" CACHE PATH "Empty to download metal-cpp")
 endforeach()
 
+# CMake's rules for Linux leave these out for Objective-C. Objective-C++ takes them from there.
+set(CMAKE_SHARED_LIBRARY_RUNTIME_OBJC_FLAG "-Wl,-rpath,")
+set(CMAKE_SHARED_LIBRARY_RUNTIME_OBJC_FLAG_SEP ":")
+set(CMAKE_SHARED_LIBRARY_RPATH_LINK_OBJC_FLAG "-Wl,-rpath-link,")
+set(CMAKE_SHARED_LIBRARY_SONAME_OBJC_FLAG "-Wl,-soname,")
+set(CMAKE_SHARED_LIBRARY_CREATE_OBJC_FLAGS -shared)
+set(CMAKE_SHARED_MODULE_CREATE_OBJC_FLAGS -shared)
+set(CMAKE_EXE_EXPORTS_OBJC_FLAG "-Wl,--export-dynamic")
+
 # For $<LINK_LIBRARY:FRAMEWORK,Metal>.
 foreach(metalloid_feature FRAMEWORK NEEDED_FRAMEWORK WEAK_FRAMEWORK)
   string(TOLOWER "${metalloid_feature}" metalloid_option)

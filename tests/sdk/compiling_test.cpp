@@ -80,7 +80,7 @@ TEST_F(Compiling, ApplesOwnSpellingsAreKnown) {
     #include <stdlib.h>
     #include <string.h>
     static __fp16 twice(__fp16 x, const char* __nonnull __unused name, void* __nullable other __unused) { return 2 * x; }
-    int main(int count, char** __unused arguments) { printf("%g %s", twice(count + 0.5F, "", 0), getprogname()); })");
+    int main(int count, char** __unused arguments) { printf("%g %s", twice(count + 0.5, "", 0), getprogname()); })");
   for (const std::string clang : bothClangs) EXPECT_EQ(resultOf(clang + "cc -Wall -Wextra a.m"), "3 program");
 }
 

@@ -15,7 +15,7 @@ std::string rewritten(const std::string& line) {
   std::istringstream words(line);
   std::string text = " ";
   for (const std::string& word :
-       sdk::rewriteForLinux(sdk::Layout::ofThisProgram(), {std::istream_iterator<std::string>(words), {}}))
+       sdk::rewriteForLinux(sdk::Layout::ofThisProgram(), 22, {std::istream_iterator<std::string>(words), {}}))
     text += word == "-Xlinker" ? "%" : word + ' ';
   return text;
 }

@@ -18,9 +18,10 @@ Runs metal, metallib, a compiler such as clang, or another tool on the path.)";
 
 [[noreturn]] void compile(const Layout& layout, const std::string& name, const Words& arguments) {
   const Words folders = systemFolders("PATH");
-  Words command = rewriteForLinux(layout, arguments);
+  const Clang clang = findSystemClang(folders);
+  Words command = rewriteForLinux(layout, clang.version, arguments);
   if (name.ends_with("++")) command.insert(command.begin(), "--driver-mode=g++");
-  command.insert(command.begin(), findSystemClang(folders));
+  command.insert(command.begin(), clang.path);
   // Clang hands some files on to gcc, which must not be this program again.
   setFolders("PATH", folders);
   replaceProcess(command);

@@ -83,8 +83,8 @@ std::optional<unsigned> valueCountInApplesLinker(std::string_view option) {
   return std::nullopt;
 }
 
-LinkTranslator::LinkTranslator(const Layout& layout, const Arguments& arguments)
-    : layout_(layout), arguments_(arguments) {}
+LinkTranslator::LinkTranslator(const Layout& layout, int clangVersion, const Arguments& arguments)
+    : layout_(layout), clangVersion_(clangVersion), arguments_(arguments) {}
 
 // Apple's linker looks into an archive wherever on the line it stands, as others do only within a group.
 bool LinkTranslator::groupsArchives() const { return !arguments_.has({"--start-group", "-start-group", "-("}); }
@@ -180,6 +180,8 @@ Words LinkTranslator::systemLibraries() const {
   else if (needsBlas_)
     words.emplace_back("-l:libopenblas.so.0");
   words.emplace_back("--pop-state");
+  // Clang 14 expects a half in another register than the one in which libgcc returns it.
+  if (clangVersion_ == 14) words.emplace_back("--wrap=__truncdfhf2");
   return words;
 }
 

@@ -14,7 +14,7 @@ std::optional<unsigned> valueCountInApplesLinker(std::string_view option);
 // Each function gives words for Clang's line.
 class LinkTranslator {
 public:
-  LinkTranslator(const Layout& layout, const Arguments& arguments);
+  LinkTranslator(const Layout& layout, int clangVersion, const Arguments& arguments);
 
   Words opening() const;
   // The argument is an option for the linker, or an input that is no source.
@@ -32,6 +32,7 @@ private:
   bool groupsArchives() const;
 
   const Layout& layout_;
+  int clangVersion_;
   const Arguments& arguments_;
   std::set<fs::path> wholeArchives_, runPaths_;
   bool namesFramework_ = false, needsBlas_ = false;

@@ -72,8 +72,9 @@ Words defaultsFor(const Arguments& arguments) {
 
 class Rewriter {
 public:
-  Rewriter(const Layout& layout, const Arguments& arguments) : layout_(layout), arguments_(arguments) {
-    if (links(arguments)) linker_.emplace(layout, arguments);
+  Rewriter(const Layout& layout, int clangVersion, const Arguments& arguments)
+      : layout_(layout), arguments_(arguments) {
+    if (links(arguments)) linker_.emplace(layout, clangVersion, arguments);
   }
 
   Words run() {
@@ -159,11 +160,12 @@ private:
 
 } // namespace
 
-Words rewriteForLinux(const Layout& layout, const Words& words) {
+Words rewriteForLinux(const Layout& layout, int clangVersion, const Words& words) {
   // These are Clang's inner programs, with options of their own.
   if (!words.empty() && words[0].starts_with("-cc1")) return words;
   const Arguments arguments(words);
-  return compilesForAnotherMachine(arguments) ? words : withinSystemLimits(Rewriter(layout, arguments).run());
+  return compilesForAnotherMachine(arguments) ? words
+                                              : withinSystemLimits(Rewriter(layout, clangVersion, arguments).run());
 }
 
 } // namespace metalloid::sdk

@@ -6,6 +6,6 @@
 namespace metalloid::sdk {
 
 // The arguments that make the system's Clang do what Apple's would with these. Throws an Error for what cannot be done.
-Words rewriteForLinux(const Layout& layout, const Words& words);
+Words rewriteForLinux(const Layout& layout, int clangVersion, const Words& words);
 
 } // namespace metalloid::sdk

@@ -12,11 +12,6 @@ namespace {
 
 constexpr int oldestVersion = 14;
 
-struct Clang {
-  fs::path path;
-  int version = 0;
-};
-
 int versionInName(const fs::path& program) {
   const std::string name = program.filename();
   int version = 0;
@@ -53,15 +48,15 @@ Clang chosenIn(const Words& folders, const std::string& name) {
 
 } // namespace
 
-fs::path findSystemClang(const Words& folders) {
+Clang findSystemClang(const Words& folders) {
   const char* chosen = std::getenv("METALLOID_CLANG");
-  const Clang clang = chosen && *chosen ? chosenIn(folders, chosen) : newestIn(folders);
+  Clang clang = chosen && *chosen ? chosenIn(folders, chosen) : newestIn(folders);
   if (clang.path.empty())
     fail("Metalloid needs Clang {} or later, and there is none on the path; install the package clang", oldestVersion);
   if (clang.version < oldestVersion)
     fail("Metalloid needs Clang {} or later, and '{}' is version {}", oldestVersion, clang.path.native(),
          clang.version);
-  return clang.path;
+  return clang;
 }
 
 } // namespace metalloid::sdk
