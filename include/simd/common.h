@@ -54,6 +54,15 @@ SIMD_SPELL(reduce_min)
 SIMD_SPELL(reduce_max)
 SIMD_SPELL(equal)
 
+// These fit vectors better than their namesakes in std do, which a program may be using too.
+#define SIMD_ANY Vector_t<Scalar, lanes>
+template <class Scalar, int lanes> SIMD_ANY min(SIMD_ANY x, SIMD_ANY y) { return simd_min(x, y); }
+template <class Scalar, int lanes> SIMD_ANY max(SIMD_ANY x, SIMD_ANY y) { return simd_max(x, y); }
+template <class Scalar, int lanes> SIMD_ANY clamp(SIMD_ANY x, SIMD_ANY low, SIMD_ANY high) {
+  return simd_clamp(x, low, high);
+}
+#undef SIMD_ANY
+
 namespace precise {
 using simd::recip;
 using simd::rsqrt;

@@ -17,6 +17,9 @@
 #define simd_precise_normalize simd_normalize
 #define simd_fast_normalize simd_normalize
 
+#define vector_fast_length simd_length
+#define vector_fast_distance simd_distance
+#define vector_fast_normalize simd_normalize
 #define vector_dot simd_dot
 #define vector_project simd_project
 #define vector_length simd_length

@@ -1,5 +1,5 @@
 // Built by g++, which has no blocks, with both headers. It runs with another libdispatch before and after ours.
-#include "expect.h"
+#include "../support/expect.h"
 
 #include <Metal/Metal.hpp>
 #include <dispatch/dispatch.h>

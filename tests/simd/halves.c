@@ -1,5 +1,5 @@
 // Conversions to and from halves at run time, for which Clang 14 calls the library.
-#include "expect.h"
+#include "../support/expect.h"
 
 #include <simd/simd.h>
 

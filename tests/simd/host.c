@@ -1,7 +1,12 @@
 // The functions of <simd/simd.h>, in the spelling that C, C++ and Objective-C share. Each compiler builds this file.
-#include "expect.h"
+#include "../support/expect.h"
 
 #include <simd/simd.h>
+
+#ifdef __cplusplus
+#include <algorithm>
+#include <vector>
+#endif
 
 #define EXPECT_LANES(got, Type, ...) EXPECT(simd_equal(got, (Type){__VA_ARGS__}))
 #define EXPECT_NEAR(got, Type, ...) EXPECT(simd_distance(got, (Type){__VA_ARGS__}) < 1e-5)
@@ -34,6 +39,7 @@ static void constructorsJoinAndResize(void) {
   EXPECT_LANES(simd_make_int4(simd_make_int3(7, pair), 8), simd_int4, 7, 1, 2, 8);
   EXPECT_LANES(simd_make_int4(pair), simd_int4, 1, 2, 0, 0);
   EXPECT_LANES(simd_make_float2(simd_make_float4(1, 2.0, 3.0F, 4)), simd_float2, 1, 2);
+  EXPECT_LANES(vector4(vector3(1.0F, 2.0F, 3.0F), 4), simd_float4, 1, 2, 3, 4);
   EXPECT(simd_make_int8(simd_make_int4(pair), simd_make_int4(pair))[5] == 2);
 }
 
@@ -150,6 +156,17 @@ static void theNamespaceHasOperators() {
   EXPECT_NEAR((turn * turn)(a), simd::float3, -3, 0, 4);
   EXPECT_NEAR(simd::float3x3(simd::normalize(turn) / turn * turn) * a, simd::float3, 0, 3, 4);
 }
+
+static void theNamespaceSharesItsNamesWithTheStandardOne() {
+  using namespace simd;
+  using namespace std;
+  const vector<float4> columns(2, float4{1, 2, 3, 4});
+  const simd_float4x4 plain = {columns[0], columns[1], columns[0], columns[1]};
+  const float4x4 product = plain * matrix_identity_float4x4;
+  EXPECT(min(1.0F, 2.0F) == 1 && max(3, 4) == 4 && abs(-5) == 5 && distance(columns.begin(), columns.end()) == 2);
+  EXPECT_LANES(min(product.columns[3], 2.0F) + abs(-columns[0]), float4, 2, 4, 5, 6);
+  EXPECT_LANES(max(columns[0], 2 * columns[1]), float4, 2, 4, 6, 8);
+}
 #endif
 
 int main(void) {
@@ -162,6 +179,7 @@ int main(void) {
   quaternions();
 #ifdef __cplusplus
   theNamespaceHasOperators();
+  theNamespaceSharesItsNamesWithTheStandardOne();
 #endif
   return failures;
 }

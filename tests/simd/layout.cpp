@@ -1,5 +1,5 @@
 // Compiles a kernel that holds only if each type has the size and alignment that this compiler gives it, and runs it.
-#include "expect.h"
+#include "../support/expect.h"
 #include "shared_types.h"
 
 #include <Metal/Metal.hpp>

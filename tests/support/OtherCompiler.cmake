@@ -4,7 +4,7 @@
 function(metalloid_test_compiler name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;LIBRARIES")
   set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  set(folders ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/sdk/include ${PROJECT_SOURCE_DIR}/tests/support)
+  set(folders ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/sdk/include)
   list(TRANSFORM folders PREPEND -I)
   set(libraries -lm -Wl,--no-as-needed)
   foreach(library IN LISTS arg_LIBRARIES)

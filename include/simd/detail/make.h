@@ -33,4 +33,15 @@ SIMD_MAKE(8, (SIMD_OF(4) u, SIMD_OF(4) v), u.x, u.y, u.z, u.w, v.x, v.y, v.z, v.
 SIMD_MAKE(16, (SIMD_OF(8) u, SIMD_OF(8) v), u[0], u[1], u[2], u[3], u[4], u[5], u[6], u[7], v[0], v[1], v[2], v[3],
           v[4], v[5], v[6], v[7])
 
+// The older constructors take their type from their arguments.
+#define SIMD_MAKE_OLDER(lanes, parameters, ...)                                                                        \
+  SIMD_FUNCTION SIMD_OF(lanes) vector##lanes parameters { return SIMD_JOIN(simd_make_, SIMD_NAME, lanes)(__VA_ARGS__); }
+SIMD_MAKE_OLDER(2, (SIMD_SCALAR x, SIMD_SCALAR y), x, y)
+SIMD_MAKE_OLDER(3, (SIMD_SCALAR x, SIMD_SCALAR y, SIMD_SCALAR z), x, y, z)
+SIMD_MAKE_OLDER(3, (SIMD_OF(2) v, SIMD_SCALAR z), v, z)
+SIMD_MAKE_OLDER(4, (SIMD_SCALAR x, SIMD_SCALAR y, SIMD_SCALAR z, SIMD_SCALAR w), x, y, z, w)
+SIMD_MAKE_OLDER(4, (SIMD_OF(2) u, SIMD_OF(2) v), u, v)
+SIMD_MAKE_OLDER(4, (SIMD_OF(3) v, SIMD_SCALAR w), v, w)
+
+#undef SIMD_MAKE_OLDER
 #undef SIMD_MAKE
