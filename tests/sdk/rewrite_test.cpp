@@ -90,6 +90,11 @@ TEST(Rewrite, KeepsValuesAndLanguagesWithTheirWords) {
       contains(rewritten("-x objective-c++ a.cpp b.cpp -x none c.o"), {" -x objective-c++ a.cpp b.cpp -x none c.o "}));
 }
 
+TEST(Rewrite, TakesNoPathForAnOptionOfClangCl) {
+  for (const char* path : {"/Users/a.c", "/opt/a.o", "/work/a.m"})
+    EXPECT_TRUE(contains(rewritten(path), {path, "libmetalloid"})) << path;
+}
+
 TEST(Rewrite, LeavesALineForAnotherMachineAlone) {
   EXPECT_EQ(rewritten("--target=wasm32 -stdlib=libc++ a.c"), " --target=wasm32 -stdlib=libc++ a.c ");
   EXPECT_TRUE(contains(rewritten("-target x86_64-linux-gnu a.c"), {"-target x86_64-linux-gnu", "libmetalloid"}));

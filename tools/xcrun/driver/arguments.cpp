@@ -35,7 +35,8 @@ std::vector<Argument> splitAsClangDoes(const Words& words) {
   std::vector<Argument> arguments;
   for (unsigned next = 0; next < words.size();) {
     const unsigned first = next;
-    const auto parsed = clang::getDriverOptTable().ParseOneArg(line, next);
+    const auto parsed =
+        clang::getDriverOptTable().ParseOneArg(line, next, llvm::opt::Visibility(clang::options::ClangOption));
     if (!parsed) fail("argument to '{}' is missing", words[first]);
     const bool isInput = parsed->getOption().getKind() == llvm::opt::Option::InputClass;
     arguments.push_back({.kind = isInput ? Kind::Input : Kind::ForCompiler,
