@@ -24,6 +24,9 @@ public:
   static SharedEventListener* sharedListener();
   static SharedEventListener* alloc();
   SharedEventListener* init();
+  SharedEventListener* init(dispatch_queue_t queue); // @selector(initWithDispatchQueue:)
+
+  dispatch_queue_t dispatchQueue() const; // a serial one of its own, unless it was given one
 };
 
 // It serves within the process that made it.

@@ -93,6 +93,20 @@ TEST_F(Queues, FinishTheirWorkAfterTheyAreReleased) {
   EXPECT_EQ(read<uint8_t>(data), Bytes(4, 6));
 }
 
+TEST_F(Queues, ListenersOnOneDispatchQueueTakeTurns) {
+  auto* first = fresh<MTL::SharedEventListener>();
+  auto* second = MTL::SharedEventListener::alloc()->init(first->dispatchQueue())->autorelease();
+  EXPECT_EQ(second->dispatchQueue(), first->dispatchQueue());
+  MTL::SharedEvent* event = device->newSharedEvent()->autorelease();
+  bool wasOvertaken = true;
+  event->notifyListener(
+      first, 1, [&](MTL::SharedEvent* source, uint64_t) { wasOvertaken = source->waitUntilSignaledValue(3, 50); });
+  event->notifyListener(second, 2, [](MTL::SharedEvent* source, uint64_t) { source->setSignaledValue(3); });
+  event->setSignaledValue(2);
+  ASSERT_TRUE(event->waitUntilSignaledValue(3, 60'000));
+  EXPECT_FALSE(wasOvertaken);
+}
+
 TEST_F(Queues, NotifyListenersOfSharedEvents) {
   MTL::SharedEvent* event = device->newSharedEvent()->autorelease();
   const auto heard = std::make_shared<std::promise<uint64_t>>();

@@ -1,5 +1,7 @@
 #include "metal/commands/event.hpp"
 
+#include <dispatch/dispatch.h>
+
 namespace metalloid::runtime {
 
 uint64_t State<MTL::Event>::value() {
@@ -57,8 +59,20 @@ template <> struct State<MTL::SharedEventHandle> : Object {
 };
 
 template <> struct State<MTL::SharedEventListener> : Object {
-  TaskQueue queue;
+  // A dispatch queue is an object like any other.
+  Ref<NS::Object> queue =
+      NS::TransferPtr(reinterpret_cast<NS::Object*>(dispatch_queue_create("shared event listener", nullptr)));
 };
+
+namespace {
+
+void post(dispatch_queue_t queue, std::function<void()> task) {
+  using Task = std::function<void()>;
+  dispatch_async_f(queue, new Task(std::move(task)),
+                   [](void* posted) { (*std::unique_ptr<Task>(static_cast<Task*>(posted)))(); });
+}
+
+} // namespace
 
 } // namespace metalloid::runtime
 
@@ -96,13 +110,21 @@ void MTL::SharedEvent::notifyListener(const SharedEventListener* listener, uint6
                                       const SharedEventNotificationFunction& function) {
   with(this, [&](auto& self) {
     if (!listener || !function) metalloid::fail("the listener or the function is null");
-    self.whenReached(value, [this, value, function, queue = stateOf(listener).queue] {
-      queue.post([event = retained(this), value, function] { function(event.get(), value); });
+    self.whenReached(value, [this, value, function, listener = retained(listener)] {
+      post(listener->dispatchQueue(), [event = retained(this), value, function] { function(event.get(), value); });
     });
   });
 }
 
 METALLOID_ALLOC_AND_INIT(MTL::SharedEventListener)
+METALLOID_GETTER(MTL::SharedEventListener, dispatch_queue_t, dispatchQueue,
+                 reinterpret_cast<dispatch_queue_t>(self.queue.get()))
+
+MTL::SharedEventListener* MTL::SharedEventListener::init(dispatch_queue_t queue) {
+  return initialised(this, [&](auto& self) {
+    if (queue) self.queue = retained(reinterpret_cast<NS::Object*>(queue));
+  });
+}
 
 MTL::SharedEventListener* MTL::SharedEventListener::sharedListener() {
   static SharedEventListener* const shared = shielded([] { return immortal(make<SharedEventListener>()); });
