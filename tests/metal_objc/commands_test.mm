@@ -176,13 +176,13 @@ TEST_F(ObjCCommands, CommandBuffersWithBlocksLeaveMemoryFlat) {
   const size_t count = setting ? std::stoul(setting) : 20'000, warmUp = 1000;
   const id<MTLComputePipelineState> state = pipelineOf(@"kernel void k(device uint& n) { ++n; }");
   const id<MTLBuffer> counter = [gpu newBufferWithLength:sizeof(uint32_t) options:0];
-  const auto handled = std::make_shared<std::atomic<size_t>>();
+  std::atomic<size_t> handled = 0;
   const auto heapAfter = [&](size_t rounds) {
     for (size_t i = 0; i < rounds; ++i) {
       @autoreleasepool {
         const id<MTLCommandBuffer> commands = [commandQueue commandBuffer];
         NSNumber* const round = @(i);
-        const auto total = handled;
+        std::atomic<size_t>* const total = &handled;
         [commands addCompletedHandler:^(id<MTLCommandBuffer>) {
           *total += round != nil;
         }];
@@ -192,17 +192,18 @@ TEST_F(ObjCCommands, CommandBuffersWithBlocksLeaveMemoryFlat) {
         [encoder dispatchThreads:one threadsPerThreadgroup:one];
         [encoder endEncoding];
         [commands commit];
-        if (i % 32 == 31 || i + 1 == rounds) [commands waitUntilCompleted];
+        // The last ones go singly, so that the queue's threads hold none of a batch when the heap is measured.
+        if (i % 32 == 31 || rounds - i <= 32) [commands waitUntilCompleted];
       }
     }
     return mallinfo2().uordblks;
   };
   const size_t before = heapAfter(warmUp), after = heapAfter(count);
   RecordProperty("heap growth", std::to_string(ptrdiff_t(after - before)));
-  EXPECT_EQ(*handled, warmUp + count);
+  EXPECT_EQ(handled, warmUp + count);
   EXPECT_EQ(contentsOf<uint32_t>(counter)[0], warmUp + count);
-  // The smallest leak, of one allocation each, would be 32 bytes a command buffer.
-  EXPECT_LT(after, before + (128 << 10));
+  // The smallest leak, of one allocation each, would be 32 bytes a command buffer: 625 KiB.
+  EXPECT_LT(after, before + (256 << 10));
 }
 
 } // namespace

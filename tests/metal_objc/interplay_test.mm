@@ -35,7 +35,7 @@ TEST_F(ObjCInterplay, AReferenceCrossesInEitherDirection) {
   {
     const id<MTLBuffer> made = [gpu newBufferWithLength:24 options:0];
     watched = made;
-    given = static_cast<MTL::Buffer*>((__bridge_retained void*)made);
+    given = static_cast<MTL::Buffer*>(const_cast<void*>(CFBridgingRetain(made)));
   }
   EXPECT_EQ(given->length(), 24U);
   given->release();
