@@ -124,7 +124,8 @@ TEST(Timers, RepeatUntilCancelledAndThenLetGoOfTheirHandlers) {
     weak = timer;
     dispatch_source_set_timer(timer, DISPATCH_TIME_NOW, 2 * NSEC_PER_MSEC, 0);
     dispatch_source_set_event_handler(timer, ^{
-      if ((firings += dispatch_source_get_data(timer)) >= 5) dispatch_source_cancel(timer);
+      firings += dispatch_source_get_data(timer);
+      if (firings >= 5) dispatch_source_cancel(timer);
     });
     dispatch_source_set_cancel_handler(timer, signalling(ended));
     dispatch_resume(timer);

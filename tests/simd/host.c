@@ -81,7 +81,7 @@ static void mathAndGeometry(void) {
   const simd_float3 a = {3, 0, 4}, up = {0, 1, 0};
   EXPECT_NEAR(sqrt(a * a), simd_float3, 3, 0, 4);
   EXPECT_NEAR(pow(a, 2) + floor(a / 2) + fma(a, a, up) + cos(0 * a), simd_float3, 20, 2, 35);
-  EXPECT(sqrt(16) == 4 && pow(2, 3.0F) == 8 && fabs(-2.5F) == 2.5);
+  EXPECT(sqrt(16) == 4 && pow(2, 3.0F) == 8 && fabs(-2.5) == 2.5);
   EXPECT(simd_dot(a, a) == 25 && simd_length(a) == 5 && simd_norm_one(-a) == 7 && simd_norm_inf(-a) == 4);
   EXPECT_NEAR(vector_normalize(a), simd_float3, 0.6F, 0, 0.8F);
   EXPECT_LANES(simd_cross(a, up), simd_float3, -4, 0, 3);

@@ -26,7 +26,8 @@ public:
         for (size_t index = first; index < end; ++index) body_(index);
       });
       const std::lock_guard lock(mutex_);
-      if ((done_ += end - first) == count_) finished_.give();
+      done_ += end - first;
+      if (done_ == count_) finished_.give();
     }
   }
 

@@ -6,6 +6,8 @@
 
 #include <Block.h>
 
+#include <bit>
+
 using namespace metalloid;
 using namespace metalloid::dispatch;
 
@@ -36,9 +38,7 @@ struct Literal {
   std::shared_ptr<BlockObject> captured;
 };
 
-const Literal& literalOf(dispatch_block_t block) {
-  return *reinterpret_cast<const Literal*>(static_cast<void*>(block));
-}
+const Literal& literalOf(dispatch_block_t block) { return *std::bit_cast<const Literal*>(block); }
 
 dispatch_block_t blockFor(
     std::shared_ptr<BlockObject> object) { // NOLINT(performance-unnecessary-value-param): a block copies no reference

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 using namespace metalloid;
 using namespace metalloid::dispatch;

@@ -25,7 +25,9 @@ public:
 
   bool tryTake() {
     const std::lock_guard lock(mutex_);
-    return count_ > 0 && count_--;
+    const bool isTaken = count_ > 0;
+    count_ -= isTaken;
+    return isTaken;
   }
 
   // Whether a thread was waiting for it.

@@ -8,9 +8,7 @@ namespace {
 using Word = uintptr_t;
 using Function = Word (*)(Word, Word, Word, Word);
 
-template <class Signature> Function erased(Signature* function) {
-  return reinterpret_cast<Function>(reinterpret_cast<void*>(function));
-}
+template <class Signature> Function erased(Signature* function) { return reinterpret_cast<Function>(Word(function)); }
 
 // Code that was built for a real libdispatch must get that one, even if the loader finds this library first.
 Function realOr(Function ours, const char* name) {
