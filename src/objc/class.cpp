@@ -159,11 +159,12 @@ void setStorage(Class cls, const Storage& storage) {
   });
 }
 
-void makeClassAt(void* memory, const char* superclass, const char* name, uintptr_t flags) {
+void makeClassAt(void* (&memory)[32], const char* superclass, const char* name, uintptr_t flags) {
   Class parent = objc_getRequiredClass(superclass);
   const std::lock_guard lock(locks.classes);
-  makeClassPair(static_cast<Class>(memory), static_cast<Class>(memory) + 1, parent, name, flags);
-  registerClass(static_cast<Class>(memory));
+  auto* cls = reinterpret_cast<Class>(memory);
+  makeClassPair(cls, cls + 1, parent, name, flags);
+  registerClass(cls);
 }
 
 } // namespace metalloid::objc

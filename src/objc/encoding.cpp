@@ -15,10 +15,10 @@ public:
   explicit Reader(std::string_view text) : whole_(text), rest_(text) {}
 
   Type type() {
-    const char* start = rest_.data();
+    const llvm::StringRef before = rest_;
     rest_ = rest_.ltrim(qualifiers);
     Type result = unqualified(take());
-    result.encoding = {start, rest_.data()};
+    result.encoding = before.drop_back(rest_.size()).str();
     return result;
   }
 

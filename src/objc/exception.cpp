@@ -94,8 +94,10 @@ using namespace metalloid::objc;
 
 extern "C" {
 
-OBJC_VISIBLE extern const void* const objc_ehtype_vtable[8] __attribute__((alias("_ZTVN9metalloid4objc11CatchClauseE")));
-OBJC_VISIBLE extern const void* const OBJC_EHTYPE_id[] = {objc_ehtype_vtable + 2, "id", nullptr};
+OBJC_VISIBLE extern const void* const objc_ehtype_vtable[8]
+    __attribute__((alias("_ZTVN9metalloid4objc11CatchClauseE")));
+OBJC_VISIBLE extern const void* const OBJC_EHTYPE_id[] = {static_cast<const void*>(objc_ehtype_vtable + 2), "id",
+                                                          nullptr};
 
 _Unwind_Reason_Code __gxx_personality_v0(int, _Unwind_Action, uint64_t, _Unwind_Exception*, _Unwind_Context*);
 
@@ -112,10 +114,10 @@ void objc_exception_throw(id exception) {
   std::call_once(reporting, [] { nextTerminateHandler = std::set_terminate(reportUncaught); });
 
   if (const auto preprocess = preprocessor.load()) exception = preprocess(exception);
-  void* thrown = new (abi::__cxa_allocate_exception(sizeof(id))) id(objc_retain(exception));
+  id* thrown = new (abi::__cxa_allocate_exception(sizeof(id))) id(objc_retain(exception));
   // Without ARC, a handler may use the object after its @catch has ended.
   const auto letGo = [](void* held) { objc_autorelease(*static_cast<id*>(held)); };
-  abi::__cxa_throw(thrown, const_cast<std::type_info*>(&thrownType()), letGo);
+  abi::__cxa_throw(static_cast<void*>(thrown), const_cast<std::type_info*>(&thrownType()), letGo);
 }
 
 void objc_exception_rethrow() { throw; }

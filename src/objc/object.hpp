@@ -83,7 +83,7 @@ constexpr int afterLoading = 102;
 void setStorage(Class cls, const Storage& storage);
 
 // Makes a class and its metaclass under a symbol that compiled code uses as an `isa`.
-void makeClassAt(void* memory, const char* superclass, const char* name, uintptr_t flags);
+void makeClassAt(void* (&memory)[32], const char* superclass, const char* name, uintptr_t flags);
 
 // A new instance, in which `construct` makes the Object.
 Object* instantiate(Class cls, size_t size, Object* (*construct)(void* memory, const void* source), const void* source);

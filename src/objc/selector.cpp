@@ -24,8 +24,9 @@ SEL sel_registerName(const char* name) {
   if (!name) return nullptr;
   const llvm::StringRef text(name);
   const std::lock_guard lock(locks.selectors);
-  if (const auto found = names().find(text); found != names().end()) return selectorAt(found->data());
-  char* copy = new char[SelectorHeader::nameOffset + text.size() + 1]() + SelectorHeader::nameOffset;
+  if (const auto found = names().find(text); found != names().end()) return selectorAt(found->begin());
+  char* header = new char[SelectorHeader::nameOffset + text.size() + 1]();
+  char* copy = header + SelectorHeader::nameOffset;
   std::memcpy(copy, name, text.size() + 1);
   names().insert({copy, text.size()});
   return selectorAt(copy);
@@ -38,5 +39,5 @@ BOOL sel_isEqual(SEL first, SEL second) { return first == second; }
 BOOL sel_isMapped(SEL selector) {
   const std::lock_guard lock(locks.selectors);
   const auto found = names().find(sel_getName(selector));
-  return found != names().end() && selectorAt(found->data()) == selector;
+  return found != names().end() && selectorAt(found->begin()) == selector;
 }

@@ -29,15 +29,8 @@ public:
     return reinterpret_cast<IMP>(reinterpret_cast<char*>(trampoline) - Trampoline::distance);
   }
 
-  Trampoline* find(IMP code) const {
-    char* address = reinterpret_cast<char*>(code);
-    const auto holds = [&](const char* page) { return uintptr_t(address) - uintptr_t(page) < Trampoline::distance; };
-    return std::ranges::any_of(pages_, holds) ? reinterpret_cast<Trampoline*>(address + Trampoline::distance) : nullptr;
-  }
-
-  void recycle(Trampoline* trampoline) {
-    *trampoline = {};
-    free_.push_back(trampoline);
+  void recycle(IMP code) {
+    free_.push_back(reinterpret_cast<Trampoline*>(reinterpret_cast<char*>(code) + Trampoline::distance));
   }
 
 private:
@@ -49,13 +42,11 @@ private:
     for (size_t offset = 0; offset < size; offset += sizeof(Trampoline))
       std::memcpy(code + offset, metalloid_objc_trampoline, sizeof(Trampoline));
     if (mprotect(code, size, PROT_READ | PROT_EXEC) != 0) return munmap(memory, 2 * size), false;
-    pages_.push_back(code);
     for (Trampoline& each : std::span(reinterpret_cast<Trampoline*>(code + size), size / sizeof(Trampoline)))
       free_.push_back(&each);
     return true;
   }
 
-  std::vector<const char*> pages_;
   std::vector<Trampoline*> free_;
 };
 
@@ -64,9 +55,9 @@ TrampolinePool& pool() {
   return trampolines;
 }
 
-Trampoline* blockTrampoline(IMP implementation) {
-  Trampoline* found = pool().find(implementation);
-  return found && found->payload && found->handler != metalloid_objc_widen_result ? found : nullptr;
+std::unordered_map<IMP, id>& blocksByImplementation() {
+  static std::unordered_map<IMP, id> blocks;
+  return blocks;
 }
 
 // The wrapper passes on registers alone.
@@ -94,26 +85,28 @@ IMP withWideResult(Method method) {
 using namespace metalloid::objc;
 
 IMP imp_implementationWithBlock(id block) {
+  block = Block_copy(block);
   if (!block) return nullptr;
-  auto* held = static_cast<BlockLiteral*>(_Block_copy(block));
+  const bool returnsInMemory = reinterpret_cast<BlockLiteral*>(block)->flags & BlockLiteral::returnsInMemory;
   const std::lock_guard lock(locks.trampolines);
-  return pool().make(
-      held->flags & BlockLiteral::returnsInMemory ? metalloid_objc_call_block_stret : metalloid_objc_call_block, held);
+  IMP implementation =
+      pool().make(returnsInMemory ? metalloid_objc_call_block_stret : metalloid_objc_call_block, block);
+  if (implementation) blocksByImplementation()[implementation] = block;
+  return implementation;
 }
 
 id imp_getBlock(IMP implementation) {
   const std::lock_guard lock(locks.trampolines);
-  const Trampoline* found = blockTrampoline(implementation);
-  return found ? static_cast<id>(found->payload) : nullptr;
+  const auto found = blocksByImplementation().find(implementation);
+  return found == blocksByImplementation().end() ? nullptr : found->second;
 }
 
 BOOL imp_removeBlock(IMP implementation) {
   std::unique_lock lock(locks.trampolines);
-  Trampoline* found = blockTrampoline(implementation);
-  if (!found) return false;
-  void* block = found->payload;
-  pool().recycle(found);
+  const auto removed = blocksByImplementation().extract(implementation);
+  if (removed.empty()) return false;
+  pool().recycle(implementation);
   lock.unlock();
-  _Block_release(block);
+  Block_release(removed.mapped());
   return true;
 }

@@ -23,7 +23,8 @@ using namespace metalloid;
 }
 
 - (instancetype)init {
-  if ((self = [super init])) _types = {{.encoding = "v"}};
+  self = [super init];
+  if (self) _types = {{.encoding = "v"}};
   return self;
 }
 

@@ -15,12 +15,14 @@ enum Ownership : signed char { retain, copy, mutableCopy };
 
 id& fieldOf(id object, ptrdiff_t offset) { return *reinterpret_cast<id*>(reinterpret_cast<char*>(object) + offset); }
 
+std::mutex& lockOf(id& field) { return locks.properties[static_cast<void*>(&field)]; }
+
 } // namespace
 
 OBJC_EXPORT id objc_getProperty(id self, SEL /*getter*/, ptrdiff_t offset, BOOL isAtomic) {
   id& field = fieldOf(self, offset);
   if (!isAtomic) return field;
-  std::unique_lock lock(locks.properties[&field]);
+  std::unique_lock lock(lockOf(field));
   id value = objc_retain(field);
   lock.unlock();
   return handOver(value, __builtin_return_address(0));
@@ -32,7 +34,7 @@ OBJC_EXPORT void objc_setProperty(id self, SEL /*setter*/, ptrdiff_t offset, id 
       ownership == retain ? objc_retain(value) : send(value, ownership == mutableCopy ? "mutableCopy"_sel : "copy"_sel);
   id& field = fieldOf(self, offset);
   {
-    std::unique_lock lock(locks.properties[&field], std::defer_lock);
+    std::unique_lock lock(lockOf(field), std::defer_lock);
     if (isAtomic) lock.lock();
     std::swap(field, value);
   }

@@ -3,6 +3,8 @@ set(sources check.m arc.m blocks.m classes.m cpp.mm exceptions.m forwarding.m ma
   wide_vectors.m)
 set_property(SOURCE manual.m PROPERTY COMPILE_OPTIONS -fno-objc-arc)
 set_property(SOURCE wide_vectors.m PROPERTY COMPILE_OPTIONS -mavx)
+# Otherwise ARC leaks what an exception passes over, as it does on a Mac.
+set_property(SOURCE classes.m exceptions.m forwarding.m messages.m PROPERTY COMPILE_OPTIONS -fobjc-arc-exceptions)
 find_program(METALLOID_OLDEST_CLANG clang-14)
 
 function(add_program name level)

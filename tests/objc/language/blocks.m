@@ -11,7 +11,8 @@ static Counter makeCounter(int start) {
 
 TEST(ABlockOutlivesItsFrame) {
   Counter first = makeCounter(0), second = makeCounter(10);
-  CHECK(first() == 1 && first() == 2 && second() == 11);
+  CHECK(first() == 1);
+  CHECK(first() == 2 && second() == 11);
 }
 
 TEST(BlocksAndTheirFrameShareAVariable) {

@@ -71,8 +71,8 @@ TEST(BlocksCopyAndDestroyCppObjects) {
   @autoreleasepool {
     int (^block)();
     {
-      const std::shared_ptr<int> captured = shared;
-      __block std::shared_ptr<int> variable = shared;
+      const std::shared_ptr<const int> captured = shared;
+      __block std::shared_ptr<const int> variable = shared;
       block = ^{
         return *captured + *variable;
       };

@@ -54,7 +54,7 @@ TEST(MethodsAreListedWithTheirTypes) {
   Method* methods = class_copyMethodList([Shapes class], &count);
   Method scale = class_getInstanceMethod([Shapes class], @selector(scale:by:));
   for (unsigned index = 0; index < count; ++index) found += methods[index] == scale;
-  free(methods);
+  free((void*)methods);
   CHECK(count == 10 && found == 1 && method_getNumberOfArguments(scale) == 4);
   CHECK(frees(method_copyReturnType(scale), @encode(Large)) && frees(method_copyArgumentType(scale, 3), "i"));
   CHECK(!method_copyArgumentType(scale, 4) && class_getClassMethod([Shapes class], @selector(alloc)));
@@ -101,7 +101,7 @@ TEST(IvarsKeepTheirOwnership) {
   CHECK_NOTES("title");
   CHECK(!specimen.observer);
   unsigned count = 0;
-  free(class_copyIvarList([Specimen class], &count));
+  free((void*)class_copyIvarList([Specimen class], &count));
   CHECK(count == 3);
 }
 
@@ -116,7 +116,7 @@ TEST(PropertiesHaveAttributes) {
   objc_property_t* added = class_copyPropertyList([SpecimenChild class], &count);
   CHECK(count == 1 && strcmp(property_getName(added[0]), "twin") == 0);
   CHECK_TEXT(property_getAttributes(added[0]), property_getAttributes(title));
-  free(added);
+  free((void*)added);
 }
 
 TEST(ProtocolsAreInspectedAndBuilt) {
