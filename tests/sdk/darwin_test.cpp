@@ -117,8 +117,8 @@ TEST_F(CLibrary, HasWhatMacOSAdds) {
       memset_pattern4(text, "abc", sizeof text);
       const size_t copied = strlcpy(text + 4, "xyz", 2), joined = strlcat(text, "defg", sizeof text);
       const uint64_t before = mach_absolute_time(), now = clock_gettime_nsec_np(CLOCK_UPTIME_RAW);
-      printf("%s %zu %zu %d %u %g", text, copied, joined, before <= now && now <= mach_absolute_time(),
-             arc4random_uniform(1), sin(count * M_PI_2));
+      printf("%s %zu %zu %d %llu %g", text, copied, joined, before <= now && now <= mach_absolute_time(),
+             (uint64_t)arc4random_uniform(1), sin(count * M_PI_2));
     })");
   EXPECT_EQ(resultOf("cc -std=c99 -Wall a.m"), "abcde 3 7 1 0 1");
 }

@@ -44,6 +44,13 @@ bool links(const Arguments& arguments) {
   });
 }
 
+bool isWrittenForAMac(const Arguments& arguments) {
+  return arguments.has({"-framework", "-ObjC", "-ObjC++"}) || llvm::any_of(arguments, [](const Argument& input) {
+           return input.language.starts_with("objective-c") || input.name.ends_with(".m") ||
+                  input.name.ends_with(".mm");
+         });
+}
+
 // Whether the option chooses among Apple's machines, systems or libraries.
 bool isForAppleAlone(const Argument& option) {
   const llvm::StringRef name = option.name, first = option.typed[0];
@@ -88,6 +95,8 @@ public:
       else
         addForLinker(argument);
     }
+    // There uint64_t is printed with %llu, which works here too, and no narrower switch spares it a warning.
+    if (isWrittenForAMac(arguments_)) addQuietly({"-Wno-format"});
     if (!arguments_.has({"-nostdinc"})) addHeaders();
     if (linker_) add(linker_->closing());
     return line_;
