@@ -47,13 +47,13 @@ TEST(Rewrite, DropsWhatConcernsAppleAlone) {
 }
 
 TEST(Rewrite, TakesAFrameworkInEveryForm) {
-  const std::string wanted = rewritten("a.o -framework Metal");
+  const std::string wanted = rewritten("a.m -framework Metal");
   EXPECT_TRUE(contains(wanted, {"%--no-as-needed", "/lib/libmetalloid.so", "%-rpath"}));
   for (const std::string form :
        {"-framework metal", "-framework METAL -framework CoreGraphics", "-weak_framework Metal", "-Wl,-framework,Metal",
         "-Wl,-framework -Wl,Metal", "-Xlinker -framework -Xlinker Metal", "-needed_framework Metal",
         "-Wl,-framework Metal"})
-    EXPECT_EQ(rewritten("a.o " + form), wanted) << form;
+    EXPECT_EQ(rewritten("a.m " + form), wanted) << form;
 }
 
 TEST(Rewrite, TranslatesTheOptionsOfApplesLinker) {

@@ -1,5 +1,5 @@
-// The compiler drivers put this before every source. In C and C++ it has only macros, and so leaves no trace in
-// preprocessed text.
+// The compiler drivers put this before every source. In C it has only macros, so that `cc -E` can still preprocess
+// any text.
 #pragma once
 #pragma clang system_header
 
@@ -14,11 +14,16 @@
 #endif
 
 // Clang's own answer on Linux is always yes.
+#ifdef __cplusplus
+extern "C" __attribute__((visibility("default"))) int metalloid_is_available(const char*);
+#define __builtin_available(...) (::metalloid_is_available(#__VA_ARGS__) != 0)
+#else
 #define __builtin_available(...)                                                                                       \
   __extension__({                                                                                                      \
-    extern int __metalloid_is_available(const char*) __asm__("metalloid_is_available");                                \
-    __metalloid_is_available(#__VA_ARGS__) != 0;                                                                       \
+    extern int metalloid_is_available(const char*);                                                                    \
+    metalloid_is_available(#__VA_ARGS__) != 0;                                                                         \
   })
+#endif
 
 #ifdef __OBJC__
 // It registers the classes of the program.

@@ -3,6 +3,8 @@
 
 #include <iostream>
 
+namespace {
+
 class Gpu {
 public:
   void describe() const {
@@ -22,5 +24,7 @@ private:
 
   id<MTLDevice> device_ = MTLCreateSystemDefaultDevice();
 };
+
+} // namespace
 
 int main() { Gpu().describe(); }

@@ -45,10 +45,11 @@ bool links(const Arguments& arguments) {
 }
 
 bool isWrittenForAMac(const Arguments& arguments) {
-  return arguments.has({"-framework", "-ObjC", "-ObjC++"}) || llvm::any_of(arguments, [](const Argument& input) {
-           return input.language.starts_with("objective-c") || input.name.ends_with(".m") ||
-                  input.name.ends_with(".mm");
-         });
+  return llvm::any_of(arguments, [](const Argument& argument) {
+    const llvm::StringRef name = argument.name;
+    if (argument.kind != Kind::Input) return name == "-framework" || name.starts_with("-ObjC");
+    return argument.language.starts_with("objective-c") || name.ends_with(".m") || name.ends_with(".mm");
+  });
 }
 
 // Whether the option chooses among Apple's machines, systems or libraries.
