@@ -7,7 +7,8 @@
 
 // A tuple of two converts to a pair, as it does everywhere from C++23 on. No conversion can be added from outside a
 // class, so the constructor goes in beside the pair's first member, by a macro that ends itself when it is used.
-#if __cplusplus <= 202002L && !defined(_STL_PAIR_H) && __has_include(<bits/stl_pair.h>)
+// A module would have the pair without it.
+#if __cplusplus <= 202002L && !defined(_STL_PAIR_H) && !__has_feature(modules) && __has_include(<bits/stl_pair.h>)
 #include <type_traits>
 
 namespace std {
