@@ -40,6 +40,10 @@ FileViews::FileViews(uint64_t size) : size_(size) {
 
 FileViews::~FileViews() { --liveViews; }
 
+void FileViews::forbidHugePages() const {
+  for (const Mapping* each : {&*view_, &*backDoor_}) madvise(each->data(), each->size(), MADV_NOHUGEPAGE);
+}
+
 // Pages that the program has locked refuse the usual advice. Before Linux 5.18 they must be unlocked.
 void FileViews::unmap(Range range) const {
   constexpr int evenIfLocked = 24; // MADV_DONTNEED_LOCKED

@@ -18,6 +18,9 @@ public:
   std::byte* view() const { return view_->data(); }
   std::byte* backDoor() const { return backDoor_->data(); }
 
+  // The system unmaps a file's pages when it joins them into a huge one, or splits that.
+  void forbidHugePages() const;
+
   // Takes pages out of the view's page tables, and keeps their bytes.
   void unmap(Range range) const;
 

@@ -41,6 +41,7 @@ public:
   explicit TouchedPages(uint64_t size) : HostPages(nullptr), views_(size) {
     view_ = views_.view();
     backDoor_ = views_.backDoor();
+    views_.forbidHugePages();
     pagemap::lookForSwapping();
     trustedAt_.assign(divideUp(size, part), pagemap::swapCount());
     ++count;
