@@ -33,11 +33,12 @@ bool isEntryPoint(const FunctionDecl& function) {
   return findAttribute(function, kernelAttribute) || (unsupported && unsupported->isStage);
 }
 
-// One that is defined counts at its definition. One that is not must come from another library.
+// One that is defined counts at its definition. One that is only used must come from another library.
 bool isVisible(const FunctionDecl& function) {
   return (findAttribute(function, visibleAttribute) || findAttribute(function, stitchableAttribute)) &&
          function.getTemplateSpecializationKind() != TSK_ImplicitInstantiation && !isa<CXXMethodDecl>(function) &&
-         (function.doesThisDeclarationHaveABody() || !function.isDefined()) && !findUnsupported(function);
+         (function.doesThisDeclarationHaveABody() || (!function.isDefined() && function.isUsed())) &&
+         !findUnsupported(function);
 }
 
 // Clang has these for every target, but they need a host's stack or library.

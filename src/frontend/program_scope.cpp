@@ -62,7 +62,9 @@ void addReachedBindings(Kernel& kernel, llvm::Function& body, llvm::ArrayRef<Pro
   llvm::DenseSet<llvm::GlobalValue*> reached;
   bool leavesFile = false;
   ir::walkReferences(body, reached, [&](llvm::GlobalValue& global) {
-    leavesFile |= llvm::isa<llvm::Function>(global) && ir::isImport(global);
+    // A table's members have its name in their symbols, and its functions may be any file's.
+    leavesFile |= llvm::isa<llvm::Function>(global) &&
+                  (ir::isImport(global) || global.getName().contains("5metal22visible_function_table"));
   });
   for (const ProgramInput& each : inputs)
     if (!each.input.builtin && (leavesFile || reached.contains(body.getParent()->getNamedValue(symbolOf(each)))))

@@ -113,6 +113,56 @@ TEST_F(LinkedFunctions, PassStructuresAndBools) {
   EXPECT_EQ(apply(state, {42, 42}, bind(tableOf(state, {"split"}))), (Words{204, 402}));
 }
 
+TEST_F(LinkedFunctions, TellApartStructuresOfOneLayout) {
+  const std::string box = prelude + "template <class T> struct Box { T first, second; };";
+  MTL::Library* other = library(box + R"(
+    [[visible]] Box<uint> spread(uint x) { return {x, x + 1}; }
+    [[visible]] Box<uint> twice(Box<uint> box) { return {2 * box.first, 2 * box.second}; })");
+  kernels = library(box + R"(
+    Box<int> flip(Box<int> box) { return {box.second, box.first}; }
+    [[visible]] Box<uint> twice(Box<uint> box);
+    kernel void k(device uint* data, visible_function_table<Box<uint>(uint)> table) {
+      const int start = flip({0, int(*data)}).first;
+      const Box<uint> box = twice(table[0](start));
+      *data = box.first * 10 + box.second;
+    })");
+  MTL::ComputePipelineState* state = build(link("k", {function(other, "spread"), function(other, "twice")}));
+  EXPECT_EQ(apply(state, {3}, bind(tableOf(state, {"spread"}))), Words{68});
+}
+
+TEST_F(LinkedFunctions, ReachWhatIsAtProgramScope) {
+  kernels = library(prelude + R"(
+    uint place [[thread_position_in_grid]];
+    device uint* constant offsets [[buffer(2)]];
+    [[visible]] uint shift(uint x) { return x + offsets[place]; }
+    kernel void k(device uint* data, visible_function_table<uint(uint)> table) { data[place] = table[0](data[place]); })");
+  MTL::ComputePipelineState* state = build(link("k", {function(kernels, "shift")}));
+  const auto bindBoth = [&](Encoder* encoder) {
+    encoder->setVisibleFunctionTable(tableOf(state, {"shift"}), 1);
+    encoder->setBuffer(buffer(Words{10, 20}), 0, 2);
+  };
+  EXPECT_EQ(apply(state, {1, 2}, bindBoth), (Words{11, 22}));
+}
+
+TEST_F(LinkedFunctions, LeaveTheKernelItsOwnConstants) {
+  kernels = library(prelude + R"(
+    constant uint base [[function_constant(0)]];
+    constant bool hasExtra [[function_constant(1)]];
+    uint raised(uint x) { return x + base; }
+    [[visible]] uint transform(uint x);
+    kernel void k(device uint* data, device uint* extra [[buffer(1), function_constant(hasExtra)]]) {
+      *data = transform(*data) + (is_function_constant_defined(hasExtra) ? *extra : 100 * base);
+    })");
+  MTL::Library* other = library("uint raised(uint x); [[visible]] uint transform(uint x) { return raised(x); }");
+  MTL::ComputePipelineDescriptor* descriptor = link("k", {function(other, "transform")});
+  const uint32_t base = 3;
+  auto* values = fresh<MTL::FunctionConstantValues>();
+  values->setConstantValue(&base, MTL::DataTypeUInt, NS::UInteger(0));
+  descriptor->setComputeFunction(
+      kernels->newFunction(string("k"), values, static_cast<NS::Error**>(nullptr))->autorelease());
+  EXPECT_EQ(apply(build(descriptor), {1}), Words{304});
+}
+
 TEST_F(LinkedFunctions, TablesMayBeInArraysAndArgumentBuffers) {
   MTL::ComputePipelineState* state = build(link("several", {square}));
   EXPECT_EQ(apply(state, {3, 3}, bind(tableOf(state, {"square", nullptr}), 4)), (Words{99, 9}));
@@ -145,6 +195,11 @@ TEST_F(LinkedFunctions, ADeclarationIsLinkedByItsName) {
   EXPECT_EQ(refusal(link("named", {function(other, "transform")})),
             "'transform(uint)' is linked to a definition of another type");
   EXPECT_EQ(refusal(link("named", {other})), "element 0 of the linked functions is of another class");
+}
+
+TEST_F(LinkedFunctions, AnUnusedDeclarationNeedsNoCompleteType) {
+  kernels = library(addOne + "struct Later; [[visible]] Later make(Later); [[visible]] auto deduce(uint);");
+  EXPECT_EQ(apply(build(describe(kernels)), {1}), Words{2});
 }
 
 TEST_F(LinkedFunctions, MayCallOneAnotherAndRecurse) {

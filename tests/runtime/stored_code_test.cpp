@@ -79,6 +79,25 @@ TEST_F(DynamicLibraries, AreLoadedByTheirInstallNames) {
   EXPECT_EQ(apply(build(descriptor), {5}), Words{7});
 }
 
+TEST_F(DynamicLibraries, AndPlainFilesReturnStructuresOfOneLayout) {
+  const std::string box = "template <class T> struct Box { T first, second; };";
+  folder.save("tools.metal", box + "Box<uint> spread(uint x) { return {x, x + 1}; }");
+  folder.save("client.metal", box + R"(
+    Box<int> flip(Box<int> box) { return {box.second, box.first}; }
+    Box<uint> spread(uint x);
+    kernel void k(device uint* data) {
+      const int start = flip({0, int(*data)}).first;
+      *data = spread(start).second;
+    })");
+  ASSERT_EQ(
+      metal({"-dynamiclib", "tools.metal", "-o", "tools.metallib", "-install_name", "@loader_path/tools.metallib"}), 0);
+  for (const char* tools : {"tools.metal", "tools.metallib"}) {
+    ASSERT_EQ(metal({"client.metal", tools}), 0);
+    MTL::Library* linked = device->newLibrary(urlOf(folder.path / "default.metallib"), nullptr)->autorelease();
+    EXPECT_EQ(apply(build(describe(linked)), {5}), Words{6}) << tools;
+  }
+}
+
 TEST_F(DynamicLibraries, NeedTheirTypeAndAName) {
   NS::Error* error = nullptr;
   EXPECT_EQ(device->newDynamicLibrary(library(addOne), &error), nullptr);

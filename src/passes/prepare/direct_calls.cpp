@@ -23,12 +23,21 @@ Targets numberTargets(Module& module) {
         ConstantInt::get(Type::getInt64Ty(module.getContext()),
                          function.getFnAttributeAsParsedInteger(ir::attribute::handle, targets.size() + 1));
     targets.emplace_back(&function, number);
-    function.replaceUsesWithIf(ConstantExpr::getIntToPtr(number, function.getType()), [](Use& use) {
+    function.replaceUsesWithIf(ConstantExpr::getIntToPtr(number, function.getType()), [&](Use& use) {
       const auto* call = dyn_cast<CallInst>(use.getUser());
-      return !call || !call->isCallee(&use);
+      return !call || !call->isCallee(&use) || call->getFunctionType() != function.getFunctionType();
     });
   }
   return targets;
+}
+
+Value* callDirectly(IRBuilder<>& builder, const CallInst& call, Function& target) {
+  auto* direct = cast<CallInst>(call.clone());
+  direct->mutateFunctionType(target.getFunctionType());
+  direct->setCalledFunction(&target);
+  for (const auto [argument, parameter] : zip(direct->args(), target.args()))
+    argument.set(builder.CreateAggregateCast(argument, parameter.getType()));
+  return builder.CreateAggregateCast(builder.Insert(direct), call.getType());
 }
 
 void chooseAmong(const Targets& targets, CallInst& call) {
@@ -45,12 +54,11 @@ void chooseAmong(const Targets& targets, CallInst& call) {
   SwitchInst* choice =
       builder.CreateSwitch(builder.CreatePtrToInt(call.getCalledOperand(), builder.getInt64Ty()), after);
   for (const auto [target, number] : targets) {
-    if (target->getFunctionType() != call.getFunctionType()) continue;
+    if (!isSameButForNames(target->getFunctionType(), call.getFunctionType())) continue;
     BasicBlock* arm = BasicBlock::Create(call.getContext(), "call", before->getParent(), after);
     choice->addCase(number, arm);
     builder.SetInsertPoint(arm);
-    CallInst* direct = builder.Insert(cast<CallInst>(call.clone()));
-    direct->setCalledFunction(target);
+    Value* direct = callDirectly(builder, call, *target);
     builder.CreateBr(after);
     if (result) result->addIncoming(direct, arm);
   }
@@ -58,6 +66,14 @@ void chooseAmong(const Targets& targets, CallInst& call) {
 }
 
 } // namespace
+
+bool isSameButForNames(const Type* left, const Type* right) {
+  if (left == right) return true;
+  if (left->getTypeID() != right->getTypeID() || !isa<StructType, ArrayType, FunctionType>(left)) return false;
+  if (left->isStructTy() && cast<StructType>(left)->isPacked() != cast<StructType>(right)->isPacked()) return false;
+  if (left->isArrayTy() && left->getArrayNumElements() != right->getArrayNumElements()) return false;
+  return std::ranges::equal(left->subtypes(), right->subtypes(), isSameButForNames);
+}
 
 void makeCallsDirect(Module& module) {
   const Targets targets = numberTargets(module);

@@ -3,6 +3,7 @@
 #include "ir/references.hpp"
 #include "ir/type_names.hpp"
 #include "passes/pipeline.hpp"
+#include "passes/prepare/direct_calls.hpp"
 #include "passes/prepare/specialize.hpp"
 #include "support/error.hpp"
 
@@ -42,7 +43,7 @@ class KernelLinker {
 public:
   KernelLinker(const ir::Library& library, const ir::KernelInfo& kernel, std::span<const ir::ConstantValue> constants,
                const Linkage& linkage)
-      : library_(library), linkage_(linkage), functions_(linkage.functions.size()),
+      : library_(library), constants_(constants), linkage_(linkage), functions_(linkage.functions.size()),
         module_(extract(library, entryOf(kernel), constants, *context_)),
         unit_{.name = library.units()[kernel.unit].name, .kernels = {kernel}} {
     adoptSources(library, *module_);
@@ -72,7 +73,7 @@ private:
       return;
     }
     if (declaration.getType() != definition->getType() ||
-        (isa<Function>(declaration) && declaration.getValueType() != definition->getValueType()))
+        (isa<Function>(declaration) && !isSameButForNames(declaration.getValueType(), definition->getValueType())))
       fail("'{}' is linked to a definition of another type", ir::readableName(declaration.getName()));
     declaration.replaceAllUsesWith(definition);
     definition->takeName(&declaration);
@@ -90,7 +91,7 @@ private:
     for (const auto& library : linkage_.libraries)
       if (library->findDefinition(symbol)) return symbols_[symbol] = &bring(*library, symbol, {});
     // A linked function may call back into the kernel's library.
-    return library_.findDefinition(symbol) ? symbols_[symbol] = &bring(library_, symbol, {}) : nullptr;
+    return library_.findDefinition(symbol) ? symbols_[symbol] = &bring(library_, symbol, constants_) : nullptr;
   }
 
   Function& functionAt(size_t index) {
@@ -143,6 +144,7 @@ private:
   }
 
   const ir::Library& library_;
+  const std::span<const ir::ConstantValue> constants_;
   const Linkage& linkage_;
   std::vector<Function*> functions_; // those of the linkage that have been brought
   StringMap<GlobalObject*> symbols_;
