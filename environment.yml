@@ -21,6 +21,7 @@ dependencies:
   - fmt
   - cli11
   - nlohmann_json
+  - pcre2
   - gtest
   - gmock
   - python>=3.11

@@ -4,6 +4,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 # Without this, a missing linker would show only after minutes of compiling.
 find_program(METALLOID_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 

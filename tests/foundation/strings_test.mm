@@ -179,6 +179,39 @@ TEST(RegularExpressions, FindAndReplaceGroups) {
   EXPECT_EQ(error.code, NSFormattingError);
 }
 
+NSRegularExpression* compiled(NSString* pattern, NSRegularExpressionOptions options = 0) {
+  return [NSRegularExpression regularExpressionWithPattern:pattern options:options error:nil];
+}
+
+NSString* marked(NSString* string, NSRegularExpression* expression) {
+  return [expression stringByReplacingMatchesInString:string
+                                              options:0
+                                                range:NSMakeRange(0, string.length)
+                                         withTemplate:@"<$0>"];
+}
+
+TEST(RegularExpressions, KnowUnicodeLookBehindAndNames) {
+  EXPECT_TEXT("😀 <Été> <été>", marked(@"😀 Été été", compiled(@"(?i)\\bé\\w+")));
+  EXPECT_TEXT("<>😀<aa><>é<>", marked(@"😀aaé", compiled(@"a*")));
+  EXPECT_TEXT("<a>\r\n<b>", marked(@"a\r\nb", compiled(@"^.+$", NSRegularExpressionAnchorsMatchLines)));
+  EXPECT_TEXT("ab <a.>", marked(@"ab a.", compiled(@"a.", NSRegularExpressionIgnoreMetacharacters)));
+  EXPECT_TEXT("<f(a[0])>", marked(@"f(a[0])", compiled([NSRegularExpression escapedPatternForString:@"f(a[0])"])));
+  EXPECT_TEXT("\\$1", [NSRegularExpression escapedTemplateForString:@"$1"]);
+  NSRegularExpression* chip = compiled(@"(?<=M) (?<number>\\d+) (x)?", NSRegularExpressionAllowCommentsAndWhitespace);
+  NSTextCheckingResult* match = [chip firstMatchInString:@"1😀2M34" options:0 range:NSMakeRange(1, 6)];
+  EXPECT_EQ(chip.numberOfCaptureGroups, 2U);
+  EXPECT_TEXT("{5, 2}", [match rangeWithName:@"number"]);
+  EXPECT_TEXT("none", [match rangeAtIndex:2]);
+}
+
+TEST(RegularExpressions, MatchLongTextAndRefuseEndlessBacktracking) {
+  NSString* letters = [@"" stringByPaddingToLength:200000 withString:@"a" startingAtIndex:0];
+  NSString* comment = [NSString stringWithFormat:@"/*%@\n*/ */", letters];
+  EXPECT_TEXT("{0, 200005}", [comment rangeOfString:@"/\\*(.|\\n)*?\\*/" options:NSRegularExpressionSearch]);
+  NSString* nearMiss = [[letters substringToIndex:60] stringByAppendingString:@"b"];
+  EXPECT_RAISES(NSInvalidArgumentException, marked(nearMiss, compiled(@"^(a|aa)+$")));
+}
+
 TEST(Json, IsReadAndWrittenAsOnMacOS) {
   NSError* error = nil;
   NSDictionary* read = [NSJSONSerialization

@@ -4,6 +4,8 @@
 
 typedef NS_OPTIONS(NSUInteger, NSRegularExpressionOptions) {
   NSRegularExpressionCaseInsensitive = 1,
+  NSRegularExpressionAllowCommentsAndWhitespace = 2,
+  NSRegularExpressionIgnoreMetacharacters = 4,
   NSRegularExpressionDotMatchesLineSeparators = 8,
   NSRegularExpressionAnchorsMatchLines = 16
 };
@@ -14,6 +16,7 @@ typedef NSUInteger NSMatchingFlags;
 @property(readonly) NSRange range;
 @property(readonly) NSUInteger numberOfRanges;
 - (NSRange)rangeAtIndex:(NSUInteger)index;
+- (NSRange)rangeWithName:(NSString*)name;
 @end
 
 @interface NSRegularExpression : NSObject
@@ -22,6 +25,9 @@ typedef NSUInteger NSMatchingFlags;
                                        error:(NSError**)error;
 - (instancetype)initWithPattern:(NSString*)pattern options:(NSRegularExpressionOptions)options error:(NSError**)error;
 @property(readonly, copy) NSString* pattern;
+@property(readonly) NSUInteger numberOfCaptureGroups;
++ (NSString*)escapedPatternForString:(NSString*)string;
++ (NSString*)escapedTemplateForString:(NSString*)string;
 
 - (void)enumerateMatchesInString:(NSString*)string
                          options:(NSMatchingOptions)options

@@ -3,4 +3,4 @@ target_sources(metalloid PRIVATE autorelease_pool.mm collections.cpp core_founda
 foreach(part collections files process text values)
   add_subdirectory(${part})
 endforeach()
-target_link_libraries(metalloid PRIVATE metalloid_llvm nlohmann_json::nlohmann_json)
+target_link_libraries(metalloid PRIVATE metalloid_llvm nlohmann_json::nlohmann_json PkgConfig::PCRE2)

@@ -1,34 +1,20 @@
-// The syntax is ECMAScript's, from the standard library. Each of its characters is one UTF-16 code unit.
 #include "foundation/files/errors.hpp"
 #include "foundation/text/characters.hpp"
-#include "foundation/text/contents.hpp"
+#include "foundation/text/pattern.hpp"
 
 #import <Foundation/NSArray.h>
-#import <Foundation/NSRegularExpression.h>
-
-#include <regex>
 
 using namespace metalloid::runtime;
 
 namespace {
 
-std::wstring unitsOf(NSString* string, NSRange range) {
-  const TextView text = viewOf(string);
-  std::wstring units(range.length, 0);
-  for (size_t i = 0; i < range.length; ++i) units[i] = text[range.location + i];
-  return units;
-}
-
-// ECMAScript has no option that lets a dot match the end of a line.
-std::wstring withDotsMatchingAll(const std::wstring& pattern) {
-  std::wstring result;
-  bool isEscaped = false, isInBrackets = false;
-  for (const wchar_t unit : pattern) {
-    if (!isEscaped && (unit == '[' || unit == ']')) isInBrackets = unit == '[';
-    result += unit == '.' && !isEscaped && !isInBrackets ? L"[\\s\\S]" : std::wstring(1, unit);
-    isEscaped = !isEscaped && unit == '\\';
+NSString* escaped(NSString* string, std::string_view special) {
+  std::string result;
+  for (const char byte : textOf(string)) {
+    if (special.find(byte) != std::string_view::npos) result += '\\';
+    result += byte;
   }
-  return result;
+  return stringWith(result);
 }
 
 // In a template, $1 stands for a group, and a backslash makes the next character plain.
@@ -55,11 +41,12 @@ void expand(Text& result, TextView replacement, NSTextCheckingResult* match, Tex
 
 @implementation NSTextCheckingResult {
   std::vector<NSRange> _ranges;
+  Pattern _pattern;
 }
 
-- (instancetype)initWithMatch:(const std::wsmatch&)match offset:(NSUInteger)offset {
-  for (size_t i = 0; i < match.size(); ++i)
-    _ranges.push_back(match[i].matched ? NSMakeRange(offset + match.position(i), match.length(i)) : noRange);
+- (instancetype)initWithRanges:(std::vector<NSRange>&&)ranges pattern:(const Pattern&)pattern {
+  _ranges = std::move(ranges);
+  _pattern = pattern;
   return self;
 }
 
@@ -75,10 +62,23 @@ void expand(Text& result, TextView replacement, NSTextCheckingResult* match, Tex
   return _ranges[checkedIndex(index, _ranges.size())];
 }
 
+- (NSRange)rangeWithName:(NSString*)name {
+  const std::optional<size_t> group = _pattern.groupNamed(name);
+  return group ? _ranges[*group] : noRange;
+}
+
 @end
 
 @implementation NSRegularExpression {
-  std::wregex _expression;
+  Pattern _compiled;
+}
+
++ (NSString*)escapedPatternForString:(NSString*)string {
+  return escaped(string, R"(*?+[](){}^$|\./)");
+}
+
++ (NSString*)escapedTemplateForString:(NSString*)string {
+  return escaped(string, R"($\)");
 }
 
 + (instancetype)regularExpressionWithPattern:(NSString*)pattern
@@ -90,17 +90,11 @@ void expand(Text& result, TextView replacement, NSTextCheckingResult* match, Tex
 
 - (instancetype)initWithPattern:(NSString*)pattern options:(NSRegularExpressionOptions)options error:(NSError**)error {
   _pattern = [notNil(pattern, "pattern") copy];
-  std::wstring units = unitsOf(pattern, NSMakeRange(0, pattern.length));
-  if (options & NSRegularExpressionDotMatchesLineSeparators) units = withDotsMatchingAll(units);
-  std::wregex::flag_type flags = std::wregex::ECMAScript;
-  if (options & NSRegularExpressionCaseInsensitive) flags |= std::wregex::icase;
-  if (options & NSRegularExpressionAnchorsMatchLines) flags |= std::regex_constants::multiline;
   try {
-    _expression.assign(units, flags);
+    _compiled = Pattern(viewOf(pattern), options);
     return self;
-  } catch (const std::regex_error& problem) {
-    report(error, cocoaError(NSFormattingError,
-                             fmt::format("The pattern “{}” is invalid: {}", textOf(pattern), problem.what())));
+  } catch (const metalloid::Error& problem) {
+    report(error, cocoaError(NSFormattingError, problem.what()));
     return abandon(self);
   }
 }
@@ -110,18 +104,21 @@ void expand(Text& result, TextView replacement, NSTextCheckingResult* match, Tex
   [super dealloc];
 }
 
+- (NSUInteger)numberOfCaptureGroups {
+  return _compiled.groupCount();
+}
+
 - (void)enumerateMatchesInString:(NSString*)string
                          options:(NSMatchingOptions)options
                            range:(NSRange)range
                       usingBlock:(void (^)(NSTextCheckingResult*, NSMatchingFlags, BOOL*))block {
-  const std::wstring units = unitsOf(string, checkedRange(range, notNil(string, "string").length));
-  const auto flags =
-      options & NSMatchingAnchored ? std::regex_constants::match_continuous : std::regex_constants::match_default;
-  BOOL stop = NO;
-  for (std::wsregex_iterator match(units.begin(), units.end(), _expression, flags), end; match != end; ++match) {
-    block([[[NSTextCheckingResult alloc] initWithMatch:*match offset:range.location] autorelease], 0, &stop);
-    if (stop) break;
-  }
+  notNil(block, "block");
+  checkedRange(range, notNil(string, "string").length);
+  _compiled.forEachMatch(viewOf(string), range, options, [&](std::vector<NSRange> ranges) {
+    BOOL stop = NO;
+    block([[[NSTextCheckingResult alloc] initWithRanges:std::move(ranges) pattern:_compiled] autorelease], 0, &stop);
+    return !stop;
+  });
 }
 
 - (NSArray<NSTextCheckingResult*>*)matchesInString:(NSString*)string
