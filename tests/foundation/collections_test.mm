@@ -222,5 +222,70 @@ TEST(KeyValueCoding, BoxesPropertiesAndAggregates) {
   EXPECT_RAISES(NSUndefinedKeyException, [first valueForKey:@"colour"]);
 }
 
+TEST(MapTables, ForgetWhatTheyHoldWeakly) {
+  NSMapTable *weakKeys = [NSMapTable weakToStrongObjectsMapTable],
+             *weakValues = [NSMapTable strongToWeakObjectsMapTable];
+  @autoreleasepool {
+    NS_VALID_UNTIL_END_OF_SCOPE NSObject* object = [NSObject new];
+    [weakKeys setObject:@"old" forKey:object];
+    [weakKeys setObject:@"new" forKey:object];
+    [weakValues setObject:object forKey:@1];
+    EXPECT_LIST("new", weakKeys.objectEnumerator.allObjects);
+    EXPECT_EQ([weakValues objectForKey:@1], object);
+    NSMutableArray* keys = [NSMutableArray array];
+    for (id key in weakKeys) [keys addObject:key];
+    EXPECT_TRUE([keys isEqual:@[ object ]]);
+  }
+  EXPECT_TEXT("nil", [weakValues objectForKey:@1]);
+  EXPECT_EQ(weakKeys.count + weakValues.count, 0U);
+}
+
+TEST(MapTables, CompareKeysByValueOrByAddress) {
+  NSMapTable* byValue = [NSMapTable strongToStrongObjectsMapTable];
+  NSMapTable* byAddress = [NSMapTable mapTableWithKeyOptions:NSMapTableObjectPointerPersonality
+                                                valueOptions:NSMapTableStrongMemory];
+  NSString* twin = [@"key" mutableCopy];
+  for (NSMapTable* table in @[ byValue, byAddress ]) {
+    [table setObject:@1 forKey:@"key"];
+    [table setObject:@2 forKey:twin];
+    [table removeObjectForKey:@"key"];
+  }
+  EXPECT_EQ(byValue.count, 0U);
+  EXPECT_TEXT("2", [byAddress objectForKey:twin]);
+  [byAddress removeAllObjects];
+  EXPECT_EQ(byAddress.count, 0U);
+}
+
+TEST(Caches, DropWhatHasGoneUnusedForLongest) {
+  NSCache<NSString*, id>* cache = [NSCache new];
+  cache.countLimit = 2;
+  cache.totalCostLimit = 10;
+  __weak id second = nil;
+  @autoreleasepool {
+    [cache setObject:@1 forKey:@"first"];
+    [cache setObject:[NSObject new] forKey:@"second"];
+    second = [cache objectForKey:@"second"];
+    EXPECT_TEXT("1", [cache objectForKey:@"first"]);
+  }
+  [cache setObject:@3 forKey:@"third" cost:6];
+  EXPECT_TRUE(!second && ![cache objectForKey:@"second"] && ![cache objectForKey:nil]);
+  [cache setObject:@4 forKey:@"third" cost:6];
+  EXPECT_TRUE([cache objectForKey:@"first"] && [[cache objectForKey:@"third"] isEqual:@4]);
+  [cache setObject:@5 forKey:@"first" cost:5];
+  EXPECT_TRUE([cache objectForKey:@"first"] && ![cache objectForKey:@"third"]);
+  [cache removeAllObjects];
+  EXPECT_TEXT("nil", [cache objectForKey:@"first"]);
+}
+
+TEST(Caches, ServeManyThreads) {
+  NSCache<NSNumber*, NSString*>* cache = [NSCache new];
+  cache.countLimit = 3;
+  dispatch_apply(2000, DISPATCH_APPLY_AUTO, ^(size_t turn) {
+    NSNumber* key = @(turn % 5);
+    [cache setObject:key.stringValue forKey:key];
+    EXPECT_TEXT(text(key), [cache objectForKey:key] ?: key);
+  });
+}
+
 } // namespace
 } // namespace metalloid::test

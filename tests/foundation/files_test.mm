@@ -194,11 +194,39 @@ TEST_F(Files, BundlesFindResourcesInTheirFolder) {
   EXPECT_TEXT(text(path), [bundle pathForResource:@"add" ofType:@"metal" inDirectory:@"shaders"]);
   EXPECT_TEXT(text(path), [bundle URLForResource:@"shaders/add.metal" withExtension:nil].path);
   EXPECT_LIST(text(path), [bundle pathsForResourcesOfType:@".metal" inDirectory:@"shaders"]);
+  EXPECT_TEXT(text(path), [bundle URLsForResourcesWithExtension:@"metal" subdirectory:@"shaders"].firstObject.path);
   EXPECT_TRUE(![bundle pathForResource:@"add" ofType:@"metal"] && ![NSBundle bundleWithPath:path]);
   EXPECT_EQ([NSBundle bundleForClass:Marker.class], NSBundle.mainBundle);
   EXPECT_TEXT(text(NSBundle.mainBundle.executablePath), [NSBundle.mainBundle pathForResource:@"test_foundation"
                                                                                       ofType:nil]);
   EXPECT_TRUE([[NSBundle bundleForClass:NSString.class] pathForResource:@"libmetalloid" ofType:@"so"]);
+}
+
+TEST_F(Files, OlderMethodsReadAndWriteUtf8) {
+  NSString* path = at(@"log");
+  EXPECT_TRUE([@"é" writeToFile:path atomically:YES]);
+  EXPECT_TEXT("é", [[NSString alloc] initWithContentsOfFile:path]);
+  EXPECT_TEXT("é", [NSString stringWithContentsOfURL:[NSURL fileURLWithPath:path]]);
+  char contents[3] = "";
+  [[NSData dataWithContentsOfFile:path options:kNilOptions error:nil] getBytes:contents];
+  EXPECT_STREQ(contents, "é");
+}
+
+TEST_F(Files, ALogInTheCachesFolderIsAppendedTo) {
+  setenv("XDG_CACHE_HOME", [manager fileSystemRepresentationWithPath:at(@"caches")], 1);
+  NSURL* folder = [manager URLForDirectory:NSCachesDirectory
+                                  inDomain:NSUserDomainMask
+                         appropriateForURL:nil
+                                    create:YES
+                                     error:nil];
+  unsetenv("XDG_CACHE_HOME");
+  NSURL* log = [folder URLByAppendingPathComponent:@"log"];
+  ASSERT_TRUE([bytes("one ") writeToURL:log atomically:NO]);
+  NSFileHandle* file = [NSFileHandle fileHandleForWritingToURL:log error:nil];
+  unsigned long long end = 0;
+  EXPECT_TRUE([file seekToEndReturningOffset:&end error:nil] && end == 4);
+  EXPECT_TRUE([file writeData:bytes("two") error:nil] && [file synchronizeAndReturnError:nil]);
+  EXPECT_TEXT("one two", [NSString stringWithContentsOfFile:at(@"caches/log")]);
 }
 
 } // namespace

@@ -108,7 +108,7 @@ TEST(Tasks, PassArgumentsAsTextAndPipeTheOutput) {
   task.launchPath = @"/bin/sh";
   task.arguments = @[ @"-c", @"printf '%s %s %s' \"$0\" \"$WORD\" \"$PWD\"; exit 3", @"$(a; b)" ];
   task.environment = @{@"WORD" : @"é"};
-  task.currentDirectoryPath = @"/";
+  task.currentDirectoryURL = [NSURL fileURLWithPath:@"/"];
   task.standardOutput = output;
   [task launch];
   EXPECT_TRUE([[output.fileHandleForReading readDataToEndOfFile] isEqual:bytes("$(a; b) é /")]);

@@ -29,6 +29,8 @@ typedef double Float64;
 typedef uint16_t UniChar;
 typedef uint32_t UTF32Char;
 typedef int32_t OSStatus;
+enum { noErr = 0 };
+enum { kNilOptions = 0 };
 
 typedef long CFIndex;
 typedef unsigned long CFOptionFlags;

@@ -27,8 +27,10 @@
 - (NSArray<NSString*>*)pathsForResourcesOfType:(NSString*)extension inDirectory:(NSString*)folder;
 - (NSURL*)URLForResource:(NSString*)name withExtension:(NSString*)extension;
 - (NSURL*)URLForResource:(NSString*)name withExtension:(NSString*)extension subdirectory:(NSString*)folder;
+- (NSArray<NSURL*>*)URLsForResourcesWithExtension:(NSString*)extension subdirectory:(NSString*)folder;
 
 // No Info.plist or table of strings is read, so these answer as for a tool that has none.
++ (NSBundle*)bundleWithIdentifier:(NSString*)identifier;
 @property(readonly, copy) NSString* bundleIdentifier;
 @property(readonly, copy) NSDictionary<NSString*, id>* infoDictionary;
 - (id)objectForInfoDictionaryKey:(NSString*)key;

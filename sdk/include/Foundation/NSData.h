@@ -41,6 +41,7 @@ typedef NS_OPTIONS(NSUInteger, NSDataBase64DecodingOptions) { NSDataBase64Decodi
 
 @property(readonly) NSUInteger length;
 @property(readonly) const void* bytes NS_RETURNS_INNER_POINTER;
+- (void)getBytes:(void*)buffer;
 - (void)getBytes:(void*)buffer length:(NSUInteger)length;
 - (void)getBytes:(void*)buffer range:(NSRange)range;
 - (BOOL)isEqualToData:(NSData*)other;

@@ -22,6 +22,8 @@ FOUNDATION_EXPORT NSExceptionName const NSFileHandleOperationException;
 - (NSData*)readDataUpToLength:(NSUInteger)length error:(NSError**)error;
 - (BOOL)writeData:(NSData*)data error:(NSError**)error;
 - (BOOL)seekToOffset:(unsigned long long)offset error:(NSError**)error;
+- (BOOL)seekToEndReturningOffset:(unsigned long long*)offset error:(NSError**)error;
+- (BOOL)synchronizeAndReturnError:(NSError**)error;
 - (BOOL)closeAndReturnError:(NSError**)error;
 
 // These raise NSFileHandleOperationException when they fail.

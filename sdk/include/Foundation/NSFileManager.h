@@ -34,6 +34,12 @@ typedef NS_OPTIONS(NSUInteger, NSDirectoryEnumerationOptions) {
 @property(readonly, copy) NSURL* homeDirectoryForCurrentUser;
 - (BOOL)changeCurrentDirectoryPath:(NSString*)path;
 - (NSArray<NSURL*>*)URLsForDirectory:(NSSearchPathDirectory)directory inDomains:(NSSearchPathDomainMask)domains;
+- (NSURL*)URLForDirectory:(NSSearchPathDirectory)directory
+                 inDomain:(NSSearchPathDomainMask)domain
+        appropriateForURL:(NSURL*)url
+                   create:(BOOL)creates
+                    error:(NSError**)error;
+- (const char*)fileSystemRepresentationWithPath:(NSString*)path NS_RETURNS_INNER_POINTER;
 - (NSString*)stringWithFileSystemRepresentation:(const char*)path length:(NSUInteger)length;
 
 - (BOOL)fileExistsAtPath:(NSString*)path;

@@ -107,6 +107,9 @@ enum : NSStringEncoding {
 // Deprecated on macOS, and still common.
 + (id)stringWithCString:(const char*)text;
 + (id)stringWithContentsOfFile:(NSString*)path;
++ (id)stringWithContentsOfURL:(NSURL*)url;
+- (id)initWithContentsOfFile:(NSString*)path;
+- (BOOL)writeToFile:(NSString*)path atomically:(BOOL)atomic;
 - (const char*)cString NS_RETURNS_INNER_POINTER;
 @end
 

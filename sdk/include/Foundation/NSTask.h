@@ -11,6 +11,7 @@
 @property(copy) NSArray<NSString*>* arguments;
 @property(copy) NSDictionary<NSString*, NSString*>* environment;
 @property(copy) NSString* currentDirectoryPath;
+@property(copy) NSURL* currentDirectoryURL;
 // Each is an NSFileHandle or an NSPipe.
 @property(retain) id standardInput;
 @property(retain) id standardOutput;

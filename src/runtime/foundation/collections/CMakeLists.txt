@@ -1,2 +1,2 @@
-target_sources(metalloid PRIVATE array.mm description.mm dictionary.mm elements.mm empty_literals.cpp index_set.mm
-  key_value_coding.mm mutable_array.mm set.mm sorting.mm table.mm)
+target_sources(metalloid PRIVATE array.mm cache.mm description.mm dictionary.mm elements.mm empty_literals.cpp
+  index_set.mm key_value_coding.mm map_table.mm mutable_array.mm set.mm sorting.mm table.mm)

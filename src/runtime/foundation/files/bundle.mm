@@ -119,6 +119,17 @@ NSString* withoutDot(NSString* extension) {
   return path ? [NSURL fileURLWithPath:path] : nil;
 }
 
+- (NSArray<NSURL*>*)URLsForResourcesWithExtension:(NSString*)extension subdirectory:(NSString*)folder {
+  NSMutableArray* urls = [NSMutableArray array];
+  for (NSString* path in [self pathsForResourcesOfType:extension inDirectory:folder])
+    [urls addObject:[NSURL fileURLWithPath:path]];
+  return urls;
+}
+
++ (NSBundle*)bundleWithIdentifier:(NSString*)identifier {
+  return nil;
+}
+
 - (NSString*)bundleIdentifier {
   return [self objectForInfoDictionaryKey:@"CFBundleIdentifier"];
 }

@@ -27,6 +27,9 @@ NSFileHandle* opened(NSString* path, int flags, NSError** error) {
   return nil;
 }
 
+// A pipe or a terminal has nothing to synchronise.
+bool synchronize(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL; }
+
 void require(bool succeeded, const char* call = __builtin_FUNCTION()) {
   if (!succeeded) raiseException(NSFileHandleOperationException, std::generic_category().message(errno), call);
 }
@@ -146,6 +149,16 @@ bool metalloid::runtime::writeAll(int descriptor, std::string_view bytes) {
   return check(lseek(_fileDescriptor, off_t(offset), SEEK_SET) >= 0, Access::Read, self, error);
 }
 
+- (BOOL)seekToEndReturningOffset:(unsigned long long*)offset error:(NSError**)error {
+  const off_t end = lseek(_fileDescriptor, 0, SEEK_END);
+  if (end >= 0 && offset) *offset = end;
+  return check(end >= 0, Access::Read, self, error);
+}
+
+- (BOOL)synchronizeAndReturnError:(NSError**)error {
+  return check(synchronize(_fileDescriptor), Access::Write, self, error);
+}
+
 - (BOOL)closeAndReturnError:(NSError**)error {
   return _fileDescriptor < 0 || check(close(std::exchange(_fileDescriptor, -1)) == 0, Access::Write, self, error);
 }
@@ -190,9 +203,8 @@ bool metalloid::runtime::writeAll(int descriptor, std::string_view bytes) {
   [self seekToFileOffset:offset];
 }
 
-// A pipe or a terminal has nothing to synchronise.
 - (void)synchronizeFile {
-  require(fsync(_fileDescriptor) == 0 || errno == EINVAL);
+  require(synchronize(_fileDescriptor));
 }
 
 - (void)closeFile {

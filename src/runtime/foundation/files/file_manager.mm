@@ -117,6 +117,21 @@ void moveTree(const fs::path& from, const fs::path& to) {
   return path ? @[ [NSURL fileURLWithPath:path isDirectory:YES] ] : @[];
 }
 
+- (NSURL*)URLForDirectory:(NSSearchPathDirectory)directory
+                 inDomain:(NSSearchPathDomainMask)domain
+        appropriateForURL:(NSURL*)url
+                   create:(BOOL)creates
+                    error:(NSError**)error {
+  NSURL* folder = [self URLsForDirectory:directory inDomains:domain].firstObject;
+  if (!folder) report(error, cocoaError(NSFileNoSuchFileError, "The domain has no such standard folder."));
+  if (!folder || !creates) return folder;
+  return [self createDirectoryAtURL:folder withIntermediateDirectories:YES attributes:nil error:error] ? folder : nil;
+}
+
+- (const char*)fileSystemRepresentationWithPath:(NSString*)path {
+  return [NSString stringWithString:path].fileSystemRepresentation;
+}
+
 - (NSString*)stringWithFileSystemRepresentation:(const char*)path length:(NSUInteger)length {
   return stringWith(std::string_view(path, length));
 }

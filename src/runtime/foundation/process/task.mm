@@ -62,6 +62,14 @@ NSFileHandle* childsEnd(id stream, int descriptor) {
   self.launchPath = url.path;
 }
 
+- (NSURL*)currentDirectoryURL {
+  return [NSURL fileURLWithPath:_currentDirectoryPath ?: @"." isDirectory:YES];
+}
+
+- (void)setCurrentDirectoryURL:(NSURL*)url {
+  self.currentDirectoryPath = url.path;
+}
+
 - (BOOL)launchAndReturnError:(NSError**)error {
   if (_processIdentifier) raiseException(NSInvalidArgumentException, "task already launched");
   const std::vector<char*> words =

@@ -42,6 +42,10 @@ id initWithFile(NSString* string, NSString* path, NSData* data, NSStringEncoding
   return [self stringWithContentsOfFile:path usedEncoding:nullptr error:nil];
 }
 
++ (id)stringWithContentsOfURL:(NSURL*)url {
+  return [self stringWithContentsOfURL:url usedEncoding:nullptr error:nil];
+}
+
 + (instancetype)stringWithContentsOfFile:(NSString*)path encoding:(NSStringEncoding)encoding error:(NSError**)error {
   return [[[self alloc] initWithContentsOfFile:path encoding:encoding error:error] autorelease];
 }
@@ -85,6 +89,10 @@ id initWithFile(NSString* string, NSString* path, NSData* data, NSStringEncoding
   self = [self initWithBytes:bytes length:length encoding:encoding];
   if (self && frees) std::free(bytes);
   return self;
+}
+
+- (id)initWithContentsOfFile:(NSString*)path {
+  return [self initWithContentsOfFile:path usedEncoding:nullptr error:nil];
 }
 
 - (instancetype)initWithContentsOfFile:(NSString*)path encoding:(NSStringEncoding)encoding error:(NSError**)error {
@@ -145,6 +153,10 @@ id initWithFile(NSString* string, NSString* path, NSData* data, NSStringEncoding
 - (NSData*)dataUsingEncoding:(NSStringEncoding)encoding allowLossyConversion:(BOOL)lossy {
   const std::optional<std::string> bytes = encode(viewOf(self), encoding, lossy);
   return bytes ? dataWith(*bytes) : nil;
+}
+
+- (BOOL)writeToFile:(NSString*)path atomically:(BOOL)atomic {
+  return [self writeToFile:path atomically:atomic encoding:NSUTF8StringEncoding error:nil];
 }
 
 - (BOOL)writeToFile:(NSString*)path atomically:(BOOL)atomic encoding:(NSStringEncoding)encoding error:(NSError**)error {

@@ -121,6 +121,10 @@ Ref<NS::Data> makeData(std::string_view bytes) {
   return stringWith(fmt::format("{{length = {}, bytes = 0x{}}}", bytes.size(), digits));
 }
 
+- (void)getBytes:(void*)buffer {
+  [self getBytes:buffer length:self.length];
+}
+
 - (void)getBytes:(void*)buffer length:(NSUInteger)length {
   bytesOf(self).copy(static_cast<char*>(buffer), length);
 }
