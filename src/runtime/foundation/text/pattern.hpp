@@ -12,7 +12,7 @@ namespace metalloid::runtime {
 class Pattern {
 public:
   // It is given the range of each group, the whole match first, and says whether to go on.
-  using Visit = std::function<bool(std::vector<NSRange>)>;
+  using Visit = std::function<bool(const std::vector<NSRange>&)>;
 
   Pattern() = default;
 

@@ -89,7 +89,7 @@ void Pattern::forEachMatch(TextView text, NSRange range, NSMatchingOptions optio
     const size_t* offsets = pcre2_get_ovector_pointer(match.get());
     std::vector<NSRange> ranges(count);
     for (size_t i = 0; i < count; ++i) ranges[i] = subject.rangeOf(offsets[2 * i], offsets[2 * i + 1]);
-    if (!visit(std::move(ranges))) return;
+    if (!visit(ranges)) return;
     start = offsets[1] > offsets[0] ? offsets[1] : subject.afterCharacterAt(offsets[1]);
   }
 }

@@ -44,8 +44,8 @@ void expand(Text& result, TextView replacement, NSTextCheckingResult* match, Tex
   Pattern _pattern;
 }
 
-- (instancetype)initWithRanges:(std::vector<NSRange>&&)ranges pattern:(const Pattern&)pattern {
-  _ranges = std::move(ranges);
+- (instancetype)initWithRanges:(const std::vector<NSRange>&)ranges pattern:(const Pattern&)pattern {
+  _ranges = ranges;
   _pattern = pattern;
   return self;
 }
@@ -114,9 +114,9 @@ void expand(Text& result, TextView replacement, NSTextCheckingResult* match, Tex
                       usingBlock:(void (^)(NSTextCheckingResult*, NSMatchingFlags, BOOL*))block {
   notNil(block, "block");
   checkedRange(range, notNil(string, "string").length);
-  _compiled.forEachMatch(viewOf(string), range, options, [&](std::vector<NSRange> ranges) {
+  _compiled.forEachMatch(viewOf(string), range, options, [&](const std::vector<NSRange>& ranges) {
     BOOL stop = NO;
-    block([[[NSTextCheckingResult alloc] initWithRanges:std::move(ranges) pattern:_compiled] autorelease], 0, &stop);
+    block([[[NSTextCheckingResult alloc] initWithRanges:ranges pattern:_compiled] autorelease], 0, &stop);
     return !stop;
   });
 }
