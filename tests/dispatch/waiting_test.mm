@@ -64,6 +64,21 @@ TEST(Groups, NotifyEachTimeTheyEmpty) {
             std::string::npos);
 }
 
+TEST(Groups, EmptyOnlyAfterTheirBlocksAreReleased) {
+  std::atomic<bool> isReleased = false;
+  dispatch_group_t group = dispatch_group_create();
+  dispatch_queue_t queue = dispatch_queue_create("held", DISPATCH_QUEUE_SERIAL_INACTIVE);
+  @autoreleasepool {
+    const std::shared_ptr<std::atomic<bool>> captured(&isReleased, [](auto* flag) { usleep(20'000), *flag = true; });
+    dispatch_group_async(group, queue, ^{
+      EXPECT_FALSE(*captured);
+    });
+  }
+  dispatch_activate(queue);
+  ASSERT_TRUE(empties(group));
+  EXPECT_TRUE(isReleased);
+}
+
 TEST(Once, RunsOnceAndHoldsTheOthersBack) {
   __block dispatch_once_t outer = 0, inner = 0;
   __block int runs = 0;

@@ -2,6 +2,7 @@
 #include "objc/dispatch/block_object.hpp"
 
 #include "objc/dispatch/group.hpp"
+#include "objc/memory/block_literal.hpp"
 #include "objc/program.hpp"
 
 #include <Block.h>
@@ -30,11 +31,7 @@ struct Ending {
   }
 };
 
-struct Literal {
-  Class isa;
-  int flags, reserved;
-  const void* function;
-  const void* descriptor;
+struct Literal : objc::BlockLiteral {
   std::shared_ptr<BlockObject> captured;
 };
 
@@ -50,7 +47,7 @@ dispatch_block_t blockFor(
 
 BlockObject* objectIf(dispatch_block_t block) {
   static const dispatch_block_t model = blockFor(nullptr);
-  return block && literalOf(block).function == literalOf(model).function ? literalOf(block).captured.get() : nullptr;
+  return block && literalOf(block).invoke == literalOf(model).invoke ? literalOf(block).captured.get() : nullptr;
 }
 
 BlockObject& objectAt(dispatch_block_t block) {

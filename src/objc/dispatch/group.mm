@@ -52,11 +52,12 @@ Group& groupAt(dispatch_group_t group) { return required<Group>(group, "group");
 
 void asyncIn(Group& group, Queue& queue, Work work, bool isBarrier) {
   group.enter();
-  const auto member = [&group, work = std::move(work)] {
-    callProgram(work);
+  // What the work captured ends before a waiter goes on.
+  auto member = [&group, work = std::move(work)]() mutable {
+    callProgram([&] { std::exchange(work, nullptr)(); });
     group.leave();
   };
-  queue.async(member, isBarrier);
+  queue.async(std::move(member), isBarrier);
 }
 
 } // namespace
