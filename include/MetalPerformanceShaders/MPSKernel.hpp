@@ -20,6 +20,11 @@ enum : KernelOptions {
 
 class METALLOID_API Kernel : public NS::Copying<Kernel> {
 public:
+  // These two are for a subclass in Objective-C.
+  static Kernel* alloc();
+  // @selector(initWithDevice:)
+  Kernel* init(MTL::Device* device);
+
   MTL::Device* device() const;
   NS::String* label() const;
   void setLabel(const NS::String* label);

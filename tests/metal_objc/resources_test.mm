@@ -3,6 +3,13 @@
 
 #import <MetalPerformanceShaders/MetalPerformanceShaders.h>
 
+@interface WeightedKernel : MPSKernel
+@property NSArray<NSNumber*>* weights;
+@end
+
+@implementation WeightedKernel
+@end
+
 namespace metalloid::test {
 namespace {
 
@@ -115,6 +122,17 @@ TEST_F(ObjCResources, MatricesAndVectorsMultiply) {
   [commands waitUntilCompleted];
   EXPECT_TRUE(same(contentsOf<float>(product.data), {64, 132}));
   EXPECT_TRUE(same(contentsOf<float>(image.data), {6, 15}));
+}
+
+TEST_F(ObjCResources, AKernelsSubclassHasRoomForItsOwnVariables) {
+  WeightedKernel* const kernel = [[WeightedKernel alloc] initWithDevice:gpu];
+  kernel.weights = @[ @1, @2 ];
+  kernel.label = @"first";
+  WeightedKernel* const copy = [kernel copy];
+  copy.weights = @[ @3 ];
+  EXPECT_TRUE(copy.device == gpu && [copy.label isEqual:@"first"]);
+  EXPECT_EQ(kernel.weights.count, 2U);
+  EXPECT_TRUE([[MPSMatrixBinaryKernel alloc] initWithDevice:gpu].device == gpu);
 }
 
 } // namespace

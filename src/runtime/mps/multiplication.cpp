@@ -5,6 +5,8 @@
 namespace metalloid::runtime {
 
 template <> struct State<MPS::Kernel> : Labelled {
+  Object* copy() override { return objc::duplicate(*this); }
+
   MTL::Device* device = nullptr;
   MPS::KernelOptions options = MPS::KernelOptionsNone;
 };
@@ -28,7 +30,9 @@ template <> struct State<MPS::MatrixMultiplication> : Multiplication {
   Object* copy() override { return objc::duplicate(*this); }
 };
 
-template <> struct State<MPS::MatrixBinaryKernel> : Multiplication {};
+template <> struct State<MPS::MatrixBinaryKernel> : Multiplication {
+  Object* copy() override { return objc::duplicate(*this); }
+};
 
 template <> struct State<MPS::MatrixVectorMultiplication> : State<MPS::MatrixBinaryKernel> {
   Object* copy() override { return objc::duplicate(*this); }
@@ -131,11 +135,8 @@ void encode(const Public* kernel, MTL::CommandBuffer* target, const MPS::Matrix*
 }
 
 template <class Public> Public* initKernel(Public* kernel, MTL::Device* device, const Settings& settings) {
-  return initialised(kernel, [&](Multiplication& self) {
-    required(device, "device");
-    self.device = device;
-    static_cast<Settings&>(self) = settings;
-  });
+  with(kernel, [&](Settings& self) { self = settings; });
+  return static_cast<Public*>(kernel->Kernel::init(device));
 }
 
 } // namespace
@@ -145,8 +146,16 @@ using namespace metalloid::runtime;
 
 bool MPS::SupportsMTLDevice(const MTL::Device* device) { return device != nullptr; }
 
+METALLOID_ALLOC(MPS::Kernel)
 METALLOID_DEVICE_CHILD(MPS::Kernel)
 METALLOID_PROPERTY(MPS::Kernel, MPS::KernelOptions, options, setOptions)
+
+MPS::Kernel* MPS::Kernel::init(MTL::Device* device) {
+  return initialised(this, [&](auto& self) {
+    required(device, "device");
+    self.device = device;
+  });
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define METALLOID_ORIGIN(Class, name, setName, field)                                                                  \
@@ -180,6 +189,7 @@ void MPS::MatrixMultiplication::encodeToCommandBuffer(MTL::CommandBuffer* comman
   encode(this, commandBuffer, leftMatrix, rightMatrix, resultMatrix, {"left matrix", "right matrix", "result matrix"});
 }
 
+METALLOID_OBJC_STATE(MPS::MatrixBinaryKernel)
 METALLOID_ORIGIN(MPS::MatrixBinaryKernel, primarySourceMatrixOrigin, setPrimarySourceMatrixOrigin, leftOrigin)
 METALLOID_ORIGIN(MPS::MatrixBinaryKernel, secondarySourceMatrixOrigin, setSecondarySourceMatrixOrigin, rightOrigin)
 METALLOID_ORIGIN(MPS::MatrixBinaryKernel, resultMatrixOrigin, setResultMatrixOrigin, resultOrigin)
