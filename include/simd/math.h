@@ -15,12 +15,17 @@
 
 #ifdef __cplusplus
 #include <cmath>
+#include <limits>
 
 namespace simd {
 #define SIMD_USE_STANDARD(name) using std::name;
 SIMD_MATH_OF_1(SIMD_USE_STANDARD)
 SIMD_MATH_OF_2(SIMD_USE_STANDARD)
 using std::fma;
+using std::isfinite;
+using std::isinf;
+using std::isnan;
+using std::isnormal;
 #endif
 
 #ifdef SIMD_FUNCTION

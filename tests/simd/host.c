@@ -157,6 +157,15 @@ static void theNamespaceHasOperators() {
   EXPECT_NEAR(simd::float3x3(simd::normalize(turn) / turn * turn) * a, simd::float3, 0, 3, 4);
 }
 
+static void theNamespaceClassifiesLanes() {
+  const simd::float4 v = {NAN, -INFINITY, 1e-40F, -2};
+  EXPECT_LANES(simd::isnan(v), simd::int4, -1, 0, 0, 0);
+  EXPECT_LANES(simd::isinf(v), simd::int4, 0, -1, 0, 0);
+  EXPECT_LANES(simd::isfinite(v), simd::int4, 0, 0, -1, -1);
+  EXPECT_LANES(simd::isnormal(v), simd::int4, 0, 0, 0, -1);
+  EXPECT(simd::all(simd::isnormal(simd::double2{1e-40, 1})) && simd::isnan(v.x));
+}
+
 static void theNamespaceSharesItsNamesWithTheStandardOne() {
   using namespace simd;
   using namespace std;
@@ -179,6 +188,7 @@ int main(void) {
   quaternions();
 #ifdef __cplusplus
   theNamespaceHasOperators();
+  theNamespaceClassifiesLanes();
   theNamespaceSharesItsNamesWithTheStandardOne();
 #endif
   return failures;
