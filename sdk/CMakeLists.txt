@@ -18,7 +18,7 @@ function(metalloid_stage_folder folder path)
   endforeach()
 endfunction()
 
-foreach(folder cmake darwin fallback include libc python)
+foreach(folder cmake darwin fallback include python wrappers)
   metalloid_stage_folder(${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${folder})
 endforeach()
 

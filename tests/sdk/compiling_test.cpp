@@ -22,13 +22,37 @@ TEST_F(Compiling, AvailabilityIsThatOfTheClaimedVersion) {
       SHOW(@available(tvOS 9, macosx 15.1, *));
       SHOW(!@available(macOS 14, *));
       SHOW(__builtin_available(macOS 99, *));
-      const char* what = "a";
       const NSOperatingSystemVersion version = NSProcessInfo.processInfo.operatingSystemVersion;
-      printf(" %d %ld.%ld %d", available(what, 7), version.majorVersion, version.minorVersion,
+      printf(" %d %ld.%ld %d", available("a", 7), version.majorVersion, version.minorVersion,
              __MAC_OS_X_VERSION_MAX_ALLOWED);
     })");
   for (const std::string clang : bothClangs)
     EXPECT_EQ(resultOf(clang + "clang -Wall -Wextra -framework Foundation a.m"), "yyyyynnnn 7 15.0 150000");
+}
+
+TEST_F(Compiling, AvailabilityIsAnsweredInHeadersAndLeftInStrings) {
+  save("a, $b/a.m", "\xEF\xBB\xBF#import \"outer.h\"\r\n"
+                    "int main(void) { printf(\"@available(%d) %d %s\", isNew(), @available(macOS 14, *), __FILE__); }");
+  save("a, $b/outer.h", "#import <foundation/foundation.h>\n#import <inner.h>\n#import \"../more/inner.h\"\n");
+  save("more/inner.h", "static int isNew(void) { return@available(driverkit 19, macOS 26, *); }\n");
+  for (const std::string clang : bothClangs) {
+    EXPECT_EQ(resultOf(clang + "clang -Wall -I more -MMD -MF needs 'a, $b/a.m'"), "@available(0) 1 a, $b/a.m");
+    EXPECT_FALSE(contains(outputOf("cat needs"), {"/proc/"}));
+  }
+  save("a;b.m", "#include <stdio.h>\nint main(void) { printf(\"%d\", @available(macOS 26, *)); }");
+  EXPECT_EQ(resultOf("clang 'a;b.m'"), "0");
+}
+
+TEST_F(Compiling, APrecompiledHeaderMayAskForAvailability) {
+  save("a.h", "#include <stdio.h>\nstatic int isRecent(void) { return @available(macOS 14, *); }\n");
+  save("a.m", "#import \"a.h\"\nint main(void) { printf(\"%d %d\", isRecent(), @available(macOS 26, *)); }");
+  exec("cc -x objective-c-header a.h -o a.h.pch");
+  for (const std::string option : {"-include-pch a.h.pch", "-Xclang -include-pch -Xclang a.h.pch", "-include a.h"})
+    EXPECT_EQ(resultOf("cc a.m " + option), "1 0");
+}
+
+TEST_F(Compiling, ASourceMayBeAPipe) {
+  EXPECT_EQ(resultOf("echo 'int main(void) { return 0; }' | cc -x c /dev/stdin"), "");
 }
 
 TEST_F(Compiling, ModulesAreImported) {
@@ -46,6 +70,9 @@ TEST_F(Compiling, ModulesAreImported) {
     })");
   for (const std::string clang : bothClangs)
     EXPECT_EQ(resultOf(clang + "clang -fobjc-arc -fmodules -fmodules-cache-path=modules a.m"), "Own 1");
+  save("b.mm", "#import <Foundation/Foundation.h>\n#include <map>\n"
+               "int main() { printf(\"%g\", abs(std::map<int, float>{{1, -0.5f}}[1])); }");
+  EXPECT_EQ(resultOf("clang++ -std=c++17 -fmodules -fcxx-modules -fmodules-cache-path=modules b.mm"), "0.5");
 }
 
 TEST_F(Compiling, AMissingFrameworkIsNamedInOneLine) {
@@ -67,6 +94,27 @@ TEST_F(Compiling, CxxHasTheHabitsOfLibcxx) {
     })");
   EXPECT_EQ(resultOf("METALLOID_CLANG=clang-14 clang++ -std=c++14 -Wall -Wextra -stdlib=libc++ a.cpp"), "3 a 2");
   EXPECT_EQ(resultOf("g++ -std=c++20 -Wall -Wextra a.cpp"), "3 a 2");
+}
+
+TEST_F(Compiling, CxxHasTheMathOfLibcxx) {
+  save("a.cpp", R"(#include <cmath>
+    #include <cstdio>
+    float lerp(float a, float b, float t) { return a + t * (b - a); }
+    int main() { std::printf("%g %d %g", abs(-0.5f), isnan(NAN), std::max(sqrt(4.0f), lerp(1, std::sqrtf(9), 1))); })");
+  EXPECT_EQ(resultOf("METALLOID_CLANG=clang-14 clang++ -std=c++11 -Wall -Wextra a.cpp"), "0.5 1 3");
+  EXPECT_EQ(resultOf("clang++ -std=c++20 -Wall -Wextra -Wl,-ObjC a.cpp"), "0.5 1 3");
+}
+
+TEST_F(Compiling, MetalCppBringsCoreFoundation) {
+  save("a.cpp", R"(#include <Metal/Metal.hpp>
+    #include <sys/stat.h>
+    int main() {
+      struct stat file;
+      pthread_set_qos_class_self_np(QOS_CLASS_USER_INTERACTIVE, 0);
+      assert(stat(".", &file) == 0);
+      printf("%d", file.st_mtimespec.tv_sec > CFAbsoluteTimeGetCurrent());
+    })");
+  EXPECT_EQ(resultOf("clang++ -std=c++17 -Wall -Wextra a.cpp"), "1");
 }
 
 TEST_F(Compiling, AnOptionMayChooseObjectiveC) {

@@ -47,6 +47,7 @@ TEST_F(Exec, ClaimsToBeDarwinOnlyWhenAsked) {
 
 TEST_F(Exec, XcrunFindsAndRunsTools) {
   EXPECT_TRUE(contains(outputOf("\"$(xcrun --find clang++)\" --version"), {"clang version"}));
+  EXPECT_EQ(outputOf("xcrun --version"), outputOf("metal --version"));
   EXPECT_EQ(outputOf("xcrun -sdk macosx echo a"), "a\n");
   EXPECT_EQ(exec("echo '#include <string>' | g++ -isysroot \"$(xcrun --show-sdk-path)\" -fsyntax-only -x c++ - 2>&1"),
             "");

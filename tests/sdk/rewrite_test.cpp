@@ -30,6 +30,7 @@ TEST(Rewrite, DropsWhatConcernsAppleAlone) {
                                     "--sysroot=/MacOSX.sdk",
                                     "-stdlib=libc++",
                                     "-mcpu=apple-m1",
+                                    "-march=armv8.5-a+fp16",
                                     "-Xarch_arm64 -O3",
                                     "-fobjc-link-runtime",
                                     "-lobjc",

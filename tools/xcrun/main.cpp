@@ -67,7 +67,6 @@ void run(const Words& arguments, std::string& speaker) {
                                                       {"show-sdk-build-version", METALLOID_MACOS_BUILD},
                                                       {"show-sdk-path", layout.prefix},
                                                       {"show-sdk-platform-path", layout.prefix},
-                                                      {"version", "Metalloid " METALLOID_VERSION},
                                                       {"help", std::string(help)},
                                                       {"h", std::string(help)}};
   bool finds = false;
@@ -80,6 +79,7 @@ void run(const Words& arguments, std::string& speaker) {
     }
     const std::string option = at->substr(at->starts_with("--") ? 2 : 1);
     if (answers.contains(option)) return fmt::print("{}\n", answers.at(option));
+    if (option == "version") return runTool(layout, "metal", {"--version"});
     if ((option == "sdk" || option == "toolchain") && at + 1 != arguments.end())
       ++at;
     else if (option == "find" || option == "f")

@@ -8,6 +8,8 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <locale.h>
+#include <metalloid/global_math.h>
+#include <pthread/qos.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -17,16 +19,6 @@
 #include <sys/types.h>
 #include <time.h>
 #include <unistd.h>
-
-// GCC's <math.h> would make std::lerp global, and programs have a lerp of their own.
-#ifdef __cplusplus
-#include <cmath>
-#endif
-#pragma push_macro("lerp")
-#undef lerp
-#define lerp abs
-#include <math.h>
-#pragma pop_macro("lerp")
 
 #include <CoreFoundation/CFArray.h>
 #include <CoreFoundation/CFBase.h>

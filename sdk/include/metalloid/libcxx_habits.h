@@ -7,8 +7,8 @@
 
 // A tuple of two converts to a pair, as it does everywhere from C++23 on. No conversion can be added from outside a
 // class, so the constructor goes in beside the pair's first member, by a macro that ends itself when it is used.
-// A module would have the pair without it.
-#if __cplusplus <= 202002L && !defined(_STL_PAIR_H) && !__has_feature(modules) && __has_include(<bits/stl_pair.h>)
+// A module of -fmodules would have the pair without it.
+#if __cplusplus <= 202002L && !defined(_STL_PAIR_H) && !defined(METALLOID_MODULES) && __has_include(<bits/stl_pair.h>)
 #include <type_traits>
 
 namespace std {
@@ -32,15 +32,21 @@ template <size_t, class _Never> void get(typename _Never::__no_such_type, _Never
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <cmath>
+#include <climits>
+#include <condition_variable>
+#include <cstdarg>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <functional>
+#include <iterator>
 #include <limits>
 #include <memory>
 #include <mutex>
+#include <numeric>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -50,5 +56,13 @@ template <size_t, class _Never> void get(typename _Never::__no_such_type, _Never
 #include <optional>
 #include <variant>
 #endif
+
+#include <metalloid/global_math.h>
+
+// libstdc++ has these only from version 14 on.
+namespace std {
+using ::acosf, ::asinf, ::atan2f, ::atanf, ::ceilf, ::cosf, ::coshf, ::expf, ::fabsf, ::floorf, ::fmodf, ::frexpf,
+    ::ldexpf, ::log10f, ::logf, ::modff, ::powf, ::sinf, ::sinhf, ::sqrtf, ::tanf, ::tanhf;
+} // namespace std
 
 #endif

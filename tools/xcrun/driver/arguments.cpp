@@ -74,6 +74,8 @@ void Arguments::addOption(const Argument& option) {
     forLinker = {"-l" + option.values[0]};
   else
     list_.push_back(option);
+  // Besides what it tells the linker, this makes every source Objective-C, as -Wl,-ObjC does not.
+  if (option.name == "-ObjC") list_.push_back(option);
   for (const std::string& word : forLinker) addLinkerWord(word);
 }
 

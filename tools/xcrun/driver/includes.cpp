@@ -34,7 +34,7 @@ bool mayReachCxxLibrary(const Include& include) {
   const llvm::StringRef name = include.name;
   if (include.isQuoted) return true;
   if (name.ends_with(".h")) return name.contains('/') && !name.starts_with("sys/");
-  return !name.starts_with('c') || name == "chrono" || name == "complex" || name == "condition_variable";
+  return !name.starts_with('c') || llvm::is_contained({"chrono", "cmath", "complex", "condition_variable"}, name);
 }
 
 } // namespace metalloid::sdk

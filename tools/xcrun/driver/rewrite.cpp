@@ -3,7 +3,7 @@
 #include "driver/assembly.hpp"
 #include "driver/frameworks.hpp"
 #include "driver/link.hpp"
-#include "support/file.hpp"
+#include "driver/sources.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -44,11 +44,19 @@ bool links(const Arguments& arguments) {
   });
 }
 
-bool isWrittenForAMac(const Arguments& arguments) {
+bool hasObjectiveC(const Arguments& arguments) {
   return llvm::any_of(arguments, [](const Argument& argument) {
     const llvm::StringRef name = argument.name;
-    if (argument.kind != Kind::Input) return name == "-framework" || name.starts_with("-ObjC");
-    return argument.language.starts_with("objective-c") || name.ends_with(".m") || name.ends_with(".mm");
+    if (argument.kind != Kind::Input) return argument.kind == Kind::ForCompiler && name.starts_with("-ObjC");
+    return argument.language.starts_with("objective-c") || name.ends_with_insensitive(".m") || name.ends_with(".mm");
+  });
+}
+
+bool usesPrecompiledHeader(const Arguments& arguments) {
+  if (arguments.has({"-include-pch"}) || llvm::is_contained(arguments.valuesOf({"-Xclang"}), "-include-pch"))
+    return true;
+  return llvm::any_of(arguments.valuesOf({"-include"}), [](const std::string& header) {
+    return fs::exists(header + ".pch") || fs::exists(header + ".gch");
   });
 }
 
@@ -61,15 +69,16 @@ bool isForAppleAlone(const Argument& option) {
     return !fs::exists(fs::path(option.values[0]) / "usr/include/features.h");
   if (name.starts_with("-m") && name.ends_with("-version-min=")) return true;
   const std::initializer_list<llvm::StringRef> prefixes = {
-      "-stdlib=libc++", "--stdlib=libc++", "-mtargetos=",         "-mcpu=apple",       "-mcpu=native",
-      "-mtune=apple",   "-Xarch_",         "-fobjc-link-runtime", "-index-store-path", "-fveclib=Accelerate"};
+      "-stdlib=libc++",      "--stdlib=libc++",   "-mtargetos=",        "-mcpu=apple",
+      "-mcpu=native",        "-march=arm",        "-mtune=apple",       "-Xarch_",
+      "-fobjc-link-runtime", "-index-store-path", "-fveclib=Accelerate"};
   return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return first.starts_with(prefix); });
 }
 
 // What Apple's Clang does unasked. These come first, so that the line's own options override them.
 Words defaultsFor(const Arguments& arguments) {
   Words words = {"-fobjc-runtime=macosx-11.0", "-fblocks", "-fPIC", "-Xclang", "-fnative-half-arguments-and-returns"};
-  if (arguments.has({"-fmodules"})) words.emplace_back("-fno-cxx-modules");
+  if (arguments.has({"-fmodules"})) llvm::append_values(words, "-fno-cxx-modules", "-DMETALLOID_MODULES");
   // A new Clang refuses what the compilers that most programs were written with only warn of.
   if (!llvm::is_contained(arguments.valuesOf({"-W"}), "error"))
     for (const char* lapse :
@@ -81,7 +90,7 @@ Words defaultsFor(const Arguments& arguments) {
 class Rewriter {
 public:
   Rewriter(const Layout& layout, int clangVersion, const Arguments& arguments)
-      : layout_(layout), arguments_(arguments) {
+      : layout_(layout), arguments_(arguments), hasObjectiveC_(hasObjectiveC(arguments)) {
     if (links(arguments)) linker_.emplace(layout, clangVersion, arguments);
   }
 
@@ -89,7 +98,9 @@ public:
     addQuietly(defaultsFor(arguments_));
     if (linker_) add(linker_->opening());
     for (const Argument& argument : arguments_) {
-      if (argument.kind == Kind::Input && roleOf(argument) != Role::Other)
+      if (argument.kind == Kind::Input && roleOf(argument) == Role::Assembly)
+        addAssembly(argument);
+      else if (argument.kind == Kind::Input && roleOf(argument) != Role::Other)
         addSource(argument);
       else if (argument.kind == Kind::ForCompiler)
         addOption(argument);
@@ -97,7 +108,7 @@ public:
         addForLinker(argument);
     }
     // There uint64_t is printed with %llu, which works here too, and no narrower switch spares it a warning.
-    if (isWrittenForAMac(arguments_)) addQuietly({"-Wno-format"});
+    if (hasObjectiveC_ || arguments_.has({"-framework"})) addQuietly({"-Wno-format"});
     if (!arguments_.has({"-nostdinc"})) addHeaders();
     if (linker_) add(linker_->closing());
     return line_;
@@ -118,40 +129,50 @@ private:
   }
 
   void addOption(const Argument& option) {
-    if (option.name == "-F") return addQuietly(option.typed);
+    if (option.name == "-F" || option.name == "-ObjC") return addQuietly(option.typed);
     if (!isForAppleAlone(option)) add(option.typed);
   }
 
   void addForLinker(const Argument& argument) {
-    // Besides what it tells the linker, this makes every source Objective-C.
-    if (argument.name == "-ObjC") addQuietly({"-ObjC"});
     if (!linker_ && argument.kind != Kind::Input) return;
     const Words words = linker_ ? linker_->translate(argument) : Words{argument.name};
     if (!words.empty() && !words[0].starts_with('-')) setLanguage("none");
     add(words);
   }
 
-  void addSource(const Argument& input) {
-    std::string text = readFile(input.name).value_or("");
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    const bool isAssembly = roleOf(input) == Role::Assembly;
-    if (!isAssembly) {
-      const std::vector<Include> includes = includesOf(text);
-      checkImports(includes, arguments_);
-      add(optionsForLetterCase(layout_, includes));
-      reachesCxxLibrary_ = reachesCxxLibrary_ || llvm::any_of(includes, mayReachCxxLibrary);
-    }
-    // The preprocessor reads the new text under the old name, which outputs and diagnostics take theirs from.
-    const auto ported = isAssembly ? portedAssembly(text) : portedInlineAssembly(text);
-    if (ported) add({"-Xclang", "-remap-file", "-Xclang", input.name + ';' + inheritedFile(*ported)});
-    setLanguage(ported && isAssembly ? "assembler-with-cpp" : input.language);
+  void addAssembly(const Argument& input) {
+    const auto ported = portedAssembly(Source(input.name).text);
+    if (ported) add(optionsToReplace(input.name, *ported));
+    setLanguage(ported ? "assembler-with-cpp" : input.language);
     add({input.name});
+  }
+
+  void addSource(const Argument& input) {
+    const Source source(input.name);
+    checkImports(source.includes, arguments_);
+    reachesCxxLibrary_ = reachesCxxLibrary_ || llvm::any_of(source.includes, mayReachCxxLibrary);
+    add(optionsForLetterCase(layout_, source.includes));
+    // Clang refuses a precompiled header if one of its files is replaced, as it is made or as it is used.
+    if (roleOf(input) == Role::Source) port(source);
+    if (roleOf(input) == Role::Source && hasObjectiveC_ && !usesPrecompiledHeader(arguments_))
+      for (const Source& header : headersOf(source, arguments_)) {
+        add(optionsForLetterCase(layout_, header.includes));
+        port(header);
+      }
+    setLanguage(input.language);
+    add({input.name});
+  }
+
+  void port(const Source& source) {
+    std::string text = portedInlineAssembly(source.text).value_or(source.text);
+    if (hasObjectiveC_) text = portedAvailability(text);
+    if (text != source.text) add(optionsToReplace(source.path, text));
   }
 
   // These come last, so that a project's own copy of a header wins, and its precompiled header is read first.
   void addHeaders() {
     Words words;
-    for (const char* folder : {"include", "metal-cpp", "libc"})
+    for (const char* folder : {"include", "wrappers", "metal-cpp"})
       llvm::append_values(words, "-isystem", layout_.sdk(folder));
     llvm::append_values(words, "-include", "metalloid/prelude.h");
     // Preprocessed text may be compiled again, and must not bring a second copy of the library then.
@@ -162,6 +183,7 @@ private:
 
   const Layout& layout_;
   const Arguments& arguments_;
+  bool hasObjectiveC_;
   std::optional<LinkTranslator> linker_;
   Words line_;
   std::string language_ = "none";

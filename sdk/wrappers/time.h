@@ -1,4 +1,4 @@
-// The headers of this folder add what macOS has to the C library's own.
+// Each header of this folder adds what macOS has to the next header of its name.
 #include_next <time.h>
 
 #if defined(CLOCK_MONOTONIC) && !defined(CLOCK_UPTIME_RAW)
