@@ -12,7 +12,7 @@ define build
 @cmake --build --preset $(PRESET) --target $(1)
 endef
 
-.PHONY: all run test install packages bench lint clean
+.PHONY: all run test test-programs install packages bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -28,6 +28,9 @@ run: all
 test:
 	$(call build,all,python)
 	ctest --preset $(PRESET) --parallel $(shell nproc)
+
+test-programs: all
+	BUILD=$(BUILD) scripts/test-programs $(ARGS)
 
 install:
 	$(call build,src/all sdk/all tools/all)
