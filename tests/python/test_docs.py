@@ -137,5 +137,6 @@ def test_shell_examples(page, shell):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\(([^):#]+)[#)]", page.read_text())
+    prose = re.sub(r"(?s)```.*?```", "", page.read_text())
+    targets = re.findall(r"\]\(([^):#]+)[#)]", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []

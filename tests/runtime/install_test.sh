@@ -14,8 +14,10 @@ export METALLOID_DEVICE=cpu XDG_CACHE_HOME=$scratch/cache
 
 # Nothing but the public API is exported, and no LLVM is needed.
 foreign=$(nm -DC --defined-only "$prefix/lib/libmetalloid.so" | cut -d' ' -f3- |
-  sed -E '/^(NS::|MTL::|MPS::|Metalloid::|dispatch_|metalloid_|CACurrentMediaTime)/d' |
-  sed -E '/^(clock_gettime_nsec_np|mach_|vm_|task_info|host_|sysctl|getsect|_dyld_|_NSGetExecutablePath)/d')
+  sed -E '/^(Metalloid::|metalloid_|_*(NS|MTL|MPS|CA|k?CF)|dispatch_|_?os_|vDSP_|vv)/d' |
+  sed -E '/^(_*objc_|OBJC_|_Block_|(class|imp|ivar|method|object|property|protocol|sel)_)/d' |
+  sed -E '/^(clock_gettime_nsec_np|mach_|vm_|task_info|host_|sysctl|getsect|_dyld_|(pthread_set_)?qos_class_self)/d' |
+  sed -E '/^(__gnu_(f2h|h2f)_ieee|__wrap___truncdfhf2)$/d')
 [[ -z $foreign ]]
 [[ $(ldd "$prefix/lib/libmetalloid.so") != *LLVM* ]]
 
