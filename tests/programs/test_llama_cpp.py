@@ -21,7 +21,8 @@ def download():
 
 @pytest.fixture(scope="module")
 def tokens(download):
-    return Tokenizer.from_file(str(download / "tokenizer.json")).encode(" ".join(TEXT.read_text().split())).ids[:512]
+    tokenizer = Tokenizer.from_file(str(download / "tokenizer.json")).compile()
+    return tokenizer.encode(" ".join(TEXT.read_text().split())).ids[:512]
 
 
 @pytest.fixture(scope="module")

@@ -177,8 +177,9 @@ void Mirror::takeBack(Range range, bool writes) {
 }
 
 void Mirror::countBlindCopy(uint64_t size) {
+  blindlyCopied_ += size;
   // Each byte may fairly go there and back.
-  if (isBorrowed_ || abilities_.defersFetches() || (blindlyCopied_ += size) <= 2 * size_) return;
+  if (isBorrowed_ || abilities_.defersFetches() || blindlyCopied_ <= 2 * size_) return;
   static std::atomic<uint64_t> total = 0;
   if (const uint64_t before = total.fetch_add(size); before < mostBlindlyCopied && before + size >= mostBlindlyCopied)
     complain("whole shared buffers keep crossing the bus, since this process cannot learn when the host uses them. If "
