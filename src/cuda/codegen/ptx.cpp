@@ -113,7 +113,8 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   METALLOID_PASS(lowerInstructions, entry);
   const uint64_t frameSize = isFrameLarge ? moveLargeVariables(entry) : 0;
   dumpIr("moveLargeVariables", *loaded.module);
-  std::string ptx = avoidDriverBugs(emitCode(entry, *machine, /*assembly=*/true));
+  // That may have replaced the entry.
+  std::string ptx = avoidDriverBugs(emitCode(*loaded.module->getFunction(entryName), *machine, /*assembly=*/true));
   if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx;
   return {std::move(ptx), folding, frameSize};
 }
