@@ -29,7 +29,7 @@ Ref<NS::Data> makeData(std::string_view bytes) {
 
 @interface NSData () {
 @protected
-  Storage _storage;
+  ByteStorage _storage;
 }
 @end
 
@@ -69,14 +69,14 @@ Ref<NS::Data> makeData(std::string_view bytes) {
 }
 
 - (instancetype)initWithBytesNoCopy:(void*)bytes length:(NSUInteger)length freeWhenDone:(BOOL)frees {
-  _storage = Storage(bytes, length, [frees](void* memory) { std::free(frees ? memory : nullptr); });
+  _storage = ByteStorage(bytes, length, [frees](void* memory) { std::free(frees ? memory : nullptr); });
   return self;
 }
 
 - (instancetype)initWithBytesNoCopy:(void*)bytes
                              length:(NSUInteger)length
                         deallocator:(void (^)(void*, NSUInteger))deallocator {
-  _storage = Storage(bytes, length, [call = metalloid::objc::functionOf(deallocator), length](void* memory) {
+  _storage = ByteStorage(bytes, length, [call = metalloid::objc::functionOf(deallocator), length](void* memory) {
     if (call) call(memory, length);
   });
   return self;
@@ -167,7 +167,7 @@ Ref<NS::Data> makeData(std::string_view bytes) {
 }
 
 - (instancetype)initWithCapacity:(NSUInteger)capacity {
-  _storage = Storage(capacity);
+  _storage = ByteStorage(capacity);
   return self;
 }
 

@@ -5,13 +5,13 @@
 
 namespace metalloid::runtime {
 
-class Storage {
+class ByteStorage {
 public:
   using Free = std::function<void(void*)>;
 
-  Storage() = default;
-  explicit Storage(size_t capacity);
-  Storage(void* bytes, size_t length, Free free)
+  ByteStorage() = default;
+  explicit ByteStorage(size_t capacity);
+  ByteStorage(void* bytes, size_t length, Free free)
       : memory_(static_cast<char*>(bytes), std::move(free)), length_(length), capacity_(length) {}
 
   char* bytes() const { return memory_.get(); }
