@@ -83,7 +83,7 @@ std::byte* Mirror::view() {
       adopt(std::move(pages), !holdsZeros_);
       list();
     });
-  if (pages_->abilities().followsContents) revealAll();
+  if (abilities_.followsContents && !isBorrowed_) revealAll();
   return view_;
 }
 

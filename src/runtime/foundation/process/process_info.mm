@@ -1,3 +1,4 @@
+#include "engine/device.hpp"
 #include "foundation/ids.hpp"
 #include "support/quota.hpp"
 
@@ -95,7 +96,7 @@ std::span<char*> commandLine;
 }
 
 - (NSTimeInterval)systemUptime {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  return metalloid::engine::secondsNow();
 }
 
 - (NSOperatingSystemVersion)operatingSystemVersion {
