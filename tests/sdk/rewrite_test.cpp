@@ -77,6 +77,13 @@ TEST(Rewrite, TranslatesTheOptionsOfApplesLinker) {
     EXPECT_TRUE(contains(rewritten(std::string("a.o ") + options), {wanted})) << options;
 }
 
+TEST(Rewrite, AnOptionOfTheLinkerDoesNotStopTheCompilerEarly) {
+  for (const std::string option : {"-S", "-E", "-M"})
+    EXPECT_TRUE(
+        contains(rewritten("a.o -Wl," + option + " -Wl,-rpath,lib -lz"), {"%" + option, "%-rpath %lib ", " -lz "}))
+        << option;
+}
+
 TEST(Rewrite, SaysNothingToALinkerThatDoesNotRun) {
   for (const char* line : {"-c a.m -framework AppKit -Wl,-dead_strip", "-E a.c", "-MM a.c -lz", "--version", "-v",
                            "-v -o a.out", "-x c++-header a.hpp -o a.pch", "a.h", "-fsyntax-only -x objective-c -"})

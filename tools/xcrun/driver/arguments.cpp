@@ -93,6 +93,12 @@ bool Arguments::has(std::initializer_list<std::string_view> options) const {
   return std::ranges::any_of(list_, [&](const Argument& given) { return llvm::is_contained(options, given.name); });
 }
 
+bool Arguments::hasForCompiler(std::initializer_list<std::string_view> options) const {
+  return std::ranges::any_of(list_, [&](const Argument& given) {
+    return given.kind == Kind::ForCompiler && llvm::is_contained(options, given.name);
+  });
+}
+
 Words Arguments::valuesOf(std::initializer_list<std::string_view> options) const {
   Words values;
   for (const Argument& given : list_)

@@ -27,6 +27,8 @@ public:
   auto end() const { return list_.end(); }
 
   bool has(std::initializer_list<std::string_view> options) const;
+  // For a name that the linker has too, with another meaning, as -S and -E.
+  bool hasForCompiler(std::initializer_list<std::string_view> options) const;
   Words valuesOf(std::initializer_list<std::string_view> options) const;
 
 private:

@@ -37,7 +37,8 @@ bool compilesForAnotherMachine(const Arguments& arguments) {
 }
 
 bool links(const Arguments& arguments) {
-  if (arguments.has({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--analyze", "--precompile", "-emit-ast"}))
+  if (arguments.hasForCompiler(
+          {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--analyze", "--precompile", "-emit-ast"}))
     return false;
   return llvm::any_of(arguments, [](const Argument& argument) {
     return argument.kind == Kind::Input ? roleOf(argument) != Role::Header : argument.name.starts_with("-l");
@@ -176,7 +177,7 @@ private:
       llvm::append_values(words, "-isystem", layout_.sdk(folder));
     llvm::append_values(words, "-include", "metalloid/prelude.h");
     // Preprocessed text may be compiled again, and must not bring a second copy of the library then.
-    if (reachesCxxLibrary_ && !arguments_.has({"-E", "-nostdinc++", "-ffreestanding"}))
+    if (reachesCxxLibrary_ && !arguments_.hasForCompiler({"-E", "-nostdinc++", "-ffreestanding"}))
       llvm::append_values(words, "-include", "metalloid/libcxx_habits.h");
     addQuietly(words);
   }
