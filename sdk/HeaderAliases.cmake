@@ -19,7 +19,7 @@ metalloid_alias_headers(Metal MTL AccelerationStructure AccelerationStructureCom
   FunctionLog FunctionStitching GPUAddress HeaderBridge IOCommandBuffer IOCommandQueue IOCompressor IndirectCommandBuffer
   IndirectCommandEncoder IntersectionFunctionTable LinkedFunctions ParallelRenderCommandEncoder Pipeline PixelFormat
   Private RasterizationRate RenderCommandEncoder RenderPass RenderPipeline ResourceStateCommandEncoder ResourceStatePass
-  ResourceViewPool Sampler StageInputOutputDescriptor Tensor Texture TextureViewPool Version VertexDescriptor
+  ResourceViewPool Sampler StageInputOutputDescriptor Texture TextureViewPool Version VertexDescriptor
   VisibleFunctionTable)
 metalloid_alias_headers(QuartzCore CA Defines MetalDrawable Private)
 metalloid_alias_headers(MetalPerformanceShaders MPS CoreTypes MatrixTypes)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "MTLDataType.hpp"
+#include "MTLTensor.hpp"
 
 namespace MTL {
 
@@ -12,6 +13,7 @@ enum BindingType : NS::Integer {
   BindingTypeTexture = 2,
   BindingTypeSampler = 3,
   BindingTypeVisibleFunctionTable = 24,
+  BindingTypeTensor = 37,
 };
 enum ArgumentType : NS::UInteger {
   ArgumentTypeBuffer = 0,
@@ -35,6 +37,7 @@ using ArgumentAccess = BindingAccess;
 class ArrayType;
 class PointerType;
 class StructType;
+class TensorReferenceType;
 
 // A method that returns a kind of type gives null where the type is of another kind.
 class METALLOID_API Type : public NS::Referencing<Type> { // @interface
@@ -49,9 +52,10 @@ public:
   NS::UInteger argumentIndex() const;
 
   DataType dataType() const;
-  StructType* structType();   // @nullable
-  ArrayType* arrayType();     // @nullable
-  PointerType* pointerType(); // @nullable
+  StructType* structType();                   // @nullable
+  ArrayType* arrayType();                     // @nullable
+  PointerType* pointerType();                 // @nullable
+  TensorReferenceType* tensorReferenceType(); // @nullable
 };
 
 class METALLOID_API StructType : public NS::Referencing<StructType, Type> { // @interface
@@ -68,9 +72,10 @@ public:
   NS::UInteger argumentIndexStride() const;
 
   DataType elementType() const;
-  StructType* elementStructType();   // @nullable
-  ArrayType* elementArrayType();     // @nullable
-  PointerType* elementPointerType(); // @nullable
+  StructType* elementStructType();                   // @nullable
+  ArrayType* elementArrayType();                     // @nullable
+  PointerType* elementPointerType();                 // @nullable
+  TensorReferenceType* elementTensorReferenceType(); // @nullable
 };
 
 class METALLOID_API PointerType : public NS::Referencing<PointerType, Type> { // @interface
@@ -83,6 +88,14 @@ public:
   DataType elementType() const;
   StructType* elementStructType(); // @nullable
   ArrayType* elementArrayType();   // @nullable
+};
+
+class METALLOID_API TensorReferenceType : public NS::Referencing<TensorReferenceType, Type> { // @interface
+public:
+  BindingAccess access() const;
+  TensorDataType tensorDataType() const;
+  DataType indexType() const;
+  TensorExtents* dimensions() const; // -1 for each dynamic one
 };
 
 class METALLOID_API Binding : public NS::Referencing<Binding> { // @protocol
@@ -110,6 +123,13 @@ class METALLOID_API ThreadgroupBinding : public NS::Referencing<ThreadgroupBindi
 public:
   NS::UInteger threadgroupMemoryAlignment() const;
   NS::UInteger threadgroupMemoryDataSize() const;
+};
+
+class METALLOID_API TensorBinding : public NS::Referencing<TensorBinding, Binding> { // @protocol
+public:
+  TensorDataType tensorDataType() const;
+  DataType indexType() const;
+  TensorExtents* dimensions() const; // -1 for each dynamic one
 };
 
 // The older form of a binding.

@@ -99,6 +99,10 @@ public:
   // @selector(copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:)
   void copyFromBuffer(const Buffer* source, NS::UInteger sourceOffset, const Buffer* destination,
                       NS::UInteger destinationOffset, NS::UInteger size);
+  // @selector(copyFromTensor:sourceOrigin:sourceDimensions:toTensor:destinationOrigin:destinationDimensions:)
+  void copyFromTensor(const Tensor* source, const TensorExtents* sourceOrigin, const TensorExtents* sourceDimensions,
+                      const Tensor* destination, const TensorExtents* destinationOrigin,
+                      const TensorExtents* destinationDimensions);
   // @selector(fillBuffer:range:value:)
   void fillBuffer(const Buffer* buffer, NS::Range range, std::uint8_t value);
   void synchronizeResource(const Resource* resource);

@@ -78,6 +78,7 @@ enum DataType : NS::UInteger {
   DataTypeBFloat2 = 122,
   DataTypeBFloat3 = 123,
   DataTypeBFloat4 = 124,
+  DataTypeTensor = 140,
 };
 
 } // namespace MTL

@@ -131,6 +131,11 @@ public:
   Buffer* newBuffer(const void* memory, NS::UInteger length, ResourceOptions options,
                     const std::function<void(void*, NS::UInteger)>& deallocator);
 
+  // @selector(newTensorWithDescriptor:error:)
+  Tensor* newTensor(const TensorDescriptor* descriptor, NS::Error** error);
+  // @selector(tensorSizeAndAlignWithDescriptor:)
+  SizeAndAlign tensorSizeAndAlign(const TensorDescriptor* descriptor);
+
   // @selector(newHeapWithDescriptor:)
   Heap* newHeap(const HeapDescriptor* descriptor);
   // @selector(heapBufferSizeAndAlignWithLength:options:)

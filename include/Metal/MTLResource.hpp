@@ -82,6 +82,9 @@ public:
   void* contents();
   void didModifyRange(NS::Range range);
 
+  // @selector(newTensorWithDescriptor:offset:error:)
+  Tensor* newTensor(const TensorDescriptor* descriptor, NS::UInteger offset, NS::Error** error);
+
   // @selector(addDebugMarker:range:)
   void addDebugMarker(const NS::String* marker, NS::Range range);
   void removeAllDebugMarkers();

@@ -39,6 +39,9 @@ class ResidencySetDescriptor;
 class Resource;
 class SharedEvent;
 class SharedEventHandle;
+class Tensor;
+class TensorDescriptor;
+class TensorExtents;
 class VisibleFunctionTable;
 class VisibleFunctionTableDescriptor;
 

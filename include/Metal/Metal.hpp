@@ -25,6 +25,7 @@
 #include "MTLResidencySet.hpp"
 #include "MTLResource.hpp"
 #include "MTLStoredCode.hpp"
+#include "MTLTensor.hpp"
 #include "MTLTypes.hpp"
 
 // The release of metal-cpp whose names these are.

@@ -63,6 +63,9 @@ METALLOID_API bool isReference(const MTL::Binding* binding);
 // Whether the kernel has code that may write through the argument.
 METALLOID_API bool isWritten(const MTL::Binding* binding);
 
+// Binds a tensor, or null, to a kernel's `tensor` argument. Metal does that only with Metal 4's argument tables.
+METALLOID_API void setTensor(MTL::ComputeCommandEncoder* encoder, const MTL::Tensor* tensor, NS::UInteger index);
+
 // The error that the calls so far have earned a command buffer, or null. It is for use before `commit`.
 METALLOID_API NS::Error* encodingError(const MTL::CommandBuffer* commandBuffer);
 

@@ -17,6 +17,9 @@ float __metalloid_inclusive_scan_f32(float value, uint reduction, uint width);
 uint __metalloid_exclusive_scan_i32(uint value, uint reduction, uint width);
 float __metalloid_exclusive_scan_f32(float value, uint reduction, uint width);
 float2 __metalloid_matrix_multiply(float a0, float a1, float b0, float b1, float c0, float c1, uint input);
+metal::vec<float, 8> __metalloid_fragment_multiply(metal::vec<float, 8> a, metal::vec<float, 8> b,
+                                                   metal::vec<float, 8> c, uint input, uint transposes_a,
+                                                   uint transposes_b);
 device uint* __metalloid_log_buffer();
 }
 

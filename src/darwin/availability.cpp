@@ -1,4 +1,4 @@
-#include <metalloid/macos_version.h>
+#include "darwin/macos_release.hpp"
 
 #include <strings.h>
 
@@ -17,5 +17,5 @@ extern "C" [[gnu::visibility("default")]] int metalloid_is_available(const char*
     if (*rest != '.' && *rest != '_') break;
     ++rest;
   }
-  return wanted <= std::array<long, 3>{METALLOID_MACOS_MAJOR, METALLOID_MACOS_MINOR, METALLOID_MACOS_PATCH};
+  return wanted <= metalloid::darwin::macOsRelease().numbers;
 }

@@ -1,8 +1,8 @@
 #include "darwin/system_values.hpp"
 
+#include "darwin/macos_release.hpp"
 #include "support/quota.hpp"
 
-#include <metalloid/macos_version.h>
 #include <sys/sysctl.h>
 
 #include <sys/utsname.h>
@@ -40,10 +40,10 @@ std::vector<SystemValue> measure() {
       {"hw.physicalcpu", cores},
       {"hw.physicalcpu_max", cores},
       {"kern.hostname", system.nodename, {CTL_KERN, KERN_HOSTNAME}},
-      {"kern.osproductversion", METALLOID_MACOS_VERSION},
-      {"kern.osrelease", METALLOID_DARWIN_RELEASE, {CTL_KERN, KERN_OSRELEASE}},
+      {"kern.osproductversion", macOsRelease().version},
+      {"kern.osrelease", macOsRelease().darwin, {CTL_KERN, KERN_OSRELEASE}},
       {"kern.ostype", "Darwin", {CTL_KERN, KERN_OSTYPE}},
-      {"kern.osversion", METALLOID_MACOS_BUILD, {CTL_KERN, KERN_OSVERSION}},
+      {"kern.osversion", macOsRelease().build, {CTL_KERN, KERN_OSVERSION}},
       {"machdep.cpu.brand_string", processor},
       {"machdep.cpu.core_count", cores},
       {"machdep.cpu.thread_count", cores},

@@ -14,7 +14,7 @@ namespace {
 using llvm::StringRef;
 using Action = CommandLine::Action;
 
-constexpr unsigned versions[] = {100, 110, 120, 200, 210, 220, 230, 240, 300, 310, 320};
+constexpr unsigned versions[] = {100, 110, 120, 200, 210, 220, 230, 240, 300, 310, 320, 400};
 
 constexpr std::pair<StringRef, Action> actions[] = {
     {"-c", Action::Compile},          {"-fsyntax-only", Action::Check},  {"-E", Action::Preprocess},
@@ -54,14 +54,15 @@ unsigned languageNamed(StringRef name) {
   llvm::VersionTuple version;
   if (!number.consume_front("metal") || version.tryParse(number)) fail("invalid value '{}' in '-std='", name.str());
   const unsigned value = version.getMajor() * 100 + version.getMinor().value_or(0) * 10;
-  if (!llvm::is_contained(versions, value)) fail("'-std={}' is unsupported; the newest is metal3.2", name.str());
+  if (!llvm::is_contained(versions, value)) fail("'-std={}' is unsupported; the newest is metal4.0", name.str());
   return value;
 }
 
-// The newest language that this release of macOS has.
+// The newest language that both this release of macOS and the SDK have.
 unsigned languageOf(StringRef release) {
   llvm::VersionTuple version;
   if (version.tryParse(release)) fail("invalid value '{}' in '-mmacosx-version-min='", release.str());
+  if (version.getMajor() >= 26) return defaultLanguageVersion();
   constexpr unsigned fromMacOS10[] = {220, 230, 240, 300, 310, 320};
   return fromMacOS10[std::clamp(version.getMajor(), 10u, 15u) - 10];
 }

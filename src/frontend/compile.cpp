@@ -9,6 +9,7 @@
 #include "frontend/normalize.hpp"
 #include "frontend/session.hpp"
 #include "ir/type_names.hpp"
+#include "support/apple_gpu.hpp"
 #include "support/error.hpp"
 #include "support/run_compiler.hpp"
 
@@ -108,6 +109,8 @@ Program analyze(Session& session, const Emitter& emitter, Dialect dialect) {
 }
 
 } // namespace
+
+unsigned defaultLanguageVersion() { return isAppleGpuChosen() ? 400 : 320; }
 
 Compiled compile(const std::string& source, const std::string& name, const Options& options) {
   return withSession(source, name, options, [&](Session& session, Emitter& emitter, Dialect dialect) {

@@ -9,8 +9,11 @@ namespace metalloid::frontend {
 
 enum class MathMode { Safe, Relaxed, Fast };
 
+// That of the macOS which Metalloid stands in for.
+unsigned defaultLanguageVersion();
+
 struct Options {
-  unsigned languageVersion = 320; // as __METAL_VERSION__
+  unsigned languageVersion = defaultLanguageVersion(); // as __METAL_VERSION__
   MathMode mathMode = MathMode::Fast;
   bool preciseFunctions = false; // unqualified math functions are those of metal::precise
   bool logging = false;

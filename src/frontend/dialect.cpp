@@ -3,6 +3,7 @@
 #include "frontend/rewrite.hpp"
 
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/Sema.h>
 
 namespace metalloid::frontend {
@@ -16,6 +17,7 @@ constexpr StringRef optionalInMetal[] = {"initializer_list", "_numeric_limits_im
 constexpr StringRef optionalInRayTracing[] = {"intersection_type",  "geometry_type",      "winding",
                                               "triangle_cull_mode", "geometry_cull_mode", "opacity_cull_mode",
                                               "forced_opacity",     "curve_basis",        "curve_type"};
+constexpr StringRef optionalInTensors[] = {"tensor", "extents", "dextents", "dynamic_extent"};
 
 template <class Found> Found* lookUp(const DeclContext& scope, StringRef name) {
   return scope.lookup(&scope.getParentASTContext().Idents.get(name)).find_first<Found>();
@@ -33,7 +35,8 @@ void hide(const DeclContext& scope, ArrayRef<StringRef> names) {
 } // namespace
 
 bool isOptionalName(StringRef name) {
-  return llvm::is_contained(optionalInMetal, name) || llvm::is_contained(optionalInRayTracing, name);
+  return llvm::is_contained(optionalInMetal, name) || llvm::is_contained(optionalInRayTracing, name) ||
+         llvm::is_contained(optionalInTensors, name);
 }
 
 void adjustLibrary(Sema& sema, const TokenFacts& facts, Dialect dialect) {
@@ -48,9 +51,13 @@ void adjustLibrary(Sema& sema, const TokenFacts& facts, Dialect dialect) {
     sema.getOrCreateStdNamespace();
     sema.StdInitializerList = lookUp<ClassTemplateDecl>(metal, "initializer_list");
   }
+  // Clang has taken a tensor's indices for a comma expression before a hook can see them.
+  if (facts.namesTensor)
+    sema.getDiagnostics().setSeverity(diag::warn_unused_comma_left_operand, diag::Severity::Ignored, {});
   if (dialect.hidesOptionalNames) {
     hide(metal, optionalInMetal);
     hide(*lookUp<NamespaceDecl>(metal, "raytracing"), optionalInRayTracing);
+    hide(*lookUp<NamespaceDecl>(metal, "__tensors"), optionalInTensors);
   }
 }
 

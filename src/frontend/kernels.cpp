@@ -3,8 +3,10 @@
 #include "frontend/attributes.hpp"
 #include "frontend/diagnose.hpp"
 #include "frontend/session.hpp"
+#include "frontend/tensors.hpp"
 #include "frontend/unsupported.hpp"
 
+#include <Metal/MTLTensor.hpp>
 #include <Metalloid/DataTypes.hpp>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -47,14 +49,22 @@ ir::DataType dataTypeOf(QualType type, const ASTContext& context) {
     const TemplateArgumentList& arguments = record->getTemplateArgs();
     const auto number = [&](unsigned index) { return arguments[index].getAsIntegral().getZExtValue(); };
     if (name == "metal::visible_function_table") return MTL::DataTypeVisibleFunctionTable;
+    if (isBoundTensor(type)) return MTL::DataTypeTensor;
     if (name == "metal::packed_vec") return numeric(arguments[0].getAsType(), number(1));
     if (name == "metal::matrix")
       if (const MTL::DataType matrix = numeric(arguments[0].getAsType(), number(2), number(1))) return matrix;
+  }
+  if (const TagDecl* format = type->getAsTagDecl()) {
+    if (isTensorName(*format, "int4b_format")) return MTL::TensorDataTypeInt4;
+    if (isTensorName(*format, "uint4b_format")) return MTL::TensorDataTypeUInt4;
   }
   if (type->isRecordType()) return MTL::DataTypeStruct;
   if (type->isArrayType()) return MTL::DataTypeArray;
   return type->isPointerType() ? MTL::DataTypePointer : numeric(type);
 }
+
+// A resource that is one pointer to constant memory, where the host has described it.
+bool isHandle(ir::DataType type) { return type == MTL::DataTypeVisibleFunctionTable || type == MTL::DataTypeTensor; }
 
 // The attribute that gives an argument its index in the table.
 std::string_view attributeOf(ir::ArgumentTable table) {
@@ -145,8 +155,21 @@ private:
       result.length = array->getZExtSize();
     } else if (result.dataType == MTL::DataTypeStruct) {
       addMembers(*type->getAsCXXRecordDecl(), 0, result);
+    } else if (result.dataType == MTL::DataTypeTensor) {
+      addDimensions(tensorOf(type)->getTemplateArgs(), result);
     }
     return result;
+  }
+
+  void addDimensions(const TemplateArgumentList& arguments, ir::Type& tensor) {
+    const QualType element = arguments[0].getAsType();
+    tensor.element = placeOf(element);
+    tensor.isReadOnly = element.isConstant(context_);
+    const auto* extents = dyn_cast_or_null<ClassTemplateSpecializationDecl>(arguments[1].getAsType()->getAsTagDecl());
+    if (!extents || !isTensorName(*extents, "extents")) return;
+    for (const TemplateArgument& extent : extents->getTemplateArgs()[1].pack_elements())
+      tensor.members.push_back({.offset = uint32_t(extent.getAsIntegral().getLimitedValue(ir::dynamicExtent)),
+                                .type = placeOf(extents->getTemplateArgs()[0].getAsType())});
   }
 
   // Those of its bases come first.
@@ -244,8 +267,11 @@ private:
     if (findAttribute(declaration, functionConstantAttribute)) input.gate = gateOf(declaration);
 
     if (const QualType element = context_.getBaseElementType(withoutArrayClass(type));
-        dataTypeOf(element, context_) == MTL::DataTypeVisibleFunctionTable)
-      readFunctionTables(declaration, element, input);
+        isHandle(dataTypeOf(element, context_)))
+      readHandles(declaration, element, input);
+    else if (tensorOf(type))
+      refuse(declaration, "the kernel argument '{}' must be a tensor_handle, with no tensor_offset",
+             declaration.getNameAsString());
     else if (const RecordDecl* record = type->getAsRecordDecl())
       readMembers(declaration, *record, input);
     else if (input.builtin)
@@ -290,8 +316,8 @@ private:
     kernel_.inputs.push_back(input);
   }
 
-  // A table is a pointer to constant memory, and an array of them takes an index for each.
-  void readFunctionTables(const ValueDecl& declaration, QualType table, Input input) {
+  // An array of them takes an index for each.
+  void readHandles(const ValueDecl& declaration, QualType handle, Input input) {
     constexpr uint32_t word = sizeof(uint64_t);
     const uint32_t count = context_.getTypeSizeInChars(declaration.getType()).getQuantity() / word;
     for (uint32_t place = 0; place < count; ++place) {
@@ -301,10 +327,11 @@ private:
                    .kind = ir::ArgumentKind::ConstantBuffer,
                    .index = place,
                    .isReadOnly = true,
-                   .typeName = table.getUnqualifiedType().getAsString(context_.getPrintingPolicy()),
-                   .dataType = MTL::DataTypeVisibleFunctionTable,
+                   .typeName = handle.getUnqualifiedType().getAsString(context_.getPrintingPolicy()),
+                   .dataType = dataTypeOf(handle, context_),
                    .dataSize = word,
-                   .alignment = word});
+                   .alignment = word,
+                   .types = tensorOf(handle) ? TypeTable(context_, handle).read() : std::vector<ir::Type>()});
     }
   }
 
@@ -328,8 +355,8 @@ private:
       argument.dataSize = context_.getTypeSizeInChars(target).getQuantity();
       argument.alignment = context_.getTypeAlignInChars(target).getQuantity();
     }
-    // To the host, tables behind a pointer are an argument buffer like any other.
-    if (argument.dataType == MTL::DataTypeVisibleFunctionTable) argument.dataType = MTL::DataTypeStruct;
+    // To the host, handles behind a pointer are an argument buffer like any other.
+    if (isHandle(argument.dataType)) argument.dataType = MTL::DataTypeStruct;
     if (llvm::is_contained({MTL::DataTypeStruct, MTL::DataTypeArray, MTL::DataTypePointer}, argument.dataType))
       argument.types = TypeTable(context_, target).read();
     addArgument(declaration, input, std::move(argument));

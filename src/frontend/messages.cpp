@@ -13,10 +13,14 @@ constexpr size_t longestMessage = 8192;
 
 std::string rewordMessage(llvm::StringRef line) {
   static const Rewording phrases[] = {
+      {"metal::__tensor_ops::", "mpp::tensor_ops::"},
+      {"__tensors::", ""},
       {" \\(vector of [0-9]+ '[^']*' values\\)", ""},
       {"('[^']*') \\(aka \\1\\)", "\\1"},
       {"no member named '[^']*' in '(const |constant )?metal::(texture|depth)([123]d|cube|_buffer).*",
        "textures are unsupported by Metalloid"},
+      {"(no template named|use of undeclared identifier) '(tensor|d?extents)'.*",
+       "'\\2' is not declared: tensors need <metal_tensor>, or language version 4.0"},
       {"cannot convert between vector values of different size", "the operands are vectors of different types"},
       {": [^:]*from vector (.*) to scalar (.*) of different size", ": cannot convert the vector \\1 to the scalar \\2"},
       {"variable length arrays in C\\+\\+ are a Clang extension.*",

@@ -122,6 +122,7 @@ TokenFacts factsOf(ArrayRef<Token> tokens) {
   TokenFacts facts{threadSigilsIn(tokens)};
   for (const auto [token, next] : llvm::zip(tokens, tokens.drop_front())) {
     facts.namesInt8 |= nameOf(token) == "int8_t";
+    facts.namesTensor |= nameOf(token) == "tensor";
     facts.hasOptionalName |= isOptionalName(nameOf(token));
     facts.declaresInitializerList |= token.isOneOf(tok::kw_class, tok::kw_struct) && nameOf(next) == "initializer_list";
   }
@@ -213,20 +214,11 @@ private:
       markUnsupported(featureOfAttribute(name), where);
     } else if (!featureOfSpace(name).empty() && isWordNext()) {
       markUnsupported(featureOfSpace(name), where);
-    } else if (isMetal4Tensor(name)) {
-      refuse(token, Unsupported{"Metal 4 tensors"}.message());
     } else if (name == "coherent" && isAt(0, tok::l_paren) && isScope(nameAt(1)) && isAt(2, tok::r_paren)) {
       rest_ = rest_.drop_front(3); // all device memory is coherent
     } else if (name != "thread" && !(name == "coherent" && nameAt(0) == "device")) {
       output_.push_back(token);
     }
-  }
-
-  // The library does not declare these types, because a program for Metal 3 may have its own of the same names.
-  bool isMetal4Tensor(StringRef name) {
-    if (name != "tensor" && name != "cooperative_tensor") return false;
-    hasOwnTensor_ |= !output_.empty() && output_.back().isOneOf(tok::kw_struct, tok::kw_class, tok::kw_using);
-    return !hasOwnTensor_ && isAt(0, tok::less) && (isSpace(nameAt(1)) || isSpace(nameAt(2)));
   }
 
   static bool isSpace(StringRef name) {
@@ -355,7 +347,6 @@ private:
   Preprocessor& preprocessor_;
   ArrayRef<Token> rest_; // ends with the end of the file
   Tokens output_;
-  bool hasOwnTensor_ = false;
 };
 
 } // namespace

@@ -16,6 +16,7 @@ using ThreadSigils = llvm::DenseSet<clang::SourceLocation>;
 struct TokenFacts {
   ThreadSigils threadSigils;
   bool namesInt8 = false;
+  bool namesTensor = false;
   bool hasOptionalName = false;
   bool declaresInitializerList = false;
 };

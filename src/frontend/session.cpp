@@ -62,6 +62,7 @@ void defineMacros(PreprocessorOptions& preprocessor, StandardLibrary library, co
   preprocessor.addMacroDef(fmt::format("__METAL_VERSION__={}", options.languageVersion));
   if (options.languageVersion >= 300) preprocessor.addMacroDef("__METAL__");
   if (options.languageVersion >= 310) preprocessor.addMacroDef("__HAVE_BFLOAT__");
+  if (options.languageVersion >= 400) preprocessor.addMacroDef("__HAVE_TENSOR__");
   if (options.mathMode == MathMode::Fast) preprocessor.addMacroDef("__FAST_MATH__");
   for (const auto& [name, value] : options.macros) preprocessor.addMacroDef(fmt::format("{}={}", name, value));
   for (const std::string& name : options.undefinedMacros) preprocessor.addMacroUndef(name);

@@ -17,7 +17,7 @@ using Arguments = std::span<const std::string>;
 using Action = CommandLine::Action;
 using ir::Libraries;
 
-constexpr std::string_view versionLine = "Metalloid " METALLOID_VERSION " (Metal Shading Language 3.2)\n";
+constexpr std::string_view versionLine = "Metalloid " METALLOID_VERSION " (Metal Shading Language 4.0)\n";
 
 constexpr std::string_view metalHelp = R"(Usage: metal [options] FILE...
 Compiles .metal files, and links them with .air files into a .metallib. FILE may be - for standard input.
@@ -28,7 +28,7 @@ Compiles .metal files, and links them with .air files into a .metallib. FILE may
   -D NAME[=VALUE], -U NAME, -I FOLDER, -include FILE
   -dynamiclib, -install_name PATH, -L FOLDER, -l NAME
                           Make a dynamic library, or link with libNAME.metallib
-  -std=metal3.2           The language version
+  -std=metal4.0           The language version
   -fno-fast-math          Safe arithmetic and precise functions
   -fmetal-math-mode=fast|relaxed|safe, -fmetal-math-fp32-functions=fast|precise
   -fmetal-enable-logging  Let os_log print

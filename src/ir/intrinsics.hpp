@@ -63,8 +63,9 @@ enum class ThreadScope : uint32_t { Thread = 0, Threadgroup = 1, Device = 2, Sim
 
 enum class TrapCause : uint32_t { None = 0, Builtin = 1, Recursion = 2 };
 
-// The narrowest type that holds both factors of a matrix product exactly.
-enum class MatrixInput : uint32_t { Float = 0, Half = 1, BFloat = 2 };
+// The narrowest type that holds both factors of a matrix product exactly. Only a product of fragments has TensorFloat,
+// which says that its factors may be rounded to 11 significant bits.
+enum class MatrixInput : uint32_t { Float = 0, Half = 1, BFloat = 2, TensorFloat = 3 };
 
 // Where a matrix product's operands start.
 enum MatrixOperand : unsigned { LeftFactor = 0, RightFactor = 2, Addend = 4, FactorType = 6 };
@@ -75,6 +76,18 @@ constexpr unsigned matrixColumn(unsigned lane) { return (lane >> 1 & 4) | (lane 
 constexpr unsigned matrixLane(unsigned row, unsigned column) {
   return (row & 4) << 2 | (row & 3) << 1 | (column & 4) << 1 | (column & 2) >> 1;
 }
+
+// A fragment is a 16x16 matrix. A lane holds four neighbours in the row matrixRow(lane), from twice its matrixColumn,
+// and then the four that lie 8 rows further down.
+constexpr unsigned fragmentElements = 8;
+enum FragmentOperand : unsigned {
+  LeftFragment,
+  RightFragment,
+  AddedFragment,
+  FragmentType,
+  TransposesLeft,
+  TransposesRight
+};
 
 // Operands in capitals are constant once everything is inlined. WIDTH is 32, or 4 for a quad.
 namespace intrinsic {
@@ -104,6 +117,9 @@ constexpr std::string_view exclusiveScanInt = "__metalloid_exclusive_scan_i32";
 constexpr std::string_view exclusiveScanFloat = "__metalloid_exclusive_scan_f32";
 // <2 x float> (float a0, a1, b0, b1, c0, c1, i32 MATRIX_INPUT): this lane's two elements of the 8x8 a * b + c.
 constexpr std::string_view matrixMultiply = "__metalloid_matrix_multiply";
+// <8 x float> (<8 x float> a, b, c, i32 MATRIX_INPUT, i32 TRANSPOSES_A, i32 TRANSPOSES_B): this lane's elements of the
+// fragment a * b + c.
+constexpr std::string_view fragmentMultiply = "__metalloid_fragment_multiply";
 // ptr addrspace(1) (): the command buffer's log.
 constexpr std::string_view logBuffer = "__metalloid_log_buffer";
 

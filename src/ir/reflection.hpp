@@ -40,6 +40,7 @@ constexpr AddressSpace addressSpaceOf(ArgumentKind kind) {
 constexpr uint32_t lastArgumentIndex = 30;
 
 constexpr uint32_t noId = UINT32_MAX;
+constexpr uint32_t dynamicExtent = UINT32_MAX;
 
 struct Member {
   std::string name;
@@ -53,10 +54,11 @@ struct Type {
   DataType dataType = 0;
   uint32_t size = 0;
   uint32_t alignment = 1;
-  std::vector<Member> members; // of a structure
-  uint32_t element = 0;        // of an array or a pointer
-  uint32_t length = 0;         // of an array
-  bool isReadOnly = false;     // what a pointer points to
+  // Of a structure. A tensor has one for each dimension, with its extent as the offset, and the type of its index.
+  std::vector<Member> members;
+  uint32_t element = 0;    // of an array, a pointer or a tensor
+  uint32_t length = 0;     // of an array
+  bool isReadOnly = false; // what a pointer points to, or a tensor's elements
 };
 
 // A kernel parameter that the host binds.
@@ -72,7 +74,7 @@ struct Argument {
   DataType dataType = 0;
   uint32_t dataSize = 0;
   uint32_t alignment = 1;
-  std::vector<Type> types; // if it is a structure, an array or a pointer: it first, then all that it leads to
+  std::vector<Type> types; // if it is a structure, an array, a pointer or a tensor: it first, then all that it leads to
 };
 
 struct FunctionConstant {

@@ -30,6 +30,7 @@ constexpr std::pair<std::string_view, std::string_view> signatures[] = {
     {intrinsic::exclusiveScanInt, "i32 (i32, i32, i32)"},
     {intrinsic::exclusiveScanFloat, "float (float, i32, i32)"},
     {intrinsic::matrixMultiply, "<2 x float> (float, float, float, float, float, float, i32)"},
+    {intrinsic::fragmentMultiply, "<8 x float> (<8 x float>, <8 x float>, <8 x float>, i32, i32, i32)"},
     {intrinsic::logBuffer, "ptr addrspace(1) ()"},
     {isConstantDefined, "i1 (ptr addrspace(4))"},
     {refuse, "void (ptr addrspace(4))"},

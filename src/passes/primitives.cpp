@@ -43,6 +43,7 @@ constexpr Spelling spellings[] = {
     {Op::ExclusiveScan, ir::intrinsic::exclusiveScanInt},
     {Op::ExclusiveScan, ir::intrinsic::exclusiveScanFloat, true},
     {Op::MatrixMultiply, ir::intrinsic::matrixMultiply},
+    {Op::FragmentMultiply, ir::intrinsic::fragmentMultiply},
     {Op::LogBuffer, ir::intrinsic::logBuffer},
 };
 
@@ -64,8 +65,8 @@ Op opOf(const Value* value) {
 
 bool isCollective(Op op) {
   return is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Ballot, Op::Shuffle, Op::Reduce,
-                       Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::Any, Op::LaneFence, Op::MayHold,
-                       Op::Observe},
+                       Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::FragmentMultiply, Op::Any,
+                       Op::LaneFence, Op::MayHold, Op::Observe},
                       op);
 }
 
@@ -165,6 +166,7 @@ bool hasFence(const Function& function) { return any_of(instructions(function), 
 unsigned weightOf(const Instruction& instruction) {
   const Op op = opOf(&instruction);
   if (op == Op::Math || op == Op::MatrixMultiply) return 20;
+  if (op == Op::FragmentMultiply) return 60;
   return !isa<PHINode, BranchInst, CastInst, GetElementPtrInst>(instruction);
 }
 

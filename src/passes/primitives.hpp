@@ -20,6 +20,7 @@ enum class Op {
   InclusiveScan,
   ExclusiveScan,
   MatrixMultiply,
+  FragmentMultiply,
   LogBuffer,
   Math,
   // The passes' own.

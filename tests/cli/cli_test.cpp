@@ -105,7 +105,7 @@ TEST(Info, ListsEveryDeviceWithItsLimits) {
     EXPECT_EQ(device["maxThreadsPerThreadgroup"], Json({1024, 1024, 1024}));
     EXPECT_EQ(device["threadgroupMemoryBytes"], 32768);
     EXPECT_EQ(device["simdWidth"], 32);
-    EXPECT_EQ(device["languageVersion"], "3.2");
+    EXPECT_EQ(device["languageVersion"], "4.0");
     EXPECT_GT(device["maxBufferBytes"], 1 << 28);
     EXPECT_GT(device["recommendedWorkingSetBytes"], 1 << 28);
     EXPECT_TRUE(

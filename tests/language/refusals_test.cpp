@@ -111,7 +111,6 @@ const Refusal declarations[] = {
     {"StageIn", "struct S { float x; }; kernel void k(S s [[stage_in]]) {}", "[[stage_in]] arguments are unsupported"},
     {"SamplerInAKernel", "constexpr sampler s; void f(sampler) {} kernel void k() { f(s); }",
      "samplers are unsupported"},
-    {"Tensor", "kernel void k(tensor<device half, dextents<int, 2>> t) {}", "tensors are unsupported"},
 };
 
 std::string nameOf(const testing::TestParamInfo<Refusal>& each) { return each.param.name; }

@@ -15,6 +15,23 @@ namespace {
 
 using ObjCResources = ObjCRig;
 
+TEST_F(ObjCResources, ATensorSharesItsBuffersBytes) {
+  const NSInteger sizes[] = {2, 2}, steps[] = {1, 3}, zeros[MTL_TENSOR_MAX_RANK] = {};
+  MTLTensorDescriptor* const descriptor = [MTLTensorDescriptor new];
+  descriptor.dimensions = [[MTLTensorExtents alloc] initWithRank:2 values:sizes];
+  descriptor.strides = [[MTLTensorExtents alloc] initWithRank:2 values:steps];
+  const id<MTLBuffer> bytes = [gpu newBufferWithLength:32 options:MTLResourceStorageModeShared];
+  const id<MTLTensor> tensor = [bytes newTensorWithDescriptor:descriptor offset:4 error:nil];
+  const float values[] = {1, 2, 0, 3, 4};
+  [tensor replaceSliceOrigin:[[MTLTensorExtents alloc] initWithRank:2 values:zeros]
+             sliceDimensions:tensor.dimensions
+                   withBytes:values
+                     strides:tensor.strides];
+  EXPECT_EQ(static_cast<float*>(bytes.contents)[5], 4);
+  EXPECT_TRUE(tensor.buffer == bytes && tensor.dataType == MTLTensorDataTypeFloat32);
+  EXPECT_FALSE([tensor conformsToProtocol:@protocol(MTLBuffer)]);
+}
+
 TEST_F(ObjCResources, TheDeallocatorIsCalledOnceTheBufferIsGone) {
   constexpr NSUInteger size = 16384;
   void* const memory = std::aligned_alloc(size, size);

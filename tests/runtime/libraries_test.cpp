@@ -70,8 +70,8 @@ TEST_F(Libraries, GiveTheirWarningsEveryTime) {
 
 TEST_F(Libraries, RefuseALaterLanguage) {
   MTL::CompileOptions* options = safeMath();
-  options->setLanguageVersion(MTL::LanguageVersion4_0);
-  EXPECT_TRUE(contains(compileError(addOne, options), {"4.0", "the newest is 3.2"}));
+  options->setLanguageVersion(MTL::LanguageVersion4_1);
+  EXPECT_TRUE(contains(compileError(addOne, options), {"4.1", "the newest is 4.0"}));
 }
 
 TEST_F(Libraries, SpecialiseFunctionsThroughADescriptor) {

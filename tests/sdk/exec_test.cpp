@@ -40,6 +40,27 @@ TEST_F(Exec, ItsToolsAgreeOnTheVersion) {
   EXPECT_EQ(exec("xcode-select -p"), exec("xcrun --show-sdk-path"));
 }
 
+TEST_F(Exec, AChosenAppleGpuComesWithALaterMacOS) {
+  save("a.m", R"(
+    #import <Metal/Metal.h>
+    int main(void) {
+      id<MTLDevice> gpu = MTLCreateSystemDefaultDevice();
+      if (!gpu) return 1;
+      printf("%s, %s, ", gpu.name.UTF8String, gpu.architecture.name.UTF8String);
+      printf("%d%d%d, ", [gpu supportsFamily:MTLGPUFamilyApple9], [gpu supportsFamily:MTLGPUFamilyApple10],
+             [gpu supportsFamily:MTLGPUFamilyMetal4]);
+      if (@available(macOS 26.2, *)) printf("%lx", (long)[MTLCompileOptions new].languageVersion);
+    })");
+  exec("clang -framework Metal a.m");
+  EXPECT_EQ(outputOf("METALLOID_APPLE_GPU='m5 max' ./a.out"), "Apple M5 Max, applegpu_g17s, 111, 40000");
+  EXPECT_EQ(outputOf("METALLOID_APPLE_GPU='Apple M4' ./a.out"), "Apple M4, applegpu_g16g, 101, 40000");
+  EXPECT_TRUE(outputOf("METALLOID_APPLE_GPU= ./a.out").ends_with(", metalloid_g14g, 000, "));
+  EXPECT_TRUE(contains(errorsOf("METALLOID_APPLE_GPU=H100 ./a.out"), {"METALLOID_APPLE_GPU is 'H100'"}));
+  EXPECT_EQ(exec("export METALLOID_APPLE_GPU=M5; sw_vers -productVersion; xcrun --show-sdk-version\n"
+                 "echo __METAL_VERSION__ | xcrun metal -mmacosx-version-min=26.2 -E -x metal -P - | tail -1"),
+            "26.2\n26.2\n400\n");
+}
+
 TEST_F(Exec, ClaimsToBeDarwinOnlyWhenAsked) {
   EXPECT_EQ(exec("uname -sm"), "Linux x86_64\n");
   EXPECT_EQ(exec("uname; uname -sm", "--darwin"), "Darwin\nDarwin arm64\n");

@@ -119,7 +119,7 @@ TEST_F(Commands, AnswerProbes) {
   EXPECT_EQ(version("-mmacosx-version-min=14.0"), "310\n");
   EXPECT_EQ(version("-std=macos-metal2.4 -mmacosx-version-min=14.0"), "240\n");
   EXPECT_EQ(outputOf("xcrun -sdk macosx --show-sdk-version"), "15.0\n");
-  EXPECT_TRUE(contains(outputOf("\"$(xcrun -f metal)\" --version"), {"Metalloid", "3.2"}));
+  EXPECT_TRUE(contains(outputOf("\"$(xcrun -f metal)\" --version"), {"Metalloid", "4.0"}));
   EXPECT_TRUE(contains(outputOf("metal --help; metallib --help; xcrun --help"), {"-std=", "Links .air", "--find"}));
 }
 
@@ -159,7 +159,7 @@ TEST_F(Commands, ThatFailNameTheCauseAndLoseNothing) {
       {"metal a.metal -o", "'-o' needs a value"},
       {"metal -c a.metal bad.metal -o a.air", "-o names one file"},
       {"metal -fquick a.metal", "unknown argument '-fquick'"},
-      {"metal -std=metal4.0 a.metal", "the newest is metal3.2"},
+      {"metal -std=metal4.1 a.metal", "the newest is metal4.0"},
       {"metal -fmetal-math-mode=quick a.metal", "invalid value 'quick'"},
       {"metallib a.metal", "a.metal: the data is not a Metalloid library"},
       {"xcrun metal-nothing", "unable to find utility \"metal-nothing\""}};

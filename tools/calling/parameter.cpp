@@ -33,6 +33,7 @@ Parameter::Kind kindOf(const MTL::Binding* binding) {
   case MTL::BindingTypeThreadgroupMemory: return Parameter::Kind::ThreadgroupMemory;
   case MTL::BindingTypeTexture:
   case MTL::BindingTypeSampler:
+  case MTL::BindingTypeTensor:
   case MTL::BindingTypeVisibleFunctionTable: break;
   }
   throw WrongType(

@@ -1,10 +1,9 @@
 // `xcrun` finds and runs a developer's tool. Each tool in the SDK's bin is a script that calls it.
+#include "darwin/macos_release.hpp"
 #include "driver/rewrite.hpp"
 #include "driver/system_clang.hpp"
 #include "support/error.hpp"
 #include "system_tools.hpp"
-
-#include <metalloid/macos_version.h>
 
 #include <map>
 #include <set>
@@ -62,9 +61,9 @@ void runTool(const Layout& layout, const std::string& tool, Words arguments) {
 // `speaker` becomes the tool's name once an error would be the tool's own.
 void run(const Words& arguments, std::string& speaker) {
   const Layout layout = Layout::ofThisProgram();
-  const std::map<std::string, std::string> answers = {{"show-sdk-version", METALLOID_MACOS_VERSION},
-                                                      {"show-sdk-platform-version", METALLOID_MACOS_VERSION},
-                                                      {"show-sdk-build-version", METALLOID_MACOS_BUILD},
+  const std::map<std::string, std::string> answers = {{"show-sdk-version", darwin::macOsRelease().version},
+                                                      {"show-sdk-platform-version", darwin::macOsRelease().version},
+                                                      {"show-sdk-build-version", darwin::macOsRelease().build},
                                                       {"show-sdk-path", layout.prefix},
                                                       {"show-sdk-platform-path", layout.prefix},
                                                       {"help", std::string(help)},

@@ -1,9 +1,8 @@
 #include "system_tools.hpp"
 
+#include "darwin/macos_release.hpp"
 #include "darwin/system_values.hpp"
 #include "support/error.hpp"
-
-#include <metalloid/macos_version.h>
 
 #include <strings.h>
 
@@ -12,8 +11,9 @@
 namespace metalloid::sdk {
 
 void printVersions(const Words& arguments) {
-  constexpr std::pair<const char*, const char*> lines[] = {
-      {"ProductName", "macOS"}, {"ProductVersion", METALLOID_MACOS_VERSION}, {"BuildVersion", METALLOID_MACOS_BUILD}};
+  const std::pair<const char*, const char*> lines[] = {{"ProductName", "macOS"},
+                                                       {"ProductVersion", darwin::macOsRelease().version},
+                                                       {"BuildVersion", darwin::macOsRelease().build}};
   if (arguments.empty())
     for (const auto& [name, value] : lines) fmt::print("{}:\t\t{}\n", name, value);
   for (const std::string& option : arguments) {

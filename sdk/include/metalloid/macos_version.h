@@ -1,5 +1,4 @@
-// The release of macOS that Metalloid stands in for: the one that brought Metal Shading Language 3.2. Whatever reports
-// a version takes it from here.
+// The release of macOS whose headers Metalloid stands in for: the one that brought Metal Shading Language 3.2.
 #pragma once
 
 #define METALLOID_MACOS_MAJOR 15

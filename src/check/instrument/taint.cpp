@@ -1,6 +1,7 @@
 #include "check/instrument/taint.hpp"
 
 #include "check/sites.hpp"
+#include "passes/fragment_products.hpp"
 #include "passes/lockstep/expand_simd.hpp"
 #include "passes/primitives.hpp"
 
@@ -21,13 +22,43 @@ Value* element(IRBuilder<>& builder, Value* value, unsigned index) {
   return builder.CreateFreeze(value->getType()->isVectorTy() ? builder.CreateExtractElement(value, index) : value);
 }
 
+// The bits in which the lanes that share a matrix's row differ, and those that share its column.
+constexpr unsigned rowLaneBits[] = {ir::matrixLane(0, 2), ir::matrixLane(0, 4)};
+constexpr unsigned columnLaneBits[] = {ir::matrixLane(1, 0), ir::matrixLane(2, 0), ir::matrixLane(4, 0)};
+
 // Joins the labels of the lanes whose indices differ only in these bits.
-Value* joinAcross(IRBuilder<>& builder, Value* label, std::initializer_list<unsigned> bits) {
+Value* joinAcross(IRBuilder<>& builder, Value* label, ArrayRef<unsigned> bits) {
   if (isClean(label)) return label;
   Value* lane = createOp(builder, Op::Lane, builder.getInt32Ty());
   for (const unsigned bit : bits)
     label = join(builder, label, createShuffle(builder, label, builder.CreateXor(lane, bit)));
   return label;
+}
+
+// Gives each element of a fragment the labels of its whole row, or of its whole column, after any transposition.
+Labels spreadOverLines(IRBuilder<>& builder, const Labels& fragment, bool isRow, bool isTransposed) {
+  constexpr unsigned run = ir::fragmentElements / 2;
+  const bool isStoredRow = isRow != isTransposed;
+  Labels lines(ir::fragmentElements);
+  if (isStoredRow)
+    for (auto [i, label] : enumerate(reshape(builder, fragment, 2)))
+      std::fill_n(&lines[i * run], run, joinAcross(builder, label, rowLaneBits));
+  else
+    for (unsigned i = 0; i < run; ++i)
+      lines[i] = lines[i + run] = joinAcross(builder, join(builder, fragment[i], fragment[i + run]), columnLaneBits);
+  if (!isTransposed || all_of(lines, isClean)) return lines;
+  Labels turned;
+  for (unsigned i = 0; i < ir::fragmentElements; ++i) {
+    const unsigned first = isRow ? i / run * run : i % run;
+    turned.push_back(first < i ? turned[first]
+                               : gatherFromFragment(
+                                     builder, lines,
+                                     [&](unsigned lane) {
+                                       const Cell own = fragmentCell(lane, i);
+                                       return Cell{own.column, own.row};
+                                     }));
+  }
+  return turned;
 }
 
 Value* isAt(IRBuilder<>& builder, Value* position, unsigned index) {
@@ -229,14 +260,22 @@ Labels Taint::ofLaneFunction(IRBuilder<>& builder, CallInst& call) const {
   if (op == Op::Shuffle) return {join(builder, createShuffle(builder, operand(0), call.getArgOperand(1)), operand(1))};
   if (op == Op::MatrixMultiply) {
     // An element of the product depends on one row of the first factor and one column of the second.
-    Value* row =
-        joinAcross(builder, join(builder, operand(0), operand(1)), {ir::matrixLane(0, 2), ir::matrixLane(0, 4)});
+    Value* row = joinAcross(builder, join(builder, operand(0), operand(1)), rowLaneBits);
     Labels result;
     for (unsigned which = 0; which < 2; ++which) {
-      Value* column =
-          joinAcross(builder, operand(2 + which), {ir::matrixLane(1, 0), ir::matrixLane(2, 0), ir::matrixLane(4, 0)});
+      Value* column = joinAcross(builder, operand(2 + which), columnLaneBits);
       result.push_back(join(builder, join(builder, row, column), operand(4 + which)));
     }
+    return result;
+  }
+  if (op == Op::FragmentMultiply) {
+    const Labels rows = spreadOverLines(builder, of(call.getArgOperand(ir::LeftFragment)), /*isRow=*/true,
+                                        constantOperand(call, ir::TransposesLeft));
+    const Labels columns = spreadOverLines(builder, of(call.getArgOperand(ir::RightFragment)), /*isRow=*/false,
+                                           constantOperand(call, ir::TransposesRight));
+    Labels result = of(call.getArgOperand(ir::AddedFragment));
+    for (auto [label, row, column] : zip_equal(result, rows, columns))
+      label = join(builder, join(builder, row, column), label);
     return result;
   }
   const bool isBallot = op == Op::Ballot;

@@ -10,6 +10,7 @@
 #include "cpu/codegen/widen.hpp"
 #include "cpu/codegen/widen_masks.hpp"
 #include "passes/emit_code.hpp"
+#include "passes/fragment_products.hpp"
 #include "passes/grids/bind_dispatch.hpp"
 #include "passes/grids/merge_simdgroups.hpp"
 #include "passes/inline_math.hpp"
@@ -101,6 +102,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
     METALLOID_PASS(simplify, function, unrollBudget);
     merged.groupSize = {ir::simdWidth, 1, 1};
   }
+  METALLOID_PASS(expandFragmentProducts, function);
   METALLOID_PASS(settleAlignment, function, kernel, variant);
   // Again, for the pointers that were in a thread's array.
   METALLOID_PASS(confineAccesses, function);

@@ -14,6 +14,7 @@
 #include "cuda/codegen/regions.hpp"
 #include "cuda/codegen/wide_accesses.hpp"
 #include "passes/emit_code.hpp"
+#include "passes/fragment_products.hpp"
 #include "passes/grids/bind_dispatch.hpp"
 #include "passes/inline_math.hpp"
 #include "passes/lockstep/confine_accesses.hpp"
@@ -91,6 +92,7 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   const Folding folding = isFrameLarge ? Folding{} : foldIfWorthwhile(function, kernel.prepared(), variant);
   dumpIr("foldIfWorthwhile", *loaded.module);
   if (folding.warpsPerBlock) METALLOID_PASS(simplify, function, unrollBudget);
+  METALLOID_PASS(expandFragmentProducts, function);
   METALLOID_PASS(settleAlignment, function, kernel.prepared(), variant);
   // Again, for the pointers that were in a thread's array.
   METALLOID_PASS(confineAccesses, function);

@@ -5,6 +5,7 @@
 #include "frontend/limits.hpp"
 #include "frontend/logic.hpp"
 #include "frontend/shifts.hpp"
+#include "frontend/tensors.hpp"
 #include "frontend/vectors.hpp"
 #include "ir/references.hpp"
 
@@ -347,6 +348,28 @@ HOOK("_ZNK5clang7CodeGen7ABIInfo26getOptimalVectorMemoryTypeEPN4llvm15FixedVecto
      llvm::FixedVectorType*, movedType, const CodeGen::ABIInfo& abi, llvm::FixedVectorType* type,
      const LangOptions& options) {
   return type->getScalarSizeInBits() <= 8 ? type : real::movedType(abi, type, options);
+}
+
+// Tensors. An operation's descriptor is a structure that is a template's argument, as in C++20.
+
+HOOK("_ZN5clang4Sema29ActOnNonTypeTemplateParameterEPNS_5ScopeERNS_10DeclaratorEjjNS_14SourceLocationEPNS_4ExprE",
+     NamedDecl*, parsedValueParameter, Sema& sema, Scope* scope, Declarator& declarator, unsigned depth,
+     unsigned position, SourceLocation equals, Expr* fallback) {
+  BORROW_LANGUAGE(sema.getLangOpts(), CPlusPlus20, true);
+  return real::parsedValueParameter(sema, scope, declarator, depth, position, equals, fallback);
+}
+
+HOOK("_ZN5clang4Sema33CheckNonTypeTemplateParameterTypeERPNS_14TypeSourceInfoENS_14SourceLocationE",
+     QualType, rebuiltValueParameter, Sema& sema, TypeSourceInfo*& type, SourceLocation where) {
+  BORROW_LANGUAGE(sema.getLangOpts(), CPlusPlus20, true);
+  return real::rebuiltValueParameter(sema, type, where);
+}
+
+HOOK("_ZN5clang4Sema23ActOnArraySubscriptExprEPNS_5ScopeEPNS_4ExprENS_14SourceLocationEN4llvm15MutableArrayRefIS4_EES5_",
+     ExprResult, subscript, Sema& sema, Scope* scope, Expr* base, SourceLocation open, MultiExprArg indices,
+     SourceLocation close) {
+  if (base && indices.size() == 1 && indices[0] && tensorOf(base->getType())) indices[0] = asIndexList(sema, indices[0]);
+  return real::subscript(sema, scope, base, open, indices, close);
 }
 
 // clang-format on

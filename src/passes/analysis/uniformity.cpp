@@ -22,7 +22,8 @@ bool alwaysVaries(const Instruction& instruction) {
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) return !load->isSimple();
   const Op op = opOf(&instruction);
   if (op == Op::Reduce) return !isWholeReduction(instruction);
-  return is_contained({Op::Lane, Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::Region}, op);
+  return is_contained(
+      {Op::Lane, Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::FragmentMultiply, Op::Region}, op);
 }
 
 bool passesOn(const Use& use) {

@@ -5,9 +5,15 @@
 
 namespace metalloid::runtime {
 
-State<MTL::Device>::State(engine::Device& device) : engine(device), name(immortal(makeString(device.facts().name))) {}
+template <> struct State<MTL::Architecture> : Object {
+  explicit State(std::string_view text) : name(immortal(makeString(text))) {}
+  NS::String* const name;
+};
 
-template <> struct State<MTL::Architecture> : Object {};
+// MLX reads the generation and size of the GPU from the end of the architecture's name.
+State<MTL::Device>::State(engine::Device& device)
+    : engine(device), name(immortal(makeString(appleGpu ? appleGpu->name : device.facts().name))),
+      architecture(immortal(make<MTL::Architecture>(appleGpu ? appleGpu->architecture : "metalloid_g14g"))) {}
 
 namespace {
 
@@ -19,9 +25,9 @@ bool isCpu(const State<MTL::Device>& device) { return device.engine.facts().kind
 using namespace metalloid;
 using namespace metalloid::runtime;
 
-// MLX reads the generation and size of the GPU from the end of this name.
-METALLOID_GETTER(MTL::Architecture, NS::String*, name, MTLSTR("metalloid_g14g"))
+METALLOID_GETTER(MTL::Architecture, NS::String*, name, self.name)
 
+METALLOID_GETTER(MTL::Device, MTL::Architecture*, architecture, self.architecture)
 METALLOID_GETTER(MTL::Device, NS::String*, name, self.name)
 METALLOID_GETTER(MTL::Device, uint64_t, registryID, self.engine.facts().registryId)
 METALLOID_GETTER(MTL::Device, MTL::DeviceLocation, location, isCpu(self) ? DeviceLocationBuiltIn : DeviceLocationSlot)
@@ -56,19 +62,13 @@ bool MTL::Device::headless() const { return isHeadless(); }
 bool MTL::Device::lowPower() const { return isLowPower(); }
 bool MTL::Device::removable() const { return isRemovable(); }
 
-MTL::Architecture* MTL::Device::architecture() const {
-  return with(this, [](auto&) {
-    static Architecture* const only = immortal(make<Architecture>());
-    return only;
-  });
-}
-
-// The families of an M1: SIMD-group matrices and reductions, bfloat, and no tensors.
+// Unless another GPU is chosen, the families of an M1 under macOS 15: SIMD-group matrices, bfloat, and no tensors.
 bool MTL::Device::supportsFamily(GPUFamily family) {
-  return with(this, [&](auto&) {
-    return (family >= GPUFamilyApple1 && family <= GPUFamilyApple7) || family == GPUFamilyMac1 ||
-           family == GPUFamilyMac2 || (family >= GPUFamilyCommon1 && family <= GPUFamilyCommon3) ||
-           family == GPUFamilyMetal3;
+  return with(this, [&](auto& self) {
+    const NS::Integer newest = self.appleGpu ? GPUFamilyApple1 + self.appleGpu->family - 1 : GPUFamilyApple7;
+    return (family >= GPUFamilyApple1 && family <= newest) || family == GPUFamilyMac1 || family == GPUFamilyMac2 ||
+           (family >= GPUFamilyCommon1 && family <= GPUFamilyCommon3) || family == GPUFamilyMetal3 ||
+           (family == GPUFamilyMetal4 && self.appleGpu);
   });
 }
 

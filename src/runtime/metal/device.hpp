@@ -3,6 +3,7 @@
 #include "engine/device.hpp"
 #include "foundation/values.hpp"
 #include "ir/intrinsics.hpp"
+#include "support/apple_gpu.hpp"
 
 #include <Metal/Metal.hpp>
 
@@ -10,7 +11,7 @@ namespace metalloid::runtime {
 
 // Every device has these limits.
 using ir::simdWidth, ir::maxThreadsPerThreadgroup, ir::maxThreadgroupMemory;
-constexpr MTL::LanguageVersion newestLanguageVersion = MTL::LanguageVersion3_2;
+constexpr MTL::LanguageVersion newestLanguageVersion = MTL::LanguageVersion4_0;
 
 // There is one for each engine device, and it is never destroyed.
 template <> struct State<MTL::Device> : Object {
@@ -18,7 +19,9 @@ template <> struct State<MTL::Device> : Object {
   std::string description() const override { return Object::description() + " " + engine.facts().name; }
 
   engine::Device& engine;
+  const std::optional<AppleGpu> appleGpu = chosenAppleGpu();
   NS::String* const name;
+  MTL::Architecture* const architecture;
   std::atomic<size_t> allocatedSize = 0;
   std::atomic<bool> shouldMaximizeConcurrentCompilation = false;
 

@@ -1,3 +1,4 @@
+#include "darwin/macos_release.hpp"
 #include "engine/device.hpp"
 #include "foundation/ids.hpp"
 #include "support/quota.hpp"
@@ -7,7 +8,6 @@
 #import <Foundation/NSPathUtilities.h>
 #import <Foundation/NSProcessInfo.h>
 #import <Foundation/NSUUID.h>
-#include <metalloid/macos_version.h>
 
 using namespace metalloid::runtime;
 
@@ -100,11 +100,13 @@ std::span<char*> commandLine;
 }
 
 - (NSOperatingSystemVersion)operatingSystemVersion {
-  return {METALLOID_MACOS_MAJOR, METALLOID_MACOS_MINOR, METALLOID_MACOS_PATCH};
+  const auto [major, minor, patch] = metalloid::darwin::macOsRelease().numbers;
+  return {major, minor, patch};
 }
 
 - (NSString*)operatingSystemVersionString {
-  return @"Version " METALLOID_MACOS_VERSION " (Build " METALLOID_MACOS_BUILD ")";
+  const auto& release = metalloid::darwin::macOsRelease();
+  return [NSString stringWithFormat:@"Version %s (Build %s)", release.version, release.build];
 }
 
 - (BOOL)isOperatingSystemAtLeastVersion:(NSOperatingSystemVersion)version {

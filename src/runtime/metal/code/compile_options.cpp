@@ -3,10 +3,15 @@
 #include "metal/device.hpp"
 
 namespace metalloid::runtime {
+namespace {
+
+MTL::LanguageVersion versionOf(unsigned macro) { return MTL::LanguageVersion(macro / 100 << 16 | macro / 10 % 10); }
+
+} // namespace
 
 template <> struct State<MTL::CompileOptions> : Copyable<MTL::CompileOptions> {
   Ref<NS::Dictionary> preprocessorMacros;
-  MTL::LanguageVersion languageVersion = newestLanguageVersion;
+  MTL::LanguageVersion languageVersion = versionOf(frontend::defaultLanguageVersion());
   MTL::MathMode mathMode = MTL::MathModeFast;
   MTL::MathFloatingPointFunctions mathFloatingPointFunctions = MTL::MathFloatingPointFunctionsFast;
   bool enableLogging = false;

@@ -14,6 +14,10 @@ template <> struct State<MTL::ThreadgroupBinding> : State<MTL::Binding> {
   using State<MTL::Binding>::State;
 };
 
+template <> struct State<MTL::TensorBinding> : State<MTL::Binding> {
+  using State<MTL::Binding>::State;
+};
+
 template <> struct State<MTL::Argument> : State<MTL::Binding> {
   using State<MTL::Binding>::State;
 };
@@ -26,6 +30,7 @@ namespace {
 
 MTL::BindingType bindingTypeOf(const ir::Argument& argument) {
   if (argument.dataType == MTL::DataTypeVisibleFunctionTable) return MTL::BindingTypeVisibleFunctionTable;
+  if (argument.dataType == MTL::DataTypeTensor) return MTL::BindingTypeTensor;
   switch (ir::tableOf(argument.kind)) {
   case ir::ArgumentTable::Buffers: return MTL::BindingTypeBuffer;
   case ir::ArgumentTable::ThreadgroupMemory: return MTL::BindingTypeThreadgroupMemory;
@@ -33,10 +38,16 @@ MTL::BindingType bindingTypeOf(const ir::Argument& argument) {
   __builtin_unreachable();
 }
 
+// A tensor's handle is always constant.
+bool isReadOnly(const ir::Argument& argument) {
+  return argument.dataType == MTL::DataTypeTensor ? argument.types.at(0).isReadOnly : argument.isReadOnly;
+}
+
 Ref<NS::Object> makeBinding(const ir::Argument& declared, passes::ArgumentUse use) {
   switch (bindingTypeOf(declared)) {
   case MTL::BindingTypeBuffer: return make<MTL::BufferBinding>(declared, use);
   case MTL::BindingTypeThreadgroupMemory: return make<MTL::ThreadgroupBinding>(declared, use);
+  case MTL::BindingTypeTensor: return make<MTL::TensorBinding>(declared, use);
   default: return make<MTL::Binding>(declared, use);
   }
 }
@@ -51,6 +62,10 @@ MTL::StructType* structTypeOf(const NS::Object* binding) {
 
 MTL::PointerType* pointerTypeOf(const NS::Object* binding) {
   return with(asBinding(binding), [](auto& self) { return asPointer(TypeView::of(self.argument)); });
+}
+
+MTL::TensorReferenceType* tensorTypeOf(const MTL::TensorBinding* binding) {
+  return with(binding, [](auto& self) { return asTensor(TypeView::of(self.argument).element()); });
 }
 
 } // namespace
@@ -77,7 +92,7 @@ METALLOID_GETTER(MTL::ComputePipelineReflection, NS::Array*, arguments, self.arg
 METALLOID_GETTER(MTL::Binding, NS::String*, name, self.name.get())
 METALLOID_GETTER(MTL::Binding, MTL::BindingType, type, bindingTypeOf(self.argument))
 METALLOID_GETTER(MTL::Binding, MTL::BindingAccess, access,
-                 self.argument.isReadOnly ? BindingAccessReadOnly : BindingAccessReadWrite)
+                 isReadOnly(self.argument) ? BindingAccessReadOnly : BindingAccessReadWrite)
 METALLOID_GETTER(MTL::Binding, NS::UInteger, index, self.argument.index)
 METALLOID_GETTER(MTL::Binding, bool, isUsed, self.isUsed)
 METALLOID_GETTER(MTL::Binding, bool, isArgument, true)
@@ -92,6 +107,9 @@ MTL::StructType* MTL::BufferBinding::bufferStructType() const { return structTyp
 MTL::PointerType* MTL::BufferBinding::bufferPointerType() const { return pointerTypeOf(this); }
 NS::UInteger MTL::ThreadgroupBinding::threadgroupMemoryAlignment() const { return field(this, &Declared::alignment); }
 NS::UInteger MTL::ThreadgroupBinding::threadgroupMemoryDataSize() const { return field(this, &Declared::dataSize); }
+MTL::TensorDataType MTL::TensorBinding::tensorDataType() const { return tensorTypeOf(this)->tensorDataType(); }
+MTL::DataType MTL::TensorBinding::indexType() const { return tensorTypeOf(this)->indexType(); }
+MTL::TensorExtents* MTL::TensorBinding::dimensions() const { return tensorTypeOf(this)->dimensions(); }
 
 NS::String* MTL::Argument::name() const { return asBinding(this)->name(); }
 MTL::ArgumentType MTL::Argument::type() const { return ArgumentType(asBinding(this)->type()); }

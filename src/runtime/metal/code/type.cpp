@@ -1,5 +1,7 @@
 #include "metal/code/type.hpp"
 
+#include "metal/resources/tensor.hpp"
+
 namespace metalloid::runtime {
 
 TypeView::Table::Table(std::vector<ir::Type> all) : types(std::move(all)), summaries(types.size()) {
@@ -14,8 +16,7 @@ TypeView::Table::Summary TypeView::Table::summarize(uint32_t place) {
     const Summary element = summarize(type.element);
     return summary = {type.length * element.idCount, element.isArgumentBuffer};
   }
-  if (type.dataType != MTL::DataTypeStruct)
-    return summary = {1, type.dataType == MTL::DataTypePointer || type.dataType == MTL::DataTypeVisibleFunctionTable};
+  if (type.dataType != MTL::DataTypeStruct) return summary = {1, isAddress(type.dataType)};
   uint64_t next = 0;
   for (const ir::Member& member : type.members) {
     const Summary part = summarize(member.type);
@@ -71,6 +72,10 @@ template <> struct State<MTL::PointerType> : State<MTL::Type> {
   using State<MTL::Type>::State;
 };
 
+template <> struct State<MTL::TensorReferenceType> : State<MTL::Type> {
+  using State<MTL::Type>::State;
+};
+
 template <> struct State<MTL::StructMember> : Object {
   explicit State(const TypeView::Member& described) : member(described), name(makeString(described.name)) {}
 
@@ -90,6 +95,9 @@ MTL::ArrayType* asArray(const TypeView& type) { return as<MTL::ArrayType>(MTL::D
 
 MTL::StructType* asStruct(const TypeView& type) { return as<MTL::StructType>(MTL::DataTypeStruct, type); }
 MTL::PointerType* asPointer(const TypeView& type) { return as<MTL::PointerType>(MTL::DataTypePointer, type); }
+MTL::TensorReferenceType* asTensor(const TypeView& type) {
+  return as<MTL::TensorReferenceType>(MTL::DataTypeTensor, type);
+}
 
 } // namespace metalloid::runtime
 
@@ -104,6 +112,7 @@ METALLOID_GETTER(MTL::StructMember, MTL::DataType, dataType, DataType(self.membe
 METALLOID_METHOD(MTL::StructMember, MTL::StructType*, structType(), asStruct(self.member.type))
 METALLOID_METHOD(MTL::StructMember, MTL::ArrayType*, arrayType(), asArray(self.member.type))
 METALLOID_METHOD(MTL::StructMember, MTL::PointerType*, pointerType(), asPointer(self.member.type))
+METALLOID_METHOD(MTL::StructMember, MTL::TensorReferenceType*, tensorReferenceType(), asTensor(self.member.type))
 
 NS::Array* MTL::StructType::members() const {
   return with(this, [](auto& self) {
@@ -128,6 +137,7 @@ METALLOID_GETTER(MTL::ArrayType, MTL::DataType, elementType, DataType(self.type.
 METALLOID_METHOD(MTL::ArrayType, MTL::StructType*, elementStructType(), asStruct(self.type.element()))
 METALLOID_METHOD(MTL::ArrayType, MTL::ArrayType*, elementArrayType(), asArray(self.type.element()))
 METALLOID_METHOD(MTL::ArrayType, MTL::PointerType*, elementPointerType(), asPointer(self.type.element()))
+METALLOID_METHOD(MTL::ArrayType, MTL::TensorReferenceType*, elementTensorReferenceType(), asTensor(self.type.element()))
 
 METALLOID_GETTER(MTL::PointerType, MTL::BindingAccess, access,
                  self.type->isReadOnly ? BindingAccessReadOnly : BindingAccessReadWrite)
@@ -137,3 +147,19 @@ METALLOID_GETTER(MTL::PointerType, bool, elementIsArgumentBuffer, self.type.elem
 METALLOID_GETTER(MTL::PointerType, MTL::DataType, elementType, DataType(self.type.element()->dataType))
 METALLOID_METHOD(MTL::PointerType, MTL::StructType*, elementStructType(), asStruct(self.type.element()))
 METALLOID_METHOD(MTL::PointerType, MTL::ArrayType*, elementArrayType(), asArray(self.type.element()))
+
+METALLOID_GETTER(MTL::TensorReferenceType, MTL::BindingAccess, access,
+                 self.type->isReadOnly ? BindingAccessReadOnly : BindingAccessReadWrite)
+METALLOID_GETTER(MTL::TensorReferenceType, MTL::TensorDataType, tensorDataType,
+                 TensorDataType(self.type.element()->dataType))
+METALLOID_GETTER(MTL::TensorReferenceType, MTL::DataType, indexType,
+                 self.type->members.empty() ? DataTypeNone : DataType(self.type.members().front().type->dataType))
+
+MTL::TensorExtents* MTL::TensorReferenceType::dimensions() const {
+  return with(this, [](auto& self) {
+    Extents sizes;
+    for (const metalloid::ir::Member& dimension : self.type->members)
+      sizes.push_back(dimension.offset == metalloid::ir::dynamicExtent ? -1 : int64_t(dimension.offset));
+    return autoreleased(make<TensorExtents>(std::move(sizes)));
+  });
+}

@@ -11,6 +11,11 @@
 
 namespace metalloid::runtime {
 
+// Whether an argument buffer holds a value of this type as the address of something.
+inline bool isAddress(ir::DataType type) {
+  return type == MTL::DataTypePointer || type == MTL::DataTypeVisibleFunctionTable || type == MTL::DataTypeTensor;
+}
+
 // One type of a table, which it keeps alive.
 class TypeView {
 public:
@@ -62,5 +67,6 @@ struct TypeView::Member {
 // These are autoreleased, and null for a type of another kind.
 MTL::StructType* asStruct(const TypeView& type);
 MTL::PointerType* asPointer(const TypeView& type);
+MTL::TensorReferenceType* asTensor(const TypeView& type);
 
 } // namespace metalloid::runtime

@@ -1,5 +1,6 @@
 #include "metal/commands/encoder.hpp"
 #include "metal/commands/indirect_commands.hpp"
+#include "metal/resources/tensor.hpp"
 
 namespace metalloid::runtime {
 
@@ -51,6 +52,20 @@ void MTL::BlitCommandEncoder::copyFromBuffer(const Buffer* source, NS::UInteger 
                                              NS::UInteger destinationOffset, NS::UInteger size) {
   encoding(this, "copyFromBuffer",
            [&](auto& self) { self.copyBytes(source, sourceOffset, destination, destinationOffset, size); });
+}
+
+void MTL::BlitCommandEncoder::copyFromTensor(const Tensor* source, const TensorExtents* sourceOrigin,
+                                             const TensorExtents* sourceDimensions, const Tensor* destination,
+                                             const TensorExtents* destinationOrigin,
+                                             const TensorExtents* destinationDimensions) {
+  encoding(this, "copyFromTensor", [&](auto& self) {
+    const auto &from = required(source, "source tensor"), &to = required(destination, "destination tensor");
+    if (from.dataType != to.dataType) fail("the tensors have different data types");
+    forEachPiece(from.bytesOf(sourceOrigin, sourceDimensions), to.bytesOf(destinationOrigin, destinationDimensions),
+                 [&](uint64_t sourceOffset, uint64_t destinationOffset, uint64_t size) {
+                   self.copyBytes(from.elements.get(), sourceOffset, to.elements.get(), destinationOffset, size);
+                 });
+  });
 }
 
 void MTL::BlitCommandEncoder::fillBuffer(const Buffer* buffer, NS::Range range, uint8_t value) {

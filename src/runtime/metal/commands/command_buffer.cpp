@@ -58,6 +58,8 @@ double timeOf(const MTL::CommandBuffer* commands, engine::Interval CommandBuffer
 } // namespace
 
 void Step::use(const State<MTL::Allocation>& allocation, Range bytes, bool writes, bool isChecked) {
+  if (const auto* referent = allocation.referent)
+    use(*referent, {0, referent->length()}, std::exchange(writes, false), isChecked);
   if (writes && !isChecked) allocation.checked.markWritten(bytes);
   const uint64_t first = allocation.range.begin;
   if (!allocation.isPrivate())

@@ -1,6 +1,9 @@
 #include "metal/code/function_table.hpp"
 #include "metal/commands/encoder.hpp"
 #include "metal/commands/indirect_commands.hpp"
+#include "metal/resources/tensor.hpp"
+
+#include <Metalloid/Metalloid.hpp>
 
 namespace metalloid::runtime {
 namespace {
@@ -121,6 +124,12 @@ void MTL::ComputeCommandEncoder::setThreadgroupMemoryLength(NS::UInteger length,
            [&](auto& self) { self.dispatcher.setThreadgroupMemoryLength(length, index); });
 }
 
+void Metalloid::setTensor(MTL::ComputeCommandEncoder* encoder, const MTL::Tensor* tensor, NS::UInteger index) {
+  encoding(encoder, "setTensor", [&](auto& self) {
+    self.dispatcher.setBuffer(tensor ? handleOf<MTL::Buffer>(stateOf(tensor)) : nullptr, 0, index);
+  });
+}
+
 void MTL::ComputeCommandEncoder::setVisibleFunctionTable(const VisibleFunctionTable* table, NS::UInteger index) {
   encoding(this, "setVisibleFunctionTable", [&](auto& self) { self.dispatcher.setBuffer(asBuffer(table), 0, index); });
 }
@@ -214,8 +223,10 @@ void MTL::ComputeCommandEncoder::memoryBarrier(BarrierScope scope) {
 void MTL::ComputeCommandEncoder::memoryBarrier(const Resource* const resources[], NS::UInteger count) {
   encoding(this, "memoryBarrier", [&](auto& self) {
     if (count > 0 && !resources) fail("the resources are null");
-    for (const Resource* resource : std::span(resources, count))
-      self.dispatcher.checked.passBarrier(required(resource, "resource").checked);
+    for (const Resource* resource : std::span(resources, count)) {
+      const State<Allocation>& allocation = required(resource, "resource");
+      self.dispatcher.checked.passBarrier((allocation.referent ? *allocation.referent : allocation).checked);
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 #include "metal/commands/dispatcher.hpp"
 
 #include "metal/commands/encoder.hpp"
+#include "metal/resources/tensor.hpp"
 
 namespace metalloid::runtime {
 
@@ -106,6 +107,7 @@ ir::Binding Dispatcher::bindBuffer(const ir::Argument& argument, passes::Argumen
   Slot& slot = bound.slots[checkedIndex(argument.index)];
   // Whether the kernel reaches a use of an unbound buffer shows only when it runs.
   if (slot.binding.address == 0 || (!use.read && !use.written)) return slot.binding;
+  if (argument.dataType == MTL::DataTypeTensor) requireTensor(slot.buffer, argument);
   // The program's own memory need be no better aligned than malloc leaves it.
   const uint64_t slack = slot.buffer ? slot.buffer->address & -alignof(std::max_align_t) : 0;
   if (((slot.binding.address - slack) & (argument.alignment - 1)) != 0)

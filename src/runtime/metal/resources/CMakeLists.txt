@@ -1,1 +1,2 @@
-target_sources(metalloid PRIVATE argument_encoder.cpp buffer.cpp heap.cpp residency_set.cpp)
+target_sources(metalloid PRIVATE argument_encoder.cpp buffer.cpp heap.cpp residency_set.cpp tensor.cpp
+  tensor_layout.cpp)

@@ -98,8 +98,7 @@ private:
 namespace {
 
 ir::Type plainType(MTL::DataType type) {
-  if (type == MTL::DataTypePointer || type == MTL::DataTypeVisibleFunctionTable)
-    return {ir::DataType(type), sizeof(MTL::GPUAddress), sizeof(MTL::GPUAddress)};
+  if (isAddress(type)) return {ir::DataType(type), sizeof(MTL::GPUAddress), sizeof(MTL::GPUAddress)};
   const auto numeric = Metalloid::NumericType::of(type);
   if (!numeric) fail("the data type {} is not a scalar, a vector, a matrix or a pointer", NS::UInteger(type));
   return {ir::DataType(type), uint32_t(numeric->size()), uint32_t(numeric->alignment())};

@@ -94,7 +94,8 @@ MTL::Buffer* Metalloid::newBufferAtAddress(MTL::Device* device, MTL::GPUAddress 
   });
 }
 
-METALLOID_GETTER(MTL::Allocation, NS::UInteger, allocatedSize, roundUp(self.length(), engine::bufferAlignment))
+METALLOID_GETTER(MTL::Allocation, NS::UInteger, allocatedSize,
+                 roundUp((self.referent ? *self.referent : self).length(), engine::bufferAlignment))
 
 METALLOID_DEVICE_CHILD(MTL::Resource)
 METALLOID_RESOURCE_MODES(MTL::Resource)

@@ -59,6 +59,7 @@ template <> struct State<MTL::Allocation> : DeviceChild {
   engine::Memory& memory;
   const Range range;
   const uint64_t address;
+  const State* referent = nullptr; // what a kernel that uses this one reaches through it
   check::Allocation checked{{address, address + length()}};
   std::atomic<MTL::PurgeableState> purgeableState = MTL::PurgeableStateNonVolatile;
   std::atomic<bool> wasRefused = false; // a heap had no room, or a buffer no contents, and the user has been told
@@ -125,3 +126,19 @@ Ref<MTL::Buffer> makeBuffer(MTL::Device* device, const void* bytes, uint64_t len
   METALLOID_GETTER(Class, MTL::StorageMode, storageMode, modeOf<StorageMode>(self.options, OptionField::Storage))      \
   METALLOID_GETTER(Class, MTL::HazardTrackingMode, hazardTrackingMode,                                                 \
                    modeOf<HazardTrackingMode>(self.options, OptionField::HazardTracking))
+
+// Those, and the setters of a descriptor.
+#define METALLOID_DESCRIPTOR_MODES(Class)                                                                              \
+  METALLOID_RESOURCE_MODES(Class)                                                                                      \
+  void Class::setResourceOptions(ResourceOptions options) {                                                            \
+    with(this, [&](auto& self) { self.options = options; });                                                           \
+  }                                                                                                                    \
+  void Class::setCpuCacheMode(CPUCacheMode mode) {                                                                     \
+    setResourceOptions(withMode(resourceOptions(), OptionField::CpuCache, mode));                                      \
+  }                                                                                                                    \
+  void Class::setStorageMode(StorageMode mode) {                                                                       \
+    setResourceOptions(withMode(resourceOptions(), OptionField::Storage, mode));                                       \
+  }                                                                                                                    \
+  void Class::setHazardTrackingMode(HazardTrackingMode mode) {                                                         \
+    setResourceOptions(withMode(resourceOptions(), OptionField::HazardTracking, mode));                                \
+  }

@@ -54,10 +54,6 @@ MTL::Buffer* newHeapBuffer(MTL::Heap* handle, uint64_t length, MTL::ResourceOpti
   return with(handle, place, "newBuffer");
 }
 
-void setMode(MTL::HeapDescriptor* descriptor, OptionField field, NS::UInteger mode) {
-  descriptor->setResourceOptions(withMode(descriptor->resourceOptions(), field, mode));
-}
-
 } // namespace
 
 State<MTL::Heap>::State(MTL::Device* maker, MTL::ResourceOptions modes, MTL::HeapType kind, uint64_t size,
@@ -81,18 +77,7 @@ using namespace metalloid::runtime;
 METALLOID_ALLOC_AND_INIT(MTL::HeapDescriptor)
 METALLOID_PROPERTY(MTL::HeapDescriptor, NS::UInteger, size, setSize)
 METALLOID_PROPERTY(MTL::HeapDescriptor, MTL::HeapType, type, setType)
-METALLOID_RESOURCE_MODES(MTL::HeapDescriptor)
-
-void MTL::HeapDescriptor::setResourceOptions(ResourceOptions options) {
-  with(this, [&](auto& self) { self.options = options; });
-}
-
-void MTL::HeapDescriptor::setCpuCacheMode(CPUCacheMode mode) { setMode(this, OptionField::CpuCache, mode); }
-void MTL::HeapDescriptor::setStorageMode(StorageMode mode) { setMode(this, OptionField::Storage, mode); }
-
-void MTL::HeapDescriptor::setHazardTrackingMode(HazardTrackingMode mode) {
-  setMode(this, OptionField::HazardTracking, mode);
-}
+METALLOID_DESCRIPTOR_MODES(MTL::HeapDescriptor)
 
 MTL::SizeAndAlign MTL::Device::heapBufferSizeAndAlign(NS::UInteger length, ResourceOptions /*options*/) {
   return {footprint(length), engine::bufferAlignment};

@@ -11,6 +11,8 @@ PROLOGUE = """#pragma once
 #import <{imported}>
 #include <dispatch/dispatch.h>
 
+#define MTL_TENSOR_MAX_RANK 16
+
 // As in C++, a structure is made from a flat list of values.
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wmissing-braces"
