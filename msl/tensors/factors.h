@@ -13,7 +13,7 @@
 namespace metal::__tiles {
 
 // It has no branch: in place of an element outside, it reads the first. So the view must not be empty.
-template <class View> METAL_FUNC float read_or_zero(const thread View& view, long offset, bool inside) {
+template <class View> METAL_FUNC float read_if(const thread View& view, long offset, bool inside) {
   using T = typename View::number;
   using Bits = conditional_t<sizeof(T) == 1, uchar, conditional_t<sizeof(T) == 2, ushort, uint>>;
   return float(as_type<T>(Bits(as_type<Bits>(view.read(offset & -long(inside))) & -int(inside))));
@@ -42,7 +42,7 @@ template <class View, bool Transposed> struct memory_factor {
     repeat<Fragment::count / run>([&](int i) {
       const point start = corner.flipped<Transposed>() + Fragment::place(i * run), at = start + lane;
       if constexpr (Checked)
-        values[i] = read_or_zero(view, view.offset(array<int, 2>{at.x, at.y}), (at.x < end.x) & (at.y < end.y));
+        values[i] = read_if(view, view.offset(array<int, 2>{at.x, at.y}), (at.x < end.x) & (at.y < end.y));
       else
         view.template read_run<run>(offset(lane, start), &values[i * run]);
     });
@@ -108,7 +108,7 @@ template <class View, class Image> struct window_factor {
       array<int, 4> index = Image::pixel(at.x, at.y);
       index[1] = origin.x + index[1] * strides.x;
       index[2] = origin.y + index[2] * strides.y;
-      values[i] = read_or_zero(view, view.offset(index), (at.x < size.x) & (at.y < size.y) & view.holds(index));
+      values[i] = read_if(view, view.offset(index), (at.x < size.x) & (at.y < size.y) & view.holds(index));
     });
     return values;
   }

@@ -28,8 +28,8 @@ template <class Layout, int Depth, bool Relaxed, class Sum, class Left, class Ri
   const thread Right& right;
 
   METAL_FUNC void add() const {
-    const point end = Layout::block() + point{columns * size, rows * size};
-    const int depth = (left.size.y > 0) & (right.size.x > 0) ? min(left.size.x, right.size.y) : 0;
+    const point start = Layout::block(), end = start + point{columns * size, rows * size};
+    const int depth = (start.y < left.size.y) & (start.x < right.size.x) ? min(left.size.x, right.size.y) : 0;
     const bool is_inside = (end.y <= left.size.y) & (end.x <= right.size.x) & left.has_runs() & right.has_runs();
     if constexpr (Left::is_in_registers && Right::is_in_registers) {
       add_all<false>();
@@ -131,7 +131,8 @@ METAL_FUNC void update(thread Destination& destination, const thread Add& add) {
     add(sums.__elements);
     repeat<Layout::capacity>([&](int i) { destination[i] = Element(sums[i]); });
   } else {
-    if constexpr (Accumulates) sums.load(destination);
+    // To repeat a last row would be to read what another thread is about to write.
+    if constexpr (Accumulates) sums.template load</*RepeatsOne=*/false>(destination);
     add(sums.__elements);
     sums.store(destination);
   }

@@ -52,6 +52,10 @@ template <class Element, class Extents> struct __view {
       return data[offset];
   }
 
+  template <class T> METAL_FUNC T read_or_zero(position index) const {
+    return holds(index) ? T(read(offset(index))) : T(0);
+  }
+
   // These two move adjacent elements in one access.
   template <int Count, class T> METAL_FUNC void read_run(long offset, thread T* values) const {
     if constexpr (Count == 1 || is_nibble) {

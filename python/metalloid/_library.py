@@ -125,7 +125,7 @@ def compile(source: str, **options: Unpack[Options]) -> Library:
 
     macros: names and values, as for -D.
     include: folders to look for included files in.
-    language_version: as "3.1". The default is the newest.
+    language_version: as "3.1". The default is 3.2, or 4.0 with METALLOID_APPLE_GPU.
     fast_math: true by default, as on Apple's systems.
     logging: whether os_log prints.
     device: where the kernels run, unless a call says otherwise.

@@ -37,7 +37,7 @@ constexpr std::string_view valued[] = {hostNameAttribute,    maxThreadsAttribute
                                        threadgroupAttribute, functionConstantAttribute, idAttribute};
 
 // These change nothing in a kernel on buffers.
-constexpr std::string_view ignored[] = {"function_groups", "user_annotation"};
+constexpr std::string_view ignored[] = {"function_groups", "required_threads_per_threadgroup", "user_annotation"};
 
 // These mean something only to a function that cannot run.
 constexpr std::string_view ofGraphics[] = {

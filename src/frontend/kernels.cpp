@@ -238,6 +238,8 @@ public:
       readBuiltin(variable, {.builtin = builtin});
     else if (variable.getType()->isPointerType() || variable.getType()->isLValueReferenceType())
       readArgument(variable, {});
+    else if (isBoundTensor(variable.getType()))
+      readHandles(variable, variable.getType(), {});
     else
       refuse(variable, "the binding '{}' must be a pointer or a reference", variable.getNameAsString());
     if (kernel_.inputs.empty()) return std::nullopt;

@@ -78,10 +78,12 @@ public:
 
   void visitCode() {
     const id<MTLLibrary> code = compile(@"constant int n [[function_constant(0)]];"
-                                         "struct S { int v[2]; };"
+                                         "\n#include <metal_tensor>\n"
+                                         "using T = metal::tensor<device int, metal::extents<int, 2>>;"
+                                         "struct S { int v[2]; T t; };"
                                          "[[visible]] int f() { return 1; }"
                                          "kernel void special(device int& x) { x = n; }"
-                                         "kernel void k(device S& s, threadgroup int* t) { s.v[0] = t[0]; }");
+                                         "kernel void k(device S& s, threadgroup int* t, T u) { s.v[0] = t[0]; }");
     MTLComputePipelineDescriptor* const descriptor = [MTLComputePipelineDescriptor new];
     const id<MTLFunction> callee = [code newFunctionWithName:@"f"];
     MTLLinkedFunctions* const linked = [MTLLinkedFunctions linkedFunctions];
@@ -100,8 +102,9 @@ public:
     dynamic.installName = @"libone.metallib";
     visit(@[
       code, [code newFunctionWithName:@"special"], state, reflection, descriptor.buffers[0],
-      [reflection.arguments[0].bufferStructType memberByName:@"v"].arrayType, [state functionHandleWithFunction:callee],
-      [state newVisibleFunctionTableWithDescriptor:table],
+      [reflection.arguments[0].bufferStructType memberByName:@"v"].arrayType,
+      [reflection.arguments[0].bufferStructType memberByName:@"t"].tensorReferenceType,
+      [state functionHandleWithFunction:callee], [state newVisibleFunctionTableWithDescriptor:table],
       [descriptor.computeFunction newArgumentEncoderWithBufferIndex:0],
       [gpu newDynamicLibrary:[gpu newLibraryWithSource:@"int one() { return 1; }" options:dynamic error:nil] error:nil],
       [gpu newBinaryArchiveWithDescriptor:[MTLBinaryArchiveDescriptor new] error:nil]
@@ -121,8 +124,9 @@ public:
                                                                                   options:0];
     const id<MTLSharedEvent> event = [gpu newSharedEvent];
     visit(@[
-      floats({1}), [gpu newHeapWithDescriptor:heap], [gpu newCounterSampleBufferWithDescriptor:samples error:nil], list,
-      [list indirectComputeCommandAtIndex:0], [gpu newFence], [gpu newEvent], event, [event newSharedEventHandle],
+      floats({1}), [gpu newTensorWithDescriptor:[MTLTensorDescriptor new] error:nil], [gpu newHeapWithDescriptor:heap],
+      [gpu newCounterSampleBufferWithDescriptor:samples error:nil], list, [list indirectComputeCommandAtIndex:0],
+      [gpu newFence], [gpu newEvent], event, [event newSharedEventHandle],
       [gpu newResidencySetWithDescriptor:[MTLResidencySetDescriptor new] error:nil],
       [gpu newLogStateWithDescriptor:[MTLLogStateDescriptor new] error:nil], MTLCaptureManager.sharedCaptureManager,
       [MTLCaptureManager.sharedCaptureManager newCaptureScopeWithCommandQueue:commandQueue]

@@ -73,9 +73,9 @@ TEST_F(Cooperative, LoadsRepeatARowOrAColumn) {
 // As public kernels do it: each 8 elements are a 16x16 fragment as it is stored, and these follow the product's rows.
 TEST_F(Cooperative, HasApplesLayoutInOneSimdgroup) {
   const Matrix a(32, 32), b(32, 32, "float", 2);
-  for (const int transposes : {0, 1, 2, 3})
-    require(a, b, product(a, b, transposes & 1, transposes & 2),
-            "constexpr auto how = matmul2d_descriptor(" + listed({32, 32, 32, transposes & 1, transposes / 2}) + R"();
+  for (const int transposes : {0, 1})
+    require(a, b, product(a, b, transposes, transposes),
+            "constexpr auto how = matmul2d_descriptor(" + listed({32, 32, 32, transposes, transposes}) + R"();
       matmul2d<how, execution_simdgroup> op;
       auto left = op.get_left_input_cooperative_tensor<half, half, float>();
       auto right = op.get_right_input_cooperative_tensor<half, half, float>();

@@ -120,9 +120,12 @@ TEST_F(HostTensors, ReachAKernelDirectlyAndInAnArgumentBuffer) {
   EXPECT_TRUE(holds(out, "float", want.values));
 }
 
-TEST_F(HostTensors, AnArgumentTakesOnlyATensorOfItsType) {
-  auto* state = pipeline(tensorPrelude + "kernel void k(tensor<device int, extents<int, 4, dynamic_extent>> t) {"
-                                         "  t[1, 1] = t.get_extent(1); }");
+TEST_F(HostTensors, ABindingTakesOnlyATensorOfItsType) {
+  auto* state = pipeline(tensorPrelude + R"(
+    using Rows = tensor<device int, extents<int, 4, dynamic_extent>>;
+    constant Rows t [[buffer(0)]];
+    int rowsOf(Rows copy) { return copy.get_extent(1); }
+    kernel void k() { t[1, 1] = rowsOf(t); })");
   const auto outcome = [&](const Encode& bind) {
     return message(submit([&](auto* encoder) {
                      encoder->setComputePipelineState(state);

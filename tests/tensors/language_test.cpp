@@ -13,7 +13,9 @@ public:
     MTL::Buffer* out = output<int>(want.size());
     NS::Error* warnings = nullptr;
     MTL::Library* code = device->newLibrary(
-        string(start + "kernel void k(device int* n, device int* out) {" + body + "}"), options, &warnings);
+        string(start + "[[required_threads_per_threadgroup(1, 1, 1)]] kernel void k(device int* n, device int* out) {" +
+               body + "}"),
+        options, &warnings);
     ASSERT_EQ(message(warnings), "");
     run(pipeline(code->autorelease()), {buffer(n), out}, size(1), size(1));
     EXPECT_TRUE(same(read<int>(out), want));

@@ -88,7 +88,7 @@ const Case shapes[] = {
      .transposesRight = true,
      .adds = true},
     {.name = "ConstantDepth", .tile = {32, 32, 64}, .whole = {40, 40, 150}, .transposesRight = true, .adds = true},
-    {.name = "OddConstantDepth", .tile = {16, 32, 24}, .whole = {16, 40, 48}, .simdgroups = 2, .adds = true},
+    {.name = "OddConstantDepth", .tile = {16, 32, 24}, .whole = {17, 33, 48}, .simdgroups = 2, .adds = true},
     {"LongConstantDepth", {16, 16, 160}, {20, 16, 160}, 1},
     {"TileOfPartFragments", {24, 8, 0}, {50, 20, 18}, 2},
     {"OneRow", {1, 64, dynamic}, {3, 100, 20}},

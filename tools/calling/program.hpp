@@ -15,7 +15,7 @@ struct CompileFailure : Failure {
 struct CompileSettings {
   std::map<std::string, std::string> macros;
   std::vector<std::string> includeFolders;
-  std::string languageVersion; // as "3.1"; empty for the newest
+  std::string languageVersion; // as "3.1"; empty for the default
   bool fastMath = true;
   bool logging = false;
 
