@@ -35,6 +35,12 @@ TEST_F(Functions, Edges) {
            "ldexp(one, INT_MIN) == 0", "ilogb(one - 1) == FP_ILOGB0", "ilogb(nan) == FP_ILOGBNAN"});
 }
 
+TEST_F(Functions, APreciseSmallPowerIsTheNearestFloat) {
+  require({"pow(x, 2) == x * x", "pow(x, 3) == x * x * x", "powr(x, 4) == x * x * x * x", "pow(x * x, 0.5f) == x",
+           "pow(x * x * x * x, 0.75f) == x * x * x", "pow(0x1.b00002p4f * one, 1 / 3.0f) == 0x1.800002p1f"},
+          "const float x = lane + one;");
+}
+
 TEST_F(Functions, FastMathKeepsInfinitiesAndRanges) {
   require({"tanh(100 * one) == 1", "tanh(-1e30f * one) == -1", "tanh(INFINITY * one) == 1", "exp(-INFINITY * one) == 0",
            "exp2(INFINITY * one) == INFINITY", "exp(one - 1) == 1", "log(one - 1) == -INFINITY",

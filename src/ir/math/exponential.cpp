@@ -65,6 +65,15 @@ Wide wideLog2(float x) {
   return {sum.high, sum.low + low};
 }
 
+// 2^x * 2^exponent, for |x| <= 1/2. Only the last sum rounds by much, so a small power is mostly the nearest float.
+float scaledExp2(Wide x, int exponent) {
+  const float r = x.high * ln2.high;
+  const float rLow = fma(x.low, ln2.high, fma(x.high, ln2, -r));
+  const float tail = r * r * polynomial(r, 0.5f, 0.16666666f, 0.04166646f, 0.008333586f, 0.0013935259f, 0.00019733404f);
+  const Wide head = exactSum(1, r);
+  return scale(head.high + (head.low + fma(rLow, head.high, tail)), exponent);
+}
+
 // x^y for x >= 0, but NaN for 0^0, inf^0 and 1^inf.
 float positivePower(float x, float y) {
   const Wide logarithm = wideLog2(x);
@@ -72,7 +81,7 @@ float positivePower(float x, float y) {
   const float low = fma(y, logarithm.low, fma(y, logarithm.high, -product));
   const float bounded = within(product, exponentLimit);
   const Whole twos = nearestWhole(bounded);
-  return scaledExp(times(bounded - twos.value + (bounded == product ? low : 0), ln2), twos.integer);
+  return scaledExp2(exactSum(bounded - twos.value, bounded == product ? low : 0), twos.integer);
 }
 
 } // namespace
