@@ -12,11 +12,14 @@
 
 namespace metal::__tiles {
 
-// It has no branch: in place of an element outside, it reads the first. So the view must not be empty.
-template <class View> METAL_FUNC float read_if(const thread View& view, long offset, bool inside) {
+// Reads a run, or gives zeros. It has no branch: in place of a run outside, it reads the first, which must be there.
+template <int Count, class View>
+METAL_FUNC void read_if(bool inside, const thread View& view, long offset, thread float* values) {
   using T = typename View::number;
   using Bits = conditional_t<sizeof(T) == 1, uchar, conditional_t<sizeof(T) == 2, ushort, uint>>;
-  return float(as_type<T>(Bits(as_type<Bits>(view.read(offset & -long(inside))) & -int(inside))));
+  T run[Count];
+  view.template read_run<Count>(offset & -long(inside), run);
+  repeat<Count>([&](int i) { values[i] = float(as_type<T>(Bits(as_type<Bits>(run[i]) & -int(inside)))); });
 }
 
 // The first two dimensions of a tensor, as far as `limit`.
@@ -42,7 +45,7 @@ template <class View, bool Transposed> struct memory_factor {
     repeat<Fragment::count / run>([&](int i) {
       const point start = corner.flipped<Transposed>() + Fragment::place(i * run), at = start + lane;
       if constexpr (Checked)
-        values[i] = read_if(view, view.offset(array<int, 2>{at.x, at.y}), (at.x < end.x) & (at.y < end.y));
+        read_if<1>((at.x < end.x) & (at.y < end.y), view, view.offset(array<int, 2>{at.x, at.y}), &values[i]);
       else
         view.template read_run<run>(offset(lane, start), &values[i * run]);
     });
@@ -99,16 +102,18 @@ template <class View, class Image> struct window_factor {
   View view;
   point size, origin, strides;
 
-  METAL_FUNC bool has_runs() const { return false; }
+  METAL_FUNC bool has_runs() const { return view.strides[0] == 1; }
 
-  template <class Fragment, bool> METAL_FUNC typename Fragment::values fragment_at(point corner) const {
+  // Any pixel may lie in the padding, but a run's channels are all of one pixel.
+  template <class Fragment, bool Checked> METAL_FUNC typename Fragment::values fragment_at(point corner) const {
+    constexpr int run = Checked ? 1 : Fragment::run;
     typename Fragment::values values;
-    repeat<Fragment::count>([&](int i) {
-      const point at = corner + Fragment::lane() + Fragment::place(i);
+    repeat<Fragment::count / run>([&](int i) {
+      const point at = corner + Fragment::lane() + Fragment::place(i * run);
       array<int, 4> index = Image::pixel(at.x, at.y);
       index[1] = origin.x + index[1] * strides.x;
       index[2] = origin.y + index[2] * strides.y;
-      values[i] = read_if(view, view.offset(index), (at.x < size.x) & (at.y < size.y) & view.holds(index));
+      read_if<run>((at.x < size.x) & (at.y < size.y) & view.holds(index), view, view.offset(index), &values[i * run]);
     });
     return values;
   }

@@ -6,6 +6,8 @@
 
 namespace metal::__tensor_ops {
 
+template <class T> constexpr constant T dynamic_length_v = T(__tensors::dynamic_extent);
+
 struct matmul2d_descriptor {
   enum class mode { multiply, multiply_accumulate };
 
@@ -14,8 +16,9 @@ struct matmul2d_descriptor {
   mode matmul_mode;
 
   // An inner size that is not positive is taken from the factors.
-  constexpr matmul2d_descriptor(int rows, int columns, long inner = -1, bool left_is_transposed = false,
-                                bool right_is_transposed = false, bool is_relaxed = false, mode how = mode::multiply)
+  constexpr matmul2d_descriptor(int rows, int columns, long inner = dynamic_length_v<int>,
+                                bool left_is_transposed = false, bool right_is_transposed = false,
+                                bool is_relaxed = false, mode how = mode::multiply)
       : m(rows), n(columns), k(inner), transpose_left(left_is_transposed), transpose_right(right_is_transposed),
         relaxed_precision(is_relaxed), matmul_mode(how) {}
 };

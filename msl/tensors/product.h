@@ -40,7 +40,7 @@ template <class Layout, int Depth, bool Relaxed, class Sum, class Left, class Ri
         add_all<true>();
     } else {
       int done = 0;
-      if constexpr (Depth > 0 && Depth <= most_unrolled_depth) {
+      if constexpr (Depth > 0 && Depth / size * rows * columns <= most_unrolled_products) {
         if (is_inside & (depth == Depth)) {
           repeat<Depth / stride>([&](int step) { add_stride(step * stride); });
           done = Depth / stride * stride;
@@ -57,7 +57,7 @@ private:
   // Any order of the inner dimension will do if both factors agree. Where both run along it, one with wider loads wins.
   static constexpr constant bool interleaves =
       size > 1 && !Left::is_transposed && Right::is_transposed && Depth % (2 * size) == 0;
-  enum : int { stride = interleaves ? 2 * size : size, most_unrolled_depth = 8 * size };
+  enum : int { stride = interleaves ? 2 * size : size, most_unrolled_products = 32 };
 
   METAL_FUNC static point left_corner(int row, int start) { return {start, Layout::block().y + row * size}; }
   METAL_FUNC static point right_corner(int column, int start) { return {Layout::block().x + column * size, start}; }

@@ -62,6 +62,8 @@ const Hook wrapped[] = {
     {"rebuiltValueParameter",
      "struct S { int x; }; template <class T> struct Outer { template <T t> static int own() { return t.x; } };",
      "CHECK(Outer<S>::own<S{3}>() == 3);"},
+    {"isStructural", "struct S { int x; ~S() = default; }; template <S s> int own() { return s.x; }",
+     "CHECK(own<S{3}>() == 3);"},
     {"subscript", "\n#include <metal_tensor>\ntemplate <class T> int at(T t, int x) { return t[x, 1]; }",
      "auto t = tensor(n, extents<int, 4, 2>()); CHECK(t[1, 1] == 5 && at(t, 2) == 6);"},
     {"isAggregate", "int sum(int2 v) { return v.x + v.y; } int sum(int, int);", "CHECK(sum({n[1], 2}) == 3);"},

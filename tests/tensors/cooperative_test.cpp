@@ -126,7 +126,7 @@ TEST_F(Cooperative, ReducesRowsAndColumns) {
     return row == 20 ? total[column] : sums.at(row, column) - 200 + 7 * greatest[row] - 3 * least[column];
   });
   require(a, b, want, R"(
-    matmul2d<matmul2d_descriptor(20, 24), execution_simdgroup> op;
+    matmul2d<matmul2d_descriptor(20, 24, dynamic_length_v<int>), execution_simdgroup> op;
     auto sums = op.get_destination_cooperative_tensor<T, T, float>();
     auto greatest = op.get_row_reduction_destination_cooperative_tensor<T, T, float>();
     auto least = op.get_column_reduction_destination_cooperative_tensor<T, T, float>(), total = least;

@@ -365,6 +365,16 @@ HOOK("_ZN5clang4Sema33CheckNonTypeTemplateParameterTypeERPNS_14TypeSourceInfoENS
   return real::rebuiltValueParameter(sema, type, where);
 }
 
+// C++20 would also want the destructor to be constexpr, which C++17 never makes it.
+HOOK("_ZNK5clang4Type16isStructuralTypeEv",
+     bool, isStructural, const Type& type) {
+  const CXXRecordDecl* record = type.getAsCXXRecordDecl();
+  if (!record) return real::isStructural(type);
+  BORROW_LANGUAGE(record->getASTContext().getLangOpts(), CPlusPlus20, false);
+  borrowed.CPlusPlus20 = false;
+  return real::isStructural(type);
+}
+
 HOOK("_ZN5clang4Sema23ActOnArraySubscriptExprEPNS_5ScopeEPNS_4ExprENS_14SourceLocationEN4llvm15MutableArrayRefIS4_EES5_",
      ExprResult, subscript, Sema& sema, Scope* scope, Expr* base, SourceLocation open, MultiExprArg indices,
      SourceLocation close) {

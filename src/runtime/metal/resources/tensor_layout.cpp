@@ -105,8 +105,10 @@ void forEachPiece(std::vector<Range> sources, std::vector<Range> targets,
   for (auto source = sources.begin(), target = targets.begin(); source != sources.end();) {
     const uint64_t size = std::min(source->size(), target->size());
     copy(source->begin, target->begin, size);
-    if ((source->begin += size) == source->end) ++source;
-    if ((target->begin += size) == target->end) ++target;
+    source->begin += size;
+    target->begin += size;
+    if (source->empty()) ++source;
+    if (target->empty()) ++target;
   }
 }
 
