@@ -190,6 +190,20 @@ TEST_F(Host, HeapMemoryStartsUnwritten) {
   EXPECT_EQ(check("b[t] = a[t + 1];"), clean);
 }
 
+TEST_F(Host, WhatAnErrorKeptFromBeingWrittenIsNotReportedLater) {
+  MTL::Buffer* skipped = heap()->newBuffer(1024, MTL::ResourceStorageModePrivate)->autorelease();
+  MTL::ComputePipelineState* fill = kernel("a[t] = 1;");
+  const auto faultAndThenFill = [&](Encoder* encoder) {
+    grid()(encoder);
+    encoder->setComputePipelineState(fill);
+    encoder->setBuffer(skipped, 0, 0);
+    grid()(encoder);
+  };
+  EXPECT_EQ(check(kernel("a[t + 193] = 1;"), {zeros()}, faultAndThenFill), outside);
+  a = skipped;
+  EXPECT_EQ(check("b[t] = a[t];"), clean);
+}
+
 TEST_F(Host, UnboundArgumentsAndShortBytes) {
   MTL::ComputePipelineState* state = pipeline(prelude + R"(
     kernel void k(device uint* a, constant uint* table, constant uint& extra, uint i [[thread_position_in_grid]]) {

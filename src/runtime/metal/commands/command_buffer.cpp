@@ -61,6 +61,7 @@ void Step::use(const State<MTL::Allocation>& allocation, Range bytes, bool write
   if (const auto* referent = allocation.referent)
     use(*referent, {0, referent->length()}, std::exchange(writes, false), isChecked);
   if (writes && !isChecked) allocation.checked.markWritten(bytes);
+  if (writes && isChecked) checkedOutputs.push_back(&allocation);
   const uint64_t first = allocation.range.begin;
   if (!allocation.isPrivate())
     batch.uses.push_back({&allocation.memory, {first + bytes.begin, first + bytes.end}, writes});
@@ -84,7 +85,12 @@ void CommandBuffer::setError(const char* call, const std::exception& problem) {
   const auto* failure = dynamic_cast<const engine::Failure*>(&problem);
   wasCutShortByExit = failure && failure->kind() == engine::Failure::Kind::Exiting;
   wasReported = failure && failure->kind() == engine::Failure::Kind::Reported;
-  if (const auto* checked = dynamic_cast<const check::Failure*>(&problem)) violations = checked->violations;
+  if (const auto* checked = dynamic_cast<const check::Failure*>(&problem)) {
+    violations = checked->violations;
+    // Later kernels are not to blame for reading what this error has kept from being written.
+    for (const Step& each : steps)
+      for (const auto* output : each.checkedOutputs) output->checked.markWritten({0, output->length()});
+  }
   if (!call || !openEncoder || encoderInfos.empty()) return;
   stateOf(encoderInfos.back()).errorState = MTL::CommandEncoderErrorStateFaulted;
   stateOf(encoderInfos.back()).setLabel(openEncoder->label().get());

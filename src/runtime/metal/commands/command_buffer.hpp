@@ -22,6 +22,7 @@ struct Step {
   Ref<MTL::Event> event;
   uint64_t value = 0;
   bool followsPointers = false; // some kernel does
+  std::vector<const State<MTL::Allocation>*> checkedOutputs;
 
   // A deferred step depends on what is known only after the commit. This fills its batch just before it starts.
   std::function<void()> build;
