@@ -29,7 +29,7 @@ template <class Layout, int Depth, bool Relaxed, class Sum, class Left, class Ri
 
   METAL_FUNC void add() const {
     const point start = Layout::block(), end = start + point{columns * size, rows * size};
-    const int depth = (start.y < left.size.y) & (start.x < right.size.x) ? min(left.size.x, right.size.y) : 0;
+    const int depth = (start.y < left.size.y) & (start.x < right.size.x) ? left.size.x : 0;
     const bool is_inside = (end.y <= left.size.y) & (end.x <= right.size.x) & left.has_runs() & right.has_runs();
     if constexpr (Left::is_in_registers && Right::is_in_registers) {
       add_all<false>();
@@ -104,7 +104,9 @@ private:
 };
 
 template <class Layout, int Depth, bool Relaxed, class Sum, class Left, class Right>
-METAL_FUNC void add_product(thread Sum* sums, const thread Left& left, const thread Right& right) {
+METAL_FUNC void add_product(thread Sum* sums, Left left, Right right) {
+  // What only the longer factor has may be a NaN, which a zero would not cancel.
+  left.size.x = right.size.y = min(left.size.x, right.size.y);
   product<Layout, Depth, Relaxed, Sum, Left, Right>{sums, left, right}.add();
 }
 

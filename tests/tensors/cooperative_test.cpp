@@ -47,6 +47,15 @@ TEST_F(Cooperative, StartsAsZerosAndKnowsItsIndices) {
           4);
 }
 
+TEST_F(Cooperative, IgnoresWhatOnlyTheLongerFactorHas) {
+  const Matrix a(16, 5), b(5, 16, "float", 2);
+  require(a, b, product(a, b), R"(
+    threadgroup float longer[256];
+    for (int i = lane; i < 256; i += 32) longer[i] = i % 16 < 5 ? a[i % 16, i / 16] : NAN;
+    simdgroup_barrier(mem_flags::mem_threadgroup);
+    matmul2d<matmul2d_descriptor(16, 16, 16), execution_simdgroup>().run(tensor(longer, Extents(16, 16)), b, c);)");
+}
+
 TEST_F(Cooperative, HasEachElementInOneThread) {
   require(Matrix(1, 1), Matrix(1, 1), mapped(Matrix(20, 40), [](int, int, int) { return -998; }), R"(
     matmul2d<matmul2d_descriptor(20, 40), execution_simdgroups<4>> op;
