@@ -13,6 +13,8 @@ bool isTensorName(const NamedDecl& declaration, StringRef name) {
 }
 
 const ClassTemplateSpecializationDecl* tensorOf(QualType type) {
+  // A parenthesised expression after a cast has no type yet.
+  if (type.isNull()) return nullptr;
   const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   return record && isTensorName(*record, "tensor") ? record : nullptr;
 }
