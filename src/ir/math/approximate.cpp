@@ -18,15 +18,17 @@ float exp2(float x) {
 
 float log2(float x) { return math::log2(x); }
 
-// The last coefficient is nudged so that the peak is exactly 1.
+// These two are far better than Metal promises, since FFTs take their twiddle factors from them.
+// The last coefficients are nudged so that the peak is exactly 1.
 float sin(float angle) {
-  const float sine = oddSeries(mirrored(abs(angle)), -0.16666657f, 0.008333009f, -0.00019806012f, 2.5986e-06f);
+  const float sine =
+      oddSeries(mirrored(abs(angle)), -0.16666667f, 0.008333347f, -0.00019842446f, 2.7600486e-06f, -2.5277398e-08f);
   return flipSign(sine, bitsOf(angle));
 }
 
 float cos(float angle) {
   const float r = mirrored(abs(angle));
-  const float cosine = polynomial(r * r, 1.0f, -0.4999993f, 0.04166397f, -0.0013855804f, 2.319188e-05f);
+  const float cosine = polynomial(r * r, 1.0f, -0.5f, 0.041666657f, -0.0013888587f, 2.4770297e-05f, -2.6211953e-07f);
   return flipSign(cosine, bitsOf(halfPi.high - abs(angle)));
 }
 
