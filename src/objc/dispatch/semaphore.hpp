@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
+#include "support/brisk_condition.hpp"
+
 #include <mutex>
 
 namespace metalloid {
@@ -17,7 +17,7 @@ public:
   bool take(Time deadline = Time::max()) {
     std::unique_lock lock(mutex_);
     ++waiting_;
-    const bool isTaken = given_.wait_until(lock, deadline, [this] { return count_ > 0; });
+    const bool isTaken = given_.waitFor(lock, deadline, [this] { return count_ > 0; });
     --waiting_;
     count_ -= isTaken;
     return isTaken;
@@ -33,13 +33,13 @@ public:
   // Whether a thread was waiting for it.
   bool give() {
     const std::lock_guard lock(mutex_);
-    given_.notify_one();
+    given_.notifyOne();
     return waiting_ > count_++;
   }
 
 private:
   std::mutex mutex_;
-  std::condition_variable given_;
+  BriskCondition given_;
   size_t count_, waiting_ = 0;
 };
 

@@ -1,10 +1,10 @@
 #include "objc/dispatch/task_queue.hpp"
 
 #include "objc/program.hpp"
+#include "support/brisk_condition.hpp"
 #include "support/process.hpp"
 #include "support/thread.hpp"
 
-#include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <utility>
@@ -30,7 +30,8 @@ struct TaskQueue::Shared : std::enable_shared_from_this<Shared> {
   // The thread has been counted, and ends its turn once it has been idle for so long.
   void run(std::unique_lock<std::mutex> lock, std::chrono::milliseconds patience) {
     Shared* outer = std::exchange(current, this);
-    while (threads <= allowedThreads() && posted.wait_for(lock, patience, [this] { return !tasks.empty(); })) {
+    while (threads <= allowedThreads() &&
+           posted.waitFor(lock, BriskCondition::Clock::now() + patience, [this] { return !tasks.empty(); })) {
       std::function<void()> task = std::move(tasks.front());
       tasks.pop_front();
       ++running;
@@ -48,7 +49,7 @@ struct TaskQueue::Shared : std::enable_shared_from_this<Shared> {
   const size_t width, mostThreads;
   const Process process;
   std::mutex mutex;
-  std::condition_variable posted;
+  BriskCondition posted;
   std::deque<std::function<void()>> tasks;
   size_t threads = 0, running = 0, waiting = 0;
 };
@@ -77,9 +78,14 @@ void TaskQueue::post(std::function<void()> task) const {
 bool TaskQueue::tryPost(std::function<void()> task) const {
   const std::lock_guard lock(shared_->mutex);
   shared_->tasks.push_back(std::move(task));
-  shared_->posted.notify_one();
+  shared_->posted.notifyOne();
   shared_->startThreadIfNeeded();
   return shared_->threads > 0;
+}
+
+void TaskQueue::expectTask() const {
+  const std::lock_guard lock(shared_->mutex);
+  shared_->posted.notifyOne();
 }
 
 void TaskQueue::runHere() const {

@@ -31,6 +31,9 @@ public:
   [[nodiscard]] bool tryPost(std::function<void()> task) const;
   void runHere() const;
 
+  // Wakes an idle thread ahead of time.
+  void expectTask() const;
+
   bool isCurrentThread() const;
 
 private:

@@ -53,7 +53,7 @@ void Scheduler::stop() {
   stream_.reset();
   const Lock lock(mutex_);
   isStopped_ = true;
-  workArrived_.notify_one();
+  workArrived_.notifyOne();
 }
 
 void Scheduler::work() {
@@ -63,22 +63,23 @@ void Scheduler::work() {
       releaseSignals(lock, lastFailure_);
       continue;
     }
-    if (startNext(lock, true) || finishNext(lock)) continue;
+    if (startNext(lock, true) || finishNext(lock)) {
+      isWorkerWanted_ = true;
+      continue;
+    }
     const uint64_t commitsBefore = commits_;
     workerSleeps_ = idleNaps >= napsBeforeSleep;
-    if (!workerSleeps_)
-      workArrived_.wait_for(lock, napLength);
-    else if (withheld_.empty())
-      workArrived_.wait(lock);
-    else
-      workArrived_.wait_for(lock, patienceEnds_ - now());
+    const auto end = !workerSleeps_      ? now() + napLength
+                     : withheld_.empty() ? BriskCondition::Clock::time_point::max()
+                                         : patienceEnds_;
+    workArrived_.waitUntil(lock, end, /*polls=*/std::exchange(isWorkerWanted_, false));
     workerSleeps_ = false;
     idleNaps = commits_ == commitsBefore ? idleNaps + 1 : 0;
   }
 }
 
 void Scheduler::wakeWorker(bool isUrgent) {
-  if (isUrgent || workerSleeps_) workArrived_.notify_one();
+  if (isUrgent || workerSleeps_) workArrived_.notifyOne();
 }
 
 template <class Condition> void Scheduler::helpUntil(Lock& lock, Condition isMet) {
@@ -145,6 +146,12 @@ void Scheduler::commit(CommandBuffer& commands) {
   ++commits_;
   for (; !enqueued_.empty() && stateOf(enqueued_.front()).isCommitted(); enqueued_.pop_front())
     schedule(enqueued_.front());
+  // They wake up while this thread launches.
+  if (isUrgent && scheduled_.size() == 1) {
+    isWorkerWanted_ = true;
+    wakeWorker(true);
+    if (!commands.completedHandlers.empty()) handlers_.expectTask();
+  }
   while (startNext(lock, false)) {
   }
   progress_.notify_all();

@@ -9,6 +9,7 @@
 
 #include "metal/commands/command_buffer.hpp"
 #include "objc/dispatch/task_queue.hpp"
+#include "support/brisk_condition.hpp"
 #include "support/process.hpp"
 
 #include <deque>
@@ -69,7 +70,8 @@ private:
   const TaskQueue handlers_;
 
   std::mutex mutex_;
-  std::condition_variable progress_, workArrived_;
+  std::condition_variable progress_;
+  BriskCondition workArrived_;
   std::deque<Ref<MTL::CommandBuffer>> enqueued_; // the first of them is not committed yet
   std::deque<Ref<MTL::CommandBuffer>> scheduled_;
   size_t fullyStarted_ = 0; // at the front of scheduled_
@@ -78,6 +80,7 @@ private:
   bool areHandlersStranded_ = false; // no thread could be started for them
   bool isStarting_ = false, isFinishing_ = false;
   bool workerSleeps_ = false, isStopped_ = false;
+  bool isWorkerWanted_ = false; // it has just had work, or is about to
   uint64_t commits_ = 0;
 
   struct Signal {
