@@ -3,13 +3,15 @@
 namespace metalloid::engine {
 
 Pool::Block Pool::take(uint64_t size) {
-  size = roundUp(std::max<uint64_t>(size, 1), bufferAlignment);
+  const uint64_t wanted = roundUp(std::max<uint64_t>(size, 1), bufferAlignment);
+  // Kernels that pass on a Mac store a few elements past their output.
+  size = wanted + (wanted < largestInSlab_ ? bufferAlignment : 0);
   if (size > largestInSlab_) {
     const uint64_t address = reserve(size + guardSize);
     return {this, {address, address + size}};
   }
   constexpr uint64_t page = 4 * kibibyte;
-  const uint64_t alignment = size >= page ? page : bufferAlignment;
+  const uint64_t alignment = wanted >= page ? page : bufferAlignment;
   const std::lock_guard lock(mutex_);
   if (const auto range = free_.take(size, alignment)) return {this, *range};
   if (spare_.empty()) {
