@@ -1,21 +1,18 @@
 #include "coherence/host_pages.hpp"
 
 #include "coherence/file_views.hpp"
+#include "coherence/mapping_traits.hpp"
 #include "coherence/pagemap.hpp"
 #include "coherence/userfault.hpp"
 
 #include <unistd.h>
 
 #include <atomic>
-#include <fstream>
-#include <limits>
+#include <optional>
 #include <utility>
 
 namespace metalloid::coherence {
 namespace {
-
-// Comparing a smaller buffer with its twin is quicker than asking the system about it.
-constexpr uint64_t mostCompared = 64 * kibibyte;
 
 class PlainPages : public HostPages {
 public:
@@ -43,7 +40,7 @@ public:
     backDoor_ = views_.backDoor();
     views_.forbidHugePages();
     pagemap::lookForSwapping();
-    trustedAt_.assign(divideUp(size, part), pagemap::swapCount());
+    trustedAt_.assign(divideUp(size, blockSize), pagemap::swapCount());
     ++count;
   }
   ~TouchedPages() override { --count; }
@@ -61,19 +58,17 @@ public:
   void protect(Range range) override { views_.unmapWithTables(range); }
 
 private:
-  static constexpr uint64_t part = 64 * kibibyte;
-
   // Swapping out a page erases the record of its touch.
   bool isTrusted(Range range) {
-    const auto parts = std::span(trustedAt_).subspan(range.begin / part, divideUp(range.size(), part));
+    const auto blocks = std::span(trustedAt_).subspan(range.begin / blockSize, divideUp(range.size(), blockSize));
     const uint64_t now = pagemap::swapCount();
-    if (std::cmp_equal(std::ranges::count(parts, now), parts.size())) return true;
-    std::ranges::fill(parts, now);
+    if (std::cmp_equal(std::ranges::count(blocks, now), blocks.size())) return true;
+    std::ranges::fill(blocks, now);
     return false;
   }
 
   FileViews views_;
-  std::vector<uint64_t> trustedAt_; // for each part, the swap count when it was last looked at
+  std::vector<uint64_t> trustedAt_; // for each block, the swap count when it was last looked at
 };
 
 // A file that is mapped read-only, such as a model's weights. It is taken not to change.
@@ -115,6 +110,20 @@ class ReadOnlyPages : public HostPages {
 public:
   using HostPages::HostPages;
   bool isWritable() const override { return false; }
+};
+
+// Programs wrap a few bytes for a single copy, so the system is asked about them only if a kernel may write there.
+class SmallPages : public HostPages {
+public:
+  explicit SmallPages(std::span<std::byte> memory) : HostPages(memory.data()), memory_(memory) {}
+
+  bool isWritable() const override {
+    return isWritable_ ? *isWritable_ : isWritable_.emplace(traitsOf(memory_).isWritable);
+  }
+
+private:
+  const std::span<std::byte> memory_;
+  mutable std::optional<bool> isWritable_;
 };
 
 class WatchedPages : public HostPages {
@@ -159,33 +168,6 @@ private:
   std::optional<Watch> watch_;
 };
 
-struct MappingTraits {
-  bool isWritable = true; // all of it
-  bool isShared = false;  // any of it
-  bool isConstant = true; // all of it is a file, mapped read-only
-};
-
-MappingTraits traitsOf(std::span<std::byte> memory) {
-  const uint64_t begin = reinterpret_cast<uint64_t>(memory.data());
-  MappingTraits traits;
-  bool isFound = false;
-  std::ifstream maps("/proc/self/maps");
-  Range mapping;
-  char dash = 0;
-  std::string access, offset, device, inode;
-  while (maps >> std::hex >> mapping.begin >> dash >> mapping.end >> access >> offset >> device >> inode &&
-         mapping.begin < begin + memory.size()) {
-    maps.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-    if (mapping.end <= begin) continue;
-    isFound = true;
-    traits.isWritable &= access[1] == 'w';
-    traits.isShared |= access[3] == 's';
-    traits.isConstant &= access[1] != 'w' && inode != "0";
-  }
-  traits.isConstant &= isFound;
-  return traits;
-}
-
 template <class Pages, class... Arguments> std::unique_ptr<HostPages> tryMaking(Arguments&&... arguments) {
   try {
     return std::make_unique<Pages>(std::forward<Arguments>(arguments)...);
@@ -212,12 +194,13 @@ std::unique_ptr<HostPages> allocatePages(uint64_t size, Abilities abilities, Fau
   std::unique_ptr<HostPages> pages;
   if (abilities.hidesPages)
     pages = tryMaking<WatchedPages>(size, abilities, handler);
-  else if (abilities.seesTouches && size > mostCompared)
+  else if (abilities.seesTouches && size > blockSize)
     pages = tryMaking<TouchedPages>(size);
   return pages ? std::move(pages) : std::make_unique<PlainPages>(size, abilities.followsContents);
 }
 
 std::unique_ptr<HostPages> borrowPages(std::span<std::byte> memory, Abilities abilities) {
+  if (memory.size() <= blockSize) return std::make_unique<SmallPages>(memory);
   const MappingTraits traits = traitsOf(memory);
   if (traits.isConstant) return std::make_unique<ConstantPages>(memory);
   if (!traits.isWritable) return std::make_unique<ReadOnlyPages>(memory.data());

@@ -10,6 +10,10 @@
 
 namespace metalloid::coherence {
 
+// State is kept for blocks, which are whole pages. Comparing one with its twin is quicker than asking the system about
+// it.
+constexpr uint64_t blockSize = 64 * kibibyte;
+
 // How the program's use of a buffer is learnt. With none of these, buffers are simply copied.
 struct Abilities {
   bool seesWrites = false;      // userfaultfd records which pages were written

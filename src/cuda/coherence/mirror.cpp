@@ -137,15 +137,16 @@ Range Mirror::blocksAround(Range range) const {
 
 void Mirror::acquire(Range range, bool writes) {
   const std::lock_guard lock(mutex_);
-  if (pages_) {
+  const bool mayBeOnlyUse = isBorrowed_ && !std::exchange(wasAcquired_, true);
+  if (pages_ && !isBeingReplaced_) {
     ahead_.clear();
     const Abilities abilities = pages_->abilities();
     const std::vector<Range> visible = isVisible_.runs(blocksAround(range), true);
     if (writes) visits_ = visible.empty() ? 0 : visits_ + 1;
     const bool hides = abilities.hidesPages && shouldHide(visible, writes);
     // Where writes go unseen, comparing a small buffer is quicker than sending it.
-    const bool needsTwin =
-        !hides && ((writes && pages_->isWritable()) || (!abilities.seesWrites && range.size() <= blockSize));
+    const bool needsTwin = !hides && ((writes && pages_->isWritable()) ||
+                                      (!abilities.seesWrites && range.size() <= blockSize && !mayBeOnlyUse));
     // Without a back door, the merge after this work would fault on every protected page.
     const bool protects = !hides && !(writes && pages_->backDoor() == pages_->view());
     bool sent = false;
@@ -167,6 +168,15 @@ void Mirror::acquire(Range range, bool writes) {
   writers_ += writes;
   holdsZeros_ &= !writes;
   if (writes) list();
+}
+
+// A buffer that is made to receive one copy then needs no twin.
+void Mirror::acquireToReplace() {
+  {
+    const std::lock_guard lock(mutex_);
+    isBeingReplaced_ |= isBorrowed_ && !wasAcquired_ && pages_->isWritable();
+  }
+  acquire({0, size_}, true);
 }
 
 // Work that writes is likely to be followed by the host's reading. A block at an edge may hold another buffer's bytes.
@@ -192,6 +202,11 @@ void Mirror::release(Range range) {
   --writers_;
   if (!pages_ || !pages_->isWritable()) return;
   range = blocksAround(range);
+  if (std::exchange(isBeingReplaced_, false)) {
+    link_->fetch({0, size_}, pages_->backDoor());
+    if (writers_ > 0) keepTwin({0, size_});
+    return;
+  }
   for (const Range run : isVisible_.runs(range, false)) isStale_.set(run, true);
   for (const Range run : hasTwin_.runs(range, true)) mergeFromDevice(run);
 }
@@ -253,10 +268,7 @@ void Mirror::reveal(Range range, bool protect) {
 void Mirror::refresh(Range range) {
   try {
     for (const Range run : isStale_.runs(range, true)) link_->fetch(run, pages_->backDoor());
-    if (writers_ > 0) {
-      copyRange(twin(), pages_->backDoor(), range);
-      hasTwin_.set(range, true);
-    }
+    if (writers_ > 0) keepTwin(range);
   } catch (const std::runtime_error& problem) {
     // The program is only reading memory, and has no call to fail.
     if (static std::atomic_flag said; !said.test_and_set())
@@ -266,6 +278,11 @@ void Mirror::refresh(Range range) {
 }
 
 std::byte* Mirror::twin() { return (twin_ ? *twin_ : twin_.emplace(size_)).data(); }
+
+void Mirror::keepTwin(Range range) {
+  copyRange(twin(), pages_->backDoor(), range);
+  hasTwin_.set(range, true);
+}
 
 // A fault on a protected page costs ten times as much as sending it. So where the host keeps rewriting a whole piece,
 // only its first page is protected, which shows when the host has stopped.

@@ -39,10 +39,10 @@ public:
   void acquire(Range range, bool writes);
   void release(Range range);
 
-private:
-  // State is kept for blocks, which are whole pages.
-  static constexpr uint64_t blockSize = 64 * kibibyte;
+  // In place of an acquire, for work that writes every byte and reads none.
+  void acquireToReplace();
 
+private:
   // One flag for each block.
   class Flags {
   public:
@@ -72,6 +72,7 @@ private:
   void refresh(Range range);
 
   std::byte* twin();
+  void keepTwin(Range range);
   void protectWritten(Range run);
   bool sendWritten(Range range, bool isHidden);
   void sendAndKeepTwin(Range range);
@@ -88,7 +89,9 @@ private:
   std::unique_ptr<Link> link_; // after the pages, which it may have pinned
   bool isBorrowed_ = false;    // the view is the program's own memory
   bool holdsZeros_ = false;    // on the device, before there is a view
-  unsigned writers_ = 0;       // acquired and not yet released
+  bool wasAcquired_ = false;
+  bool isBeingReplaced_ = false; // the next release fetches all, and until then nothing is sent
+  unsigned writers_ = 0;         // acquired and not yet released
 
   Flags isVisible_; // the program can touch the block unnoticed
   Flags isStale_;   // the block is hidden, and the device may have newer bytes
