@@ -55,9 +55,12 @@ template <class Layout, int Depth, bool Relaxed, class Sum, class Left, class Ri
 private:
   enum : int { size = unit::size, rows = Layout::rows, columns = Layout::columns };
   // Any order of the inner dimension will do if both factors agree. Where both run along it, one with wider loads wins.
-  static constexpr constant bool interleaves =
+  // Floats already have the widest, and only take their two steps together.
+  static constexpr constant bool runs_along =
       size > 1 && !Left::is_transposed && Right::is_transposed && Depth % (2 * size) == 0;
-  enum : int { stride = interleaves ? 2 * size : size, most_unrolled_products = 32 };
+  static constexpr constant bool interleaves =
+      runs_along && sizeof(typename Left::number) <= 2 && sizeof(typename Right::number) <= 2;
+  enum : int { stride = runs_along ? 2 * size : size, most_unrolled_products = 32 };
 
   METAL_FUNC static point left_corner(int row, int start) { return {start, Layout::block().y + row * size}; }
   METAL_FUNC static point right_corner(int column, int start) { return {Layout::block().x + column * size, start}; }
@@ -76,7 +79,7 @@ private:
         repeat<rows * columns>([&](int i) { add_fragment(a[i / columns][which], b[i % columns][which], i); });
       });
     } else {
-      add_step<false>(start);
+      repeat<stride / size>([&](int step) { add_step<false>(start + step * size); });
     }
   }
 

@@ -81,12 +81,13 @@ private:
       Ptx ptx;
       runCompiler(fmt::format("kernel '{}'", kernel.prepared().name),
                   [&] { ptx = generatePtx(kernel, variant, gpu.architecture); });
-      const LaunchNeeds needs{ptx.folding, ptx.frameSize};
+      const LaunchNeeds& needs = ptx;
       return std::string(reinterpret_cast<const char*>(&needs), sizeof needs) + assemble(context_, ptx.text);
     });
     LaunchNeeds needs;
     stored.copy(reinterpret_cast<char*>(&needs), sizeof needs);
-    return std::make_unique<Code>(variant, needs, context_, stored.substr(sizeof needs));
+    return std::make_unique<Code>(variant, needs, context_, stored.substr(sizeof needs),
+                                  entryNameOf(kernel.prepared()));
   }
 
   const coherence::Abilities wanted_;

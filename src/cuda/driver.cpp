@@ -121,6 +121,10 @@ void loadDriver() {
     fail("the NVIDIA driver is too old: it has CUDA {}.{}, and {}.0 is needed", loaded.version / 1000,
          loaded.version % 1000 / 10, oldestVersion / 1000);
   METALLOID_DRIVER_CALLS(METALLOID_BIND)
+  loaded.hasGraphs = dlsym(library, "cuGraphAddDependencies_v2") != nullptr;
+  if (loaded.hasGraphs) {
+    METALLOID_GRAPH_CALLS(METALLOID_BIND)
+  }
 
   const Result result = loaded.cuInit.attempt(0);
   if (result == noDevice) fail("no NVIDIA card");

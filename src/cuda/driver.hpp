@@ -31,6 +31,33 @@ struct MemoryAccess {
   int flags = 0;
 };
 
+struct LaunchAttribute {
+  static constexpr int mayOverlap = 6; // programmatic stream serialization
+
+  int kind = 0;
+  alignas(8) int value[16]{};
+};
+
+struct LaunchConfiguration {
+  unsigned blocks[3], threads[3], sharedMemory;
+  Handle stream;
+  const LaunchAttribute* attributes;
+  unsigned attributeCount;
+};
+
+struct KernelNode {
+  Handle function;
+  unsigned blocks[3], threads[3], sharedMemory;
+  const void* const* parameters;
+  void** extra;
+};
+
+struct GraphEdge {
+  static GraphEdge programmatic() { return {.fromPort = 1, .kind = 1}; }
+
+  unsigned char fromPort = 0, toPort = 0, kind = 0, reserved[5]{};
+};
+
 // Each entry has the call's name, the suffix of its symbol, and its parameters.
 #define METALLOID_DRIVER_CALLS(X)                                                                                      \
   X(cuDriverGetVersion, "", int*)                                                                                      \
@@ -83,6 +110,18 @@ struct MemoryAccess {
   X(cuMemUnmap, "", Address, size_t)                                                                                   \
   X(cuMemSetAccess, "", Address, size_t, const MemoryAccess*, size_t)
 
+// Without these, which CUDA 12.3 has, grids are launched one by one and do not overlap.
+#define METALLOID_GRAPH_CALLS(X)                                                                                       \
+  X(cuLaunchKernelEx, "", const LaunchConfiguration*, Handle, const void* const*, void**)                              \
+  X(cuGraphCreate, "", Handle*, unsigned)                                                                              \
+  X(cuGraphDestroy, "", Handle)                                                                                        \
+  X(cuGraphAddKernelNode, "", Handle*, Handle, const Handle*, size_t, const KernelNode*)                               \
+  X(cuGraphAddDependencies, "_v2", Handle, const Handle*, const Handle*, const GraphEdge*, size_t)                     \
+  X(cuGraphInstantiateWithFlags, "", Handle*, Handle, uint64_t)                                                        \
+  X(cuGraphExecKernelNodeSetParams, "", Handle, Handle, const KernelNode*)                                             \
+  X(cuGraphExecDestroy, "", Handle)                                                                                    \
+  X(cuGraphLaunch, "", Handle, Handle)
+
 // Counts the threads that are inside the driver. Once the program has begun to exit, it admits no more, because the
 // driver is about to take itself apart. Nor does it admit any in a forked child.
 class Admission {
@@ -122,9 +161,11 @@ template <class... Parameters> struct Call {
 
 struct Driver {
   int version = 0; // as 12040 for CUDA 12.4
+  bool hasGraphs = false;
 #define METALLOID_DECLARE(name, suffix, ...) Call<__VA_ARGS__> name{#name};
   METALLOID_DRIVER_CALLS(METALLOID_DECLARE)
   METALLOID_VIRTUAL_MEMORY_CALLS(METALLOID_DECLARE)
+  METALLOID_GRAPH_CALLS(METALLOID_DECLARE)
 #undef METALLOID_DECLARE
 };
 

@@ -3,7 +3,6 @@
 #include "cuda/driver.hpp"
 
 #include <array>
-
 namespace metalloid::cuda {
 namespace {
 
@@ -46,7 +45,7 @@ Gpu::Gpu(int ordinal) {
            .registryId = uint64_t(1) << 56 | slot,
            .memorySize = memorySize,
            .peakBandwidth = bandwidth,
-           .variantFacts = {.inlineBytes = true}};
+           .variantFacts = {.inlineBytes = true, .strideZeros = true}};
 }
 
 } // namespace metalloid::cuda

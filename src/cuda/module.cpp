@@ -58,17 +58,31 @@ Module::~Module() {
   driver().cuModuleUnload.attempt(module_);
 }
 
-void Module::launch(Handle stream, const std::array<uint32_t, 3>& blocks, uint32_t threadsPerBlock,
-                    uint32_t sharedMemory, const void* const* parameters) const {
-  if (sharedMemory > sharedMemoryAllowed_) {
-    constexpr int maxDynamicSharedSize = 8;
-    const std::lock_guard lock(mutex_);
-    const uint32_t allowed = std::max<uint32_t>(sharedMemory, sharedMemoryAllowed_);
-    driver().cuFuncSetAttribute(function_, maxDynamicSharedSize, int(allowed));
-    sharedMemoryAllowed_ = allowed;
-  }
-  driver().cuLaunchKernel(function_, blocks[0], blocks[1], blocks[2], threadsPerBlock, 1, 1, sharedMemory, stream,
-                          const_cast<void**>(parameters), nullptr);
+void Module::allow(uint32_t sharedMemory) const {
+  if (sharedMemory <= sharedMemoryAllowed_) return;
+  constexpr int maxDynamicSharedSize = 8;
+  const std::lock_guard lock(mutex_);
+  const uint32_t allowed = std::max<uint32_t>(sharedMemory, sharedMemoryAllowed_);
+  driver().cuFuncSetAttribute(function_, maxDynamicSharedSize, int(allowed));
+  sharedMemoryAllowed_ = allowed;
+}
+
+void Module::launch(Handle stream, const LaunchShape& shape, const void* const* parameters, bool mayOverlap) const {
+  const auto& [blocks, threads, sharedMemory] = shape;
+  allow(sharedMemory);
+  if (!mayOverlap || !driver().hasGraphs)
+    return driver().cuLaunchKernel(function_, blocks[0], blocks[1], blocks[2], threads, 1, 1, sharedMemory, stream,
+                                   const_cast<void**>(parameters), nullptr);
+  const LaunchAttribute overlap{LaunchAttribute::mayOverlap, {1}};
+  const LaunchConfiguration configuration{
+      {blocks[0], blocks[1], blocks[2]}, {threads, 1, 1}, sharedMemory, stream, &overlap, 1};
+  driver().cuLaunchKernelEx(&configuration, function_, parameters, nullptr);
+}
+
+KernelNode Module::nodeOf(const LaunchShape& shape, const void* const* parameters) const {
+  const auto& [blocks, threads, sharedMemory] = shape;
+  allow(sharedMemory);
+  return {function_, {blocks[0], blocks[1], blocks[2]}, {threads, 1, 1}, sharedMemory, parameters, nullptr};
 }
 
 } // namespace metalloid::cuda

@@ -1,6 +1,7 @@
 // Machine code on the GPU.
 #pragma once
 
+#include "cuda/codegen/ptx.hpp"
 #include "cuda/context.hpp"
 
 #include <atomic>
@@ -19,11 +20,19 @@ public:
   ~Module();
 
   // The context is current. `parameters` points to each of the entry's.
-  void launch(Handle stream, const std::array<uint32_t, 3>& blocks, uint32_t threadsPerBlock, uint32_t sharedMemory,
-              const void* const* parameters) const;
+  void launch(Handle stream, const LaunchShape& shape, const void* const* parameters, bool mayOverlap = false) const;
+  KernelNode nodeOf(const LaunchShape& shape, const void* const* parameters) const;
+
+  // No other module of the process has it, even after this one's end.
+  uint64_t serial() const { return serial_; }
 
 private:
+  void allow(uint32_t sharedMemory) const;
+
+  static inline std::atomic<uint64_t> count_ = 0;
+
   Context& context_;
+  const uint64_t serial_ = ++count_;
   Handle module_ = nullptr;
   Handle function_ = nullptr;
   mutable std::mutex mutex_;

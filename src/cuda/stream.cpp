@@ -1,7 +1,9 @@
 #include "cuda/stream.hpp"
 
+#include "cuda/independence.hpp"
 #include "cuda/matmul/multiplier.hpp"
 #include "cuda/memory.hpp"
+#include "cuda/replay.hpp"
 #include "cuda/trap_flag.hpp"
 #include "engine/trap.hpp"
 #include "support/stack.hpp"
@@ -14,7 +16,17 @@ namespace {
 // The driver and cuBLAS load code as it is first launched.
 constexpr size_t stackForLaunches = 256 * kibibyte;
 
+// The GPU starts on a long batch while the host goes through the rest.
+constexpr size_t mostWaiting = 256;
+
 coherence::Mirror& mirrorOf(const engine::Use& use) { return static_cast<Memory*>(use.memory)->mirror(); }
+
+// Whether the batch is nothing but a copy over all of that memory.
+bool isReplacedBy(const engine::Batch& batch, const engine::Use& use) {
+  const auto* copy = batch.commands.size() == 1 ? std::get_if<engine::Copy>(batch.commands.data()) : nullptr;
+  return copy && use.writes && copy->to == use.memory->address() && copy->from != copy->to &&
+         copy->size == mirrorOf(use).size();
+}
 
 // Spins at first, and then naps for a small share of the time waited. The driver's own wait would keep a core busy,
 // and could not be left when the program exits.
@@ -44,6 +56,7 @@ public:
   ~Stream() override {
     const Context::Scope scope = context_.reenter();
     multiplier_.reset();
+    replayer_.reset();
     for (const auto& events : spareEvents_)
       for (Handle event : events) driver().cuEventDestroy.attempt(event);
     if (!isBorrowed_) driver().cuStreamDestroy.attempt(handle_);
@@ -69,6 +82,11 @@ private:
     if (event) spareEvents_[timed].push_back(event);
   }
 
+  void launchWaiting() {
+    if (waiting_.size() > 0) replayer_->launch(waiting_, handle_);
+    waiting_.clear();
+  }
+
   // For as many of the blocks as fit in a small share of the GPU, and at least for one.
   std::shared_ptr<const Frames> framesFor(const engine::Dispatch& dispatch, const ir::Extent& groups,
                                           uint64_t bytesOfABlock) {
@@ -92,6 +110,9 @@ private:
   const Handle handle_;
   std::weak_ptr<const Frames> frames_; // of the work in flight
   std::optional<matmul::Multiplier> multiplier_;
+  LaunchList waiting_;
+  Independence independence_;
+  std::optional<Replayer> replayer_{std::in_place};
   const bool isBorrowed_ = false;
   double idleSince_ = 0;
   std::mutex mutex_;
@@ -119,7 +140,10 @@ public:
   void issue() {
     if (!batch_.uses.empty()) coherence::prepareToAcquire();
     for (const engine::Use& use : batch_.uses) {
-      mirrorOf(use).acquire(use.range, use.writes);
+      if (isReplacedBy(batch_, use))
+        mirrorOf(use).acquireToReplace();
+      else
+        mirrorOf(use).acquire(use.range, use.writes);
       ++acquired_;
     }
     const Context::Scope scope = stream_.context_.reenter();
@@ -128,8 +152,14 @@ public:
         driver().cuMemcpyHtoDAsync(scratch.block.address(), scratch.host(), scratch.used, stream_.handle_);
     issuedAt_ = engine::secondsNow();
     if (timed_) stream_.record(begun_, timed_);
-    for (const engine::Command& command : batch_.commands)
+    // A failure may have left some.
+    stream_.waiting_.clear();
+    for (const engine::Command& command : batch_.commands) {
+      const auto* dispatch = std::get_if<engine::Dispatch>(&command);
+      if (!dispatch || !dispatch->code || stream_.waiting_.size() >= mostWaiting) stream_.launchWaiting();
       std::visit([this](const auto& each) { issue(each); }, command);
+    }
+    stream_.launchWaiting();
     stream_.record(ended_, timed_);
   }
 
@@ -172,7 +202,7 @@ private:
     ir::Launch launch = batch_.launchOf(dispatch);
     if (const passes::PreparedKernel& kernel = dispatch.pipeline->prepared(); kernel.traps)
       launch.trapAddress = reinterpret_cast<uint64_t>(trapFlags_.emplace_back(&kernel, newTrapFlag()).second.get());
-    const auto [folding, frameSize] = code.needs;
+    const auto& [folding, frameSize, stagingSize, canOverlap] = code.needs;
     Address frames = 0;
     uint64_t mostBlocks = UINT64_MAX;
     if (frameSize != 0) {
@@ -181,12 +211,12 @@ private:
       frames = room.block.address();
       mostBlocks = room.size / (threads * frameSize);
     }
-    const auto issueGrid = [&](const GridLaunch& grid) {
-      const std::array<const void*, 2> parameters{grid.parameter.data(), &frames};
-      code.module.launch(stream_.handle_, grid.blocks, grid.threadsPerBlock, grid.dynamicSharedMemory,
-                         parameters.data());
+    LaunchList& waiting = stream_.waiting_;
+    const bool isIndependent = stream_.independence_.admit(dispatch, launch, canOverlap && waiting.canOverlap());
+    const auto addGrid = [&](const GridLaunch& grid) {
+      waiting.add(code.module, grid, frames, code.needs.canOverlap, isIndependent);
     };
-    forEachGrid(dispatch.pipeline->kernel(), code.variant(), folding, launch, std::cref(issueGrid), mostBlocks);
+    forEachGrid(dispatch.pipeline->kernel(), code.variant(), code.needs, launch, std::cref(addGrid), mostBlocks);
   }
 
   void issue(const engine::Copy& copy) const {
@@ -228,8 +258,9 @@ std::unique_ptr<engine::Work> Stream::start(const engine::Batch& batch, bool tim
 
 } // namespace
 
-Code::Code(const ir::Variant& variant, LaunchNeeds needs, Context& context, const std::string& image)
-    : engine::Code(variant), needs(needs), module(context, image, entryName) {}
+Code::Code(const ir::Variant& variant, LaunchNeeds needs, Context& context, const std::string& image,
+           const std::string& entry)
+    : engine::Code(variant), needs(needs), module(context, image, entry.c_str()) {}
 
 std::unique_ptr<engine::Stream> newStream(Context& context) { return std::make_unique<Stream>(context); }
 

@@ -6,14 +6,9 @@
 
 namespace metalloid::cuda {
 
-// What the code generator says of launching the code. The cache keeps it in front of the image.
-struct LaunchNeeds {
-  Folding folding;
-  uint64_t frameSize = 0;
-};
-
 struct Code : engine::Code {
-  Code(const ir::Variant& variant, LaunchNeeds needs, Context& context, const std::string& image);
+  Code(const ir::Variant& variant, LaunchNeeds needs, Context& context, const std::string& image,
+       const std::string& entry);
 
   const LaunchNeeds needs;
   Module module;

@@ -212,7 +212,7 @@ public:
       const std::array<const void*, 4> parameters{&to, static_cast<const void*>(&stagedNow),
                                                   static_cast<const void*>(&stagedBefore), &size};
       const auto blocks = uint32_t(divideUp(size, threadsPerBlock));
-      owner_.patcher().launch(lane.stream, {blocks, 1, 1}, threadsPerBlock, 0, parameters.data());
+      owner_.patcher().launch(lane.stream, {{blocks, 1, 1}, threadsPerBlock}, parameters.data());
     }
     channel->wait();
   }

@@ -21,6 +21,7 @@ struct Dispatch {
   size_t firstBinding = 0;
   uint64_t indirectAddress = 0; // of the three counts of threadgroups, which then stand in for `threads`
   uint64_t logAddress = 0;
+  bool isConcurrent = false;              // the program lets it run beside the dispatch before it
   std::shared_ptr<Supervisor> supervisor; // if the pipeline is instrumented, which only the CPU's can be
 };
 

@@ -9,11 +9,11 @@ Pipeline::Pipeline(Device& device, const ir::Library& library, const ir::KernelI
     : device_(device), kernel_(library, info, constants, instrument) {}
 
 const Code& Pipeline::codeFor(const ir::Launch& launch) {
-  return codeOf(kernel_.variantFor(launch, device_.facts().variantFacts));
+  return codeOf(variants_.choose(launch, device_.facts().variantFacts));
 }
 
 void Pipeline::precompile(const ir::Extent& groupSize) {
-  for (const ir::Variant& variant : kernel_.reserveVariants(groupSize, device_.facts().variantFacts)) codeOf(variant);
+  for (const ir::Variant& variant : variants_.reserve(groupSize, device_.facts().variantFacts)) codeOf(variant);
 }
 
 const Code& Pipeline::codeOf(const ir::Variant& variant) {

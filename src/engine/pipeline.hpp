@@ -33,7 +33,7 @@ public:
   // Compiles the code unless an earlier launch has needed it.
   const Code& codeFor(const ir::Launch& launch);
 
-  // Compiles the variants that Kernel::reserveVariants names.
+  // Compiles the variants that Variants::reserve names.
   void precompile(const ir::Extent& groupSize);
 
 private:
@@ -42,6 +42,7 @@ private:
   Device& device_;
 
   const Kernel kernel_;
+  Variants variants_{kernel_.prepared()};
   std::mutex mutex_;
   std::vector<std::unique_ptr<Code>> compiled_;
 };

@@ -11,12 +11,13 @@ METALLOID_FIELDS(Type, dataType, size, alignment, members, element, length, isRe
 METALLOID_FIELDS(Argument, name, kind, index, isReference, isReadOnly, typeName, dataType, dataSize, alignment, types)
 METALLOID_FIELDS(ConstantValue, name, index, type, bytes)
 METALLOID_FIELDS(Variant, groupSize, ragged, disjoint, smallBuffers, alignedBuffers, alignedElements, manyGroups,
-                 outgrowsCaches, unchangingConstants, inlineBytes)
+                 outgrowsCaches, unchanging, inlineBytes, strideZeros)
 } // namespace metalloid::ir
 
 namespace metalloid::passes {
-METALLOID_FIELDS(ArgumentUse, read, written)
-METALLOID_FIELDS(PreparedKernel, name, arguments, uses, followsPointers, logs, traps, threadgroupMemory,
+METALLOID_FIELDS(ArgumentUse, read, written, passesFirstElement)
+METALLOID_FIELDS(Stride, argument, offset, usefulZeros, isInBytes)
+METALLOID_FIELDS(PreparedKernel, name, arguments, uses, strides, followsPointers, logs, traps, threadgroupMemory,
                  maxThreadsPerThreadgroup, bitcode, events)
 } // namespace metalloid::passes
 

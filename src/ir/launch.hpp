@@ -30,12 +30,17 @@ struct Launch {
   uint64_t trapAddress = 0;     // of a TrapCause, which a thread that traps writes
   uint64_t observerAddress = 0; // of the Observer that an instrumented kernel calls
 
+  double threadCount() const { return double(threads[0]) * threads[1] * threads[2]; }
+
   Extent groups() const {
     Extent count{};
     for (size_t axis = 0; axis < 3; ++axis) count[axis] = (threads[axis] - 1) / groupSize[axis] + 1;
     return count;
   }
 };
+
+// How many low bits are zero in each of the strides that `prepare` found.
+using StrideZeros = std::array<uint8_t, 32>;
 
 // The default promises nothing, and so serves every launch.
 struct Variant {
@@ -46,9 +51,10 @@ struct Variant {
   bool alignedBuffers = false;                  // every binding starts at a multiple of 16
   bool alignedElements = false;                 // or at least at a multiple of its `elementAlignment`
   bool manyGroups = false;                      // the grid is so large that more code may be worth its compile time
-  bool outgrowsCaches = false;      // the threads and a buffer that they write are too many for a CPU's caches
-  uint64_t unchangingConstants = 0; // a bit for each `constant` argument that the kernel cannot write through another
-  uint64_t inlineBytes = 0;         // a bit for each argument whose setBytes data travel in the launch's parameters
+  bool outgrowsCaches = false; // the threads and a buffer that they write are too many for a CPU's caches
+  uint64_t unchanging = 0;     // a bit for each argument that the kernel writes neither directly nor through another
+  uint64_t inlineBytes = 0;    // a bit for each argument whose setBytes data travel in the launch's parameters
+  StrideZeros strideZeros{};
 
   // Offsets into such a buffer, and a little way past either end, fit in 32 signed bits.
   static constexpr uint64_t smallBufferLength = (uint64_t(1) << 31) - (1 << 24);
@@ -58,9 +64,7 @@ struct Variant {
   }
 
   bool isInline(size_t argument) const { return argument < 64 && (inlineBytes >> argument & 1) != 0; }
-  bool isUnchangingConstant(size_t argument) const {
-    return argument < 64 && (unchangingConstants >> argument & 1) != 0;
-  }
+  bool isUnchanging(size_t argument) const { return argument < 64 && (unchanging >> argument & 1) != 0; }
   bool hasGroupSize() const { return groupSize[0] != 0 && groupSize[1] != 0 && groupSize[2] != 0; }
   uint32_t mostThreads() const {
     return hasGroupSize() ? groupSize[0] * groupSize[1] * groupSize[2] : maxThreadsPerThreadgroup;

@@ -15,17 +15,20 @@ size_t inlineOffset(const PreparedKernel& kernel, const ir::Variant& variant, si
 
 uint32_t packParameters(const PreparedKernel& kernel, const ir::Variant& variant, const ir::Launch& launch,
                         ParameterBlock& block) {
-  block.geometry = {launch.threads,    launch.groupSize,   launch.groups(),       {},
-                    launch.logAddress, launch.trapAddress, launch.observerAddress};
   auto* bytes = reinterpret_cast<std::byte*>(&block);
+  // Equal launches give equal bytes.
+  std::memset(bytes, 0, inlineOffset(kernel, variant, kernel.arguments.size()));
+  block.geometry = {launch.threads,    launch.groupSize,   launch.groups(),        {},
+                    launch.logAddress, launch.trapAddress, launch.observerAddress, 0};
   uint32_t threadgroupMemory = 0;
   for (size_t index = 0; index < kernel.arguments.size(); ++index) {
     const ir::Binding& binding = launch.bindings[index];
     uint64_t slot = binding.address;
     switch (ir::tableOf(kernel.arguments[index].kind)) {
     case ir::ArgumentTable::Buffers:
-      if (variant.isInline(index))
-        std::memcpy(bytes + inlineOffset(kernel, variant, index), binding.bytes, binding.length);
+      if (!variant.isInline(index)) break;
+      std::memcpy(bytes + inlineOffset(kernel, variant, index), binding.bytes, binding.length);
+      slot = 0;
       break;
     case ir::ArgumentTable::ThreadgroupMemory:
       slot = threadgroupMemory;

@@ -12,6 +12,7 @@ struct Geometry {
   ir::Extent threads, groupSize, groups;
   ir::Extent firstGroup; // where a launch is split into several grids, the first threadgroup of this one
   uint64_t logAddress, trapAddress, observerAddress;
+  uint64_t waits; // for the grid before it, on an engine that lets grids overlap
 };
 
 constexpr size_t maxParameterSize = 4096;

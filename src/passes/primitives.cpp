@@ -60,13 +60,15 @@ Op opOf(const Function& function) {
 
 Op opOf(const Value* value) {
   const auto* call = dyn_cast<CallInst>(value);
-  return call && call->getCalledFunction() ? opOf(*call->getCalledFunction()) : Op::None;
+  if (!call) return Op::None;
+  if (call->isInlineAsm() || call->getIntrinsicID()) return call->isConvergent() ? Op::Native : Op::None;
+  return call->getCalledFunction() ? opOf(*call->getCalledFunction()) : Op::None;
 }
 
 bool isCollective(Op op) {
   return is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Ballot, Op::Shuffle, Op::Reduce,
                        Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::FragmentMultiply, Op::Any,
-                       Op::LaneFence, Op::MayHold, Op::Observe},
+                       Op::LaneFence, Op::MayHold, Op::Observe, Op::Native},
                       op);
 }
 
@@ -151,6 +153,17 @@ void forEachObjectAccessed(Function& function, function_ref<void(Instruction&, c
   for (Instruction& instruction : instructions(function))
     if (Use* address = addressUse(instruction))
       for (const Value* object : objectsOf(*address)) visit(instruction, object);
+}
+
+std::optional<FixedPlace> fixedPlaceOf(const LoadInst& load) {
+  if (!load.isSimple() || !load.getType()->isIntOrIntVectorTy() || load.getType()->getScalarSizeInBits() < 8 ||
+      load.getPointerAddressSpace() != ir::ConstantSpace)
+    return std::nullopt;
+  int64_t offset = 0;
+  const auto* argument =
+      dyn_cast<Argument>(GetPointerBaseWithConstantOffset(load.getPointerOperand(), offset, load.getDataLayout()));
+  if (!argument || !isUInt<31>(offset)) return std::nullopt;
+  return FixedPlace{argument->getArgNo(), uint32_t(offset)};
 }
 
 void markInvariant(LoadInst& load) {

@@ -41,6 +41,7 @@ enum class Op {
   // one's result.
   Observe,
   Region, // an outlined part of the kernel in which lanes do not interact
+  Native, // a convergent instruction of the target's own, which all 32 lanes run
 };
 
 // Marks a function whose calls are Region ops.
@@ -82,6 +83,12 @@ llvm::Use* addressUse(llvm::Instruction& instruction);
 // Calls `visit` with each access, and each object that it may be to.
 void forEachObjectAccessed(llvm::Function& function,
                            llvm::function_ref<void(llvm::Instruction&, const llvm::Value*)> visit);
+
+// Where a load of integers reads, if that is always the same place of a `constant` argument.
+struct FixedPlace {
+  uint32_t argument, offset;
+};
+std::optional<FixedPlace> fixedPlaceOf(const llvm::LoadInst& load);
 
 // Promises that nothing in the dispatch writes what it reads.
 void markInvariant(llvm::LoadInst& load);

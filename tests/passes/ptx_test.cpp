@@ -31,7 +31,7 @@ TEST(Ptx, OnlyWhatNothingWritesIsLoadedAsUnchanging) {
 TEST(Ptx, AProvenAlignmentNeedsNoTest) {
   const std::string copy = "((device float4*)out)[i] = ((const device float4*)in)[i];";
   EXPECT_EQ(count(copy, "ld.global"), 1U);
-  EXPECT_EQ(count(copy, "bra"), 0U);
+  EXPECT_EQ(count(copy, "and.b32.* 15;"), 0U);
 }
 
 TEST(Ptx, AnAddressInBytesGetsAWideANarrowAndABytewiseCopy) {
@@ -51,12 +51,68 @@ TEST(Ptx, ConstantsOfAnIndexGoInTheInstruction) {
   EXPECT_EQ(count("uint at = n[i]; out[i] = in[at] + in[at + 256];", "ld.global.*\\+1024\\]"), 1U);
 }
 
-TEST(Ptx, HalfMatricesUseTheTensorCores) {
-  const std::string product = " a, b; simdgroup_float8x8 c(0); simdgroup_load(a, (const device T*)in); "
-                              "simdgroup_load(b, (const device T*)in + 64);"
-                              "simdgroup_multiply_accumulate(c, a, b, c); simdgroup_store(c, out);";
-  EXPECT_EQ(count("using T = half; simdgroup_half8x8" + product, "mma.sync"), 1U);
-  EXPECT_EQ(count("using T = float; simdgroup_float8x8" + product, "mma.sync"), 0U);
+// Two steps for each of two matrices of sums, from `source`.
+std::string products(const std::string& type, const std::string& loop, const std::string& source) {
+  return "using T = " + type +
+         R"(; threadgroup T tile[1024]; tile[t] = T(in[t]); threadgroup_barrier(mem_flags::mem_threadgroup);
+    simdgroup_float8x8 c[2] = {simdgroup_float8x8(0), simdgroup_float8x8(0)};)" +
+         loop + R"(
+      for (int k = 0; k < 2; ++k) {
+        simdgroup_matrix<T, 8> a, b;
+        simdgroup_load(b, )" +
+         source + R"( + 64 * k);
+        for (int row = 0; row < 2; ++row) {
+          simdgroup_load(a, )" +
+         source + R"( + 128 + 64 * (2 * k + row));
+          simdgroup_multiply_accumulate(c[row], a, b, c[row]);
+        }
+      }
+    simdgroup_store(c[0], out); simdgroup_store(c[1], out + 64);)";
+}
+
+TEST(Ptx, FourProductsOfHalvesAreOneInstruction) {
+  EXPECT_EQ(count(products("half", "", "tile"), "mma.sync"), 1U);
+  EXPECT_EQ(count(products("half", "", "tile"), "ldmatrix"), 2U);
+  EXPECT_EQ(count(products("half", "", "tile"), "movmatrix|ld.shared"), 0U);
+}
+
+TEST(Ptx, FloatsAreSplitForTheTensorCores) {
+  EXPECT_EQ(count(products("float", "", "tile"), "mma.sync.*m16n8k16.*bf16"), 6U);
+  EXPECT_EQ(count(products("float", "", "tile"), "shfl|movmatrix"), 0U);
+}
+
+TEST(Ptx, MatricesThatALoopTakesFromABufferAreCopiedAhead) {
+  const std::string source = "(const device T*)in + 512 * j";
+  const std::string counted = products("half", "const int end = n[0]; for (int j = 0; j < end; ++j)", source);
+  EXPECT_GT(ptxOf(kernel(counted)).stagingSize, 0U);
+  EXPECT_GT(count(counted, "ldmatrix"), 0U);
+  EXPECT_EQ(count(products("half", "for (int j = 0; n[j] != 0; ++j)", source), "cp.async|ldmatrix"), 0U);
+}
+
+TEST(Ptx, AKnownStrideNeedsNoTestOfAlignment) {
+  const std::string load = "((device float4*)out)[i] = *(const device float4*)((const device char*)in + i * n[0]);";
+  ir::Variant variant = usualVariant();
+  EXPECT_GT(count(load, "ld.global.nc.b8", variant), 0U);
+  variant.strideZeros[0] = 4;
+  EXPECT_EQ(count(load, "ld.global.nc.b8", variant), 0U);
+}
+
+TEST(Ptx, ChosenScalarsInARowAreOneStore) {
+  EXPECT_EQ(count("threadgroup float tile[512]; for (int at = t; at < 128; at += 128) for (int j = 0; j < 4; ++j) "
+                  "tile[4 * at + j] = j < n[0] ? float(i + j) : 0; threadgroup_barrier(mem_flags::mem_threadgroup); "
+                  "out[i] = tile[n[i]];",
+                  "st.shared"),
+            1U);
+}
+
+TEST(Ptx, AStoreThatIsChangedInPlaceIsNotReadBack) {
+  EXPECT_EQ(count("uint at = n[i]; out[at] = in[i]; out[at] = -out[at];", "ld.global.b32"), 0U);
+  EXPECT_EQ(count("uint at = n[i]; out[at] = in[i]; out[i + 999] = out[at];", "ld.global.b32"), 1U);
+}
+
+TEST(Ptx, OnlyASmallGridOverlapsTheOneBeforeIt) {
+  EXPECT_GT(count("out[i] = in[i];", "griddepcontrol.wait"), 0U);
+  EXPECT_EQ(count("out[i] = in[i];", "griddepcontrol", largeGridVariant()), 0U);
 }
 
 TEST(Ptx, IntegerSumsUseTheReductionInstruction) { EXPECT_EQ(count("out[i] = simd_sum(n[i]);", "redux.sync.add"), 1U); }

@@ -25,7 +25,7 @@ ir::Variant usualVariant() {
           .smallBuffers = true,
           .alignedBuffers = true,
           .alignedElements = true,
-          .unchangingConstants = UINT64_MAX};
+          .unchanging = UINT64_MAX};
 }
 
 ir::Variant largeGridVariant() {

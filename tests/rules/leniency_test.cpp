@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <numeric>
 
 namespace metalloid::test {
 namespace {
@@ -64,6 +63,27 @@ TEST_F(Leniency, WordInAPackedRecordMayBeMisaligned) {
         return word;
       },
       "struct Record { half scale; uchar bytes[4]; };"));
+}
+
+TEST_F(Leniency, ManyThreadsMayStoreOneValueAndThenChangeItInPlace) {
+  EXPECT_TRUE(gives("int sum = 0; for (int round = 0; round < 200; ++round) { tile[0] = in[round]; tile[0] = -tile[0];"
+                    "sync(); sum += tile[0]; sync(); } out[i] = sum;",
+                    [&](const Thread&) { return -std::accumulate(input.begin(), input.begin() + 200, 0); }));
+}
+
+TEST_F(Leniency, AStoreJustPastABufferSparesTheNextOne) {
+  std::vector<MTL::Buffer*> buffers(8);
+  for (MTL::Buffer*& each : buffers) each = buffer(std::vector(64, 7));
+  auto* overrun =
+      pipeline(prelude + "kernel void k(device int* out, uint i [[thread_position_in_grid]]) { out[i] = 1; }");
+  auto* copy = pipeline(
+      prelude +
+      "kernel void k(device int* in, device int* out, uint i [[thread_position_in_grid]]) { out[i] = in[i]; }");
+  run(overrun, {buffers[3]}, size(72), size(72));
+  for (const size_t other : {2, 4}) {
+    run(copy, {buffers[other], buffers[0]}, size(64), size(64));
+    EXPECT_TRUE(same(read<int>(buffers[0]), std::vector(64, 7)));
+  }
 }
 
 TEST_F(Leniency, FunctionMayEndByCallingItself) {

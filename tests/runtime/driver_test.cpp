@@ -55,6 +55,55 @@ TEST_F(Driver, MissingOrBrokenLeavesTheCpuWorking) {
     EXPECT_IN_NEW_PROCESS(setenv(variable, value, 1); checkOnlyTheCpuWorks(reason));
 }
 
+void checkRepeatedCommandsAreReplayed() {
+  LoneRig rig;
+  auto* state = rig.pipeline(addOne);
+  MTL::Buffer* data = rig.buffer(Words(8));
+  for (int round = 0; round < 6; ++round)
+    rig.submit([&](MTL::ComputeCommandEncoder* encoder) {
+      encoder->setComputePipelineState(state);
+      for (int step = 0; step < 10; ++step) {
+        encoder->setBuffer(data, 0, 0);
+        encoder->dispatchThreads(size(round == 5 && step == 2 ? 2 : 1), size(1));
+      }
+    });
+  EXPECT_EQ(fake().launches, 60);
+  EXPECT_EQ(fake().graphLaunches, 4);
+  EXPECT_EQ(fake().graphChanges, 1);
+}
+
+TEST_F(Driver, ReplaysRepeatedCommandsAndChangesOnlyWhatDiffers) {
+  EXPECT_IN_NEW_PROCESS(checkRepeatedCommandsAreReplayed());
+}
+
+void checkWholeCopiesNeedNoUpload() {
+  LoneRig rig;
+  constexpr size_t count = 100'000;
+  Words host(count, 1);
+  MTL::Buffer *first = rig.buffer(Words(count, 2)), *second = rig.buffer(Words(count, 3)),
+              *between = rig.buffer(Words(count));
+  MTL::Buffer* wrapped =
+      rig.device->newBuffer(host.data(), 4 * count, MTL::ResourceStorageModeShared, nullptr)->autorelease();
+  const uint64_t sent = fake().bytesToDevice;
+  MTL::CommandBuffer* last = nullptr;
+  const auto copy = [&](MTL::Buffer* from, MTL::Buffer* to) {
+    last = rig.queue->commandBuffer();
+    MTL::BlitCommandEncoder* blits = last->blitCommandEncoder();
+    blits->copyFromBuffer(from, 0, to, 0, 4 * count);
+    blits->endEncoding();
+    last->commit();
+  };
+  copy(first, wrapped);
+  EXPECT_EQ(fake().bytesToDevice, sent);
+  copy(wrapped, between);
+  copy(second, wrapped);
+  last->waitUntilCompleted();
+  EXPECT_TRUE(same(read<uint32_t>(between), Words(count, 2)));
+  EXPECT_TRUE(same(host, Words(count, 3)));
+}
+
+TEST_F(Driver, SendsNothingToANoCopyBufferThatACopyReplaces) { EXPECT_IN_NEW_PROCESS(checkWholeCopiesNeedNoUpload()); }
+
 void checkEachGpuIsADevice() {
   NS::Array* all = MTL::CopyAllDevices()->autorelease();
   ASSERT_EQ(all->count(), 3U);

@@ -13,6 +13,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <vector>
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -44,6 +45,17 @@ struct Event {
   Stream* pendingOn = nullptr;
   Clock::time_point time;
 };
+
+struct Grid {
+  unsigned blocks[3], threads[3], sharedMemory;
+};
+
+struct KernelNode {
+  void* function;
+  Grid grid;
+};
+
+using Graph = std::vector<KernelNode>;
 
 // Sizes by address.
 class Regions {
@@ -358,6 +370,50 @@ int cuLaunchKernel(void* function, unsigned blocks, unsigned rows, unsigned laye
         if (now[i] != before[i]) to[i] = now[i];
     });
   });
+}
+
+struct LaunchConfiguration {
+  Grid grid;
+  Stream* stream;
+};
+
+int cuLaunchKernelEx(const LaunchConfiguration* launch, void* function, void** parameters, void**) {
+  const auto& [blocks, threads, sharedMemory] = launch->grid;
+  return cuLaunchKernel(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2], sharedMemory,
+                        launch->stream, parameters, nullptr);
+}
+
+int cuGraphCreate(Graph** graph, unsigned) { return create(graph); }
+int cuGraphDestroy(Graph* graph) { return destroy(graph); }
+int cuGraphExecDestroy(Graph* instance) { return destroy(instance); }
+
+int cuGraphAddKernelNode(size_t* place, Graph* graph, const void*, size_t, const KernelNode* node) {
+  graph->push_back(*node);
+  return give(place, graph->size() - 1);
+}
+
+int cuGraphAddDependencies_v2(Graph*, const size_t* from, const size_t* to, const void*, size_t) {
+  return *to == *from + 1 ? success : invalidValue;
+}
+
+int cuGraphInstantiateWithFlags(Graph** instance, const Graph* graph, uint64_t) {
+  const int result = create(instance);
+  if (result == success) **instance = *graph;
+  return result;
+}
+
+int cuGraphExecKernelNodeSetParams(Graph* instance, size_t place, const KernelNode* node) {
+  ++fakeGpu.graphChanges;
+  return give(&instance->at(place), *node);
+}
+
+int cuGraphLaunch(const Graph* instance, Stream* stream) {
+  ++fakeGpu.graphLaunches;
+  for (const auto& [function, grid] : *instance) {
+    const LaunchConfiguration launch{grid, stream};
+    if (const int result = cuLaunchKernelEx(&launch, function, nullptr, nullptr); result != success) return result;
+  }
+  return success;
 }
 }
 #pragma GCC visibility pop

@@ -1,7 +1,9 @@
 add_library(metalloid_cuda_codegen STATIC
   conflicts.cpp constant_offsets.cpp constant_space.cpp defer_atomics.cpp driver_bugs.cpp entry.cpp finish.cpp
-  folding.cpp grids.cpp guard.cpp join_loads.cpp lower_ops.cpp matrix.cpp order_lanes.cpp ptx.cpp
-  large_frames.cpp regions.cpp wide_accesses.cpp)
+  folding.cpp forward_stores.cpp grids.cpp guard.cpp join_loads.cpp join_stores.cpp large_frames.cpp lower_ops.cpp order_lanes.cpp
+  overlap.cpp ptx.cpp regions.cpp wide_accesses.cpp
+  matrix/factor.cpp matrix/fragments.cpp matrix/products.cpp matrix/reload.cpp matrix/shuffles.cpp matrix/staging.cpp
+  matrix/tensor_cores.cpp matrix/tile.cpp)
 target_include_directories(metalloid_cuda_codegen PRIVATE ${PROJECT_BINARY_DIR}/views/cuda)
 target_link_libraries(metalloid_cuda_codegen PUBLIC metalloid_engine)
 metalloid_transforms_ir(metalloid_cuda_codegen)

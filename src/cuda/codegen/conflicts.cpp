@@ -25,6 +25,10 @@ bool areDistinct(const Value* a, const Value* b) {
   return a != b && isIdentifiedObject(a) && isIdentifiedObject(b);
 }
 
+bool onlyReads(const SharedAccess& access) {
+  return isa<LoadInst>(access.instruction) || !access.instruction->mayWriteToMemory();
+}
+
 uint64_t sizeOf(const SharedAccess& access) {
   return access.instruction->getDataLayout().getTypeStoreSize(accessedType(*access.instruction));
 }
@@ -78,6 +82,9 @@ SmallVector<SharedAccess, 1> sharedAccessesOf(Instruction& instruction) {
         }
         if (!all_of(outer.objects, IsaPred<AllocaInst>)) accesses.push_back(outer);
       }
+  } else if (opOf(&instruction) == Op::Native) {
+    for (Value* operand : cast<CallInst>(instruction).args())
+      if (operand->getType()->isPointerTy()) accesses.push_back({&instruction, nullptr, objectsOf(operand)});
   } else if (Use* address = addressUse(instruction)) {
     if (!instruction.hasMetadata(LLVMContext::MD_invariant_load) && !pointsToThreadMemory(*address))
       accesses.push_back({&instruction, *address, objectsOf(*address)});
@@ -86,7 +93,7 @@ SmallVector<SharedAccess, 1> sharedAccessesOf(Instruction& instruction) {
 }
 
 bool mayConflict(const SharedAccess& a, const SharedAccess& b, bool sameIteration, LanePatterns& patterns) {
-  if (isa<LoadInst>(a.instruction) && isa<LoadInst>(b.instruction)) return false;
+  if (onlyReads(a) && onlyReads(b)) return false;
   if (all_of(a.objects, [&](const Value* one) {
         return all_of(b.objects, [&](const Value* other) { return areDistinct(one, other); });
       }))

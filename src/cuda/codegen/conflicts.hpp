@@ -8,7 +8,7 @@ namespace metalloid::cuda {
 // An access to memory that lanes share and that the dispatch may write.
 struct SharedAccess {
   llvm::Instruction* instruction;
-  llvm::Value* pointer; // null inside a Region, where only the objects are known
+  llvm::Value* pointer; // null inside a Region and for a Native op, where only the objects are known
   llvm::SmallVector<const llvm::Value*, 2> objects;
 };
 

@@ -7,6 +7,7 @@
 #include "passes/primitives.hpp"
 #include "passes/threadgroup_memory.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -19,10 +20,10 @@ namespace {
 
 using Builder = IRBuilder<>;
 
-Function& declareEntry(Module& module, size_t parameterSize, unsigned threadsPerBlock) {
+Function& declareEntry(Module& module, StringRef name, size_t parameterSize, unsigned threadsPerBlock) {
   LLVMContext& context = module.getContext();
   auto* type = FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context), false);
-  Function& entry = *Function::Create(type, Function::ExternalLinkage, entryName, module);
+  Function& entry = *Function::Create(type, Function::ExternalLinkage, name, module);
   entry.setCallingConv(CallingConv::PTX_Kernel);
   entry.setConvergent();
   entry.setDoesNotThrow();
@@ -31,17 +32,6 @@ Function& declareEntry(Module& module, size_t parameterSize, unsigned threadsPer
   parameter.addByValAttr(ArrayType::get(Type::getInt8Ty(context), parameterSize)).addAlignmentAttr(16);
   entry.addParamAttrs(0, parameter.addAttribute("nvvm.grid_constant").addAttribute(Attribute::ReadOnly));
   return entry;
-}
-
-Value* dynamicSharedMemory(Module& module) {
-  Type* bytes = ArrayType::get(Type::getInt8Ty(module.getContext()), 0);
-  return module.getOrInsertGlobal("threadgroup_arguments", bytes, [&] {
-    auto* memory =
-        new GlobalVariable(module, bytes, false, GlobalValue::ExternalLinkage, nullptr, "threadgroup_arguments",
-                           nullptr, GlobalValue::NotThreadLocal, ir::ThreadgroupSpace);
-    memory->setAlignment(Align(128));
-    return memory;
-  });
 }
 
 Value* warpIndex(Builder& builder) {
@@ -103,15 +93,37 @@ void giveEachWarpItsMemory(Function& entry, Folding folding) {
 
 } // namespace
 
-Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir::Variant& variant, Folding folding) {
+Value* dynamicSharedMemory(Module& module) {
+  Type* bytes = ArrayType::get(Type::getInt8Ty(module.getContext()), 0);
+  return module.getOrInsertGlobal("threadgroup_arguments", bytes, [&] {
+    auto* memory =
+        new GlobalVariable(module, bytes, false, GlobalValue::ExternalLinkage, nullptr, "threadgroup_arguments",
+                           nullptr, GlobalValue::NotThreadLocal, ir::ThreadgroupSpace);
+    memory->setAlignment(Align(128));
+    return memory;
+  });
+}
+
+std::string entryNameOf(const PreparedKernel& kernel) {
+  constexpr size_t longest = 200;
+  std::string name = "metal_" + kernel.name.substr(0, longest);
+  std::ranges::replace_if(name, [](char letter) { return !isAlnum(letter); }, '_');
+  return name;
+}
+
+Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir::Variant& variant,
+                     const LaunchNeeds& needs) {
+  const Folding folding = needs.folding;
   Module& module = *kernel.getParent();
   Function& body = leaveConstantSpace(kernel);
   for (GlobalVariable& global : module.globals())
-    if (global.getAddressSpace() == ir::ThreadgroupSpace) global.setName("threadgroup");
+    if (global.getAddressSpace() == ir::ThreadgroupSpace && !global.isDeclaration()) global.setName("threadgroup");
   // To LLVM it would also mean that no other thread touches the memory, even across a barrier.
   for (Argument& parameter : body.args()) parameter.removeAttr(Attribute::NoAlias);
-  Function& entry = declareEntry(module, inlineOffset(prepared, variant, prepared.arguments.size()),
-                                 folding.threadsPerBlock(variant.mostThreads()));
+  Function& entry =
+      declareEntry(module, entryNameOf(prepared), inlineOffset(prepared, variant, prepared.arguments.size()),
+                   folding.threadsPerBlock(variant.mostThreads()));
+  if (body.hasFnAttribute(fewestBlocksAttribute)) entry.addFnAttr(body.getFnAttribute(fewestBlocksAttribute));
   Builder builder(BasicBlock::Create(module.getContext(), "entry", &entry));
   const auto address = [&](Builder& at, size_t offset) {
     return at.CreateInBoundsPtrAdd(entry.getArg(0), at.getInt64(offset));
@@ -127,8 +139,9 @@ Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir:
                                         : load(builder, builder.getPtrTy(ir::DeviceSpace), slotOffset(index));
       break;
     case ir::ArgumentTable::ThreadgroupMemory:
-      pointer = builder.CreatePtrAdd(dynamicSharedMemory(module),
-                                     builder.CreateAnd(load(builder, builder.getInt64Ty(), slotOffset(index)), 0xFFF0));
+      pointer =
+          builder.CreatePtrAdd(builder.CreatePtrAdd(dynamicSharedMemory(module), builder.getInt64(needs.stagingSize)),
+                               builder.CreateAnd(load(builder, builder.getInt64Ty(), slotOffset(index)), 0xFFF0));
       break;
     }
     arguments.push_back(builder.CreatePointerBitCastOrAddrSpaceCast(pointer, body.getArg(index)->getType()));

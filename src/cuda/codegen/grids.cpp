@@ -20,17 +20,19 @@ uint32_t foldedBlocks(const ir::Extent& groups, Folding folding, uint32_t thread
 
 } // namespace
 
-void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, Folding folding, const ir::Launch& launch,
-                 const std::function<void(const GridLaunch&)>& issue, uint64_t mostBlocks) {
+void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, const LaunchNeeds& needs,
+                 const ir::Launch& launch, const std::function<void(const GridLaunch&)>& issue, uint64_t mostBlocks) {
+  const Folding folding = needs.folding;
   // The workers of a folded kernel step along x by themselves.
   std::array<uint64_t, 3> limit{folding ? 0xFFFFFFFF : 0x7FFFFFFF, 0xFFFF, 0xFFFF};
   const passes::PreparedKernel& prepared = kernel.prepared();
   passes::ParameterBlock block;
-  GridLaunch grid{.threadsPerBlock =
-                      folding.threadsPerBlock(launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2]),
-                  .dynamicSharedMemory = passes::packParameters(prepared, variant, launch, block),
-                  .parameter = {reinterpret_cast<const std::byte*>(&block),
-                                passes::inlineOffset(prepared, variant, prepared.arguments.size())}};
+  GridLaunch grid{
+      .shape = {.threadsPerBlock =
+                    folding.threadsPerBlock(launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2]),
+                .dynamicSharedMemory = needs.stagingSize + passes::packParameters(prepared, variant, launch, block)},
+      .parameter = {reinterpret_cast<const std::byte*>(&block),
+                    passes::inlineOffset(prepared, variant, prepared.arguments.size())}};
   const ir::Extent groups = block.geometry.groups;
   for (size_t axis = 0; axis < 3; ++axis) {
     limit[axis] = std::min({limit[axis], uint64_t(groups[axis]), mostBlocks});
@@ -41,8 +43,8 @@ void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, Foldi
       for (uint64_t x = 0; x < groups[0]; x += limit[0]) {
         block.geometry.firstGroup = {uint32_t(x), uint32_t(y), uint32_t(z)};
         for (size_t axis = 0; axis < 3; ++axis)
-          grid.blocks[axis] = std::min<uint64_t>(limit[axis], groups[axis] - block.geometry.firstGroup[axis]);
-        if (folding) grid.blocks[0] = foldedBlocks(groups, folding, grid.threadsPerBlock);
+          grid.shape.blocks[axis] = std::min<uint64_t>(limit[axis], groups[axis] - block.geometry.firstGroup[axis]);
+        if (folding) grid.shape.blocks[0] = foldedBlocks(groups, folding, grid.shape.threadsPerBlock);
         issue(grid);
       }
 }

@@ -1,6 +1,6 @@
 #include "cuda/codegen/lower_ops.hpp"
 
-#include "cuda/codegen/matrix.hpp"
+#include "cuda/codegen/matrix/shuffles.hpp"
 #include "passes/lockstep/expand_simd.hpp"
 #include "passes/primitives.hpp"
 
@@ -83,8 +83,8 @@ Intrinsic::ID conversionInstruction(const IntrinsicInst& call) {
 
 } // namespace
 
-void lowerWarpOps(Function& function, unsigned architecture) {
-  const LaneOrder order = lowerMatrixProducts(function, architecture);
+void lowerWarpOps(Function& function, unsigned architecture, LaneOrder order) {
+  multiplyWithShuffles(function);
   replaceCalls(function, Op::Never, [](Builder& builder, CallInst&) { return builder.getFalse(); });
   replaceCalls(function, Op::Reduce,
                [&](Builder& builder, CallInst& call) { return lowerReduce(builder, call, architecture); });
@@ -111,11 +111,10 @@ void useApproximateMath(Function& function) {
   for (CallInst* call : callsOf(function, Op::Math)) {
     StringRef name = call->getCalledFunction()->getName();
     if (!name.consume_front(ir::intrinsic::fastMathPrefix)) continue;
-    // The hardware's log2 is just outside Metal's bound.
+    // The hardware's log2 is just outside Metal's bound. Its sin and cos are inside, but too coarse for the twiddle
+    // factors of a long FFT that passes on a Mac.
     const auto instruction = StringSwitch<Intrinsic::ID>(name)
                                  .Case("exp2", Intrinsic::nvvm_ex2_approx_ftz)
-                                 .Case("sin", Intrinsic::nvvm_sin_approx_ftz_f)
-                                 .Case("cos", Intrinsic::nvvm_cos_approx_ftz_f)
                                  .Case("sqrt", Intrinsic::nvvm_sqrt_approx_ftz_f)
                                  .Case("rsqrt", Intrinsic::nvvm_rsqrt_approx_ftz_f)
                                  .Default(Intrinsic::not_intrinsic);

@@ -6,19 +6,26 @@
 #include "cuda/codegen/entry.hpp"
 #include "cuda/codegen/finish.hpp"
 #include "cuda/codegen/folding.hpp"
+#include "cuda/codegen/forward_stores.hpp"
 #include "cuda/codegen/guard.hpp"
 #include "cuda/codegen/join_loads.hpp"
+#include "cuda/codegen/join_stores.hpp"
 #include "cuda/codegen/large_frames.hpp"
 #include "cuda/codegen/lower_ops.hpp"
+#include "cuda/codegen/matrix/products.hpp"
+#include "cuda/codegen/matrix/staging.hpp"
 #include "cuda/codegen/order_lanes.hpp"
+#include "cuda/codegen/overlap.hpp"
 #include "cuda/codegen/regions.hpp"
 #include "cuda/codegen/wide_accesses.hpp"
 #include "passes/emit_code.hpp"
-#include "passes/fragment_products.hpp"
+#include "passes/grids/assume_strides.hpp"
 #include "passes/grids/bind_dispatch.hpp"
 #include "passes/inline_math.hpp"
 #include "passes/lockstep/confine_accesses.hpp"
+#include "passes/lockstep/even_loops.hpp"
 #include "passes/lockstep/expand_simd.hpp"
+#include "passes/lockstep/flatten_choices.hpp"
 #include "passes/lockstep/linearize.hpp"
 #include "passes/lockstep/settle_alignment.hpp"
 #include "passes/lockstep/simplify.hpp"
@@ -40,7 +47,8 @@ using namespace metalloid::passes;
 namespace metalloid::cuda {
 namespace {
 
-constexpr unsigned unrollBudget = 512;
+// Products are joined, and their loads shared, only within a block.
+constexpr UnrollBudget unrollBudget{512, 4096};
 // A vote and a jump are worth it past this many instructions.
 constexpr unsigned maxCheapBlock = 32;
 
@@ -61,10 +69,12 @@ std::unique_ptr<TargetMachine> createMachine(unsigned architecture) {
   std::string error;
   const Target* backEnd = TargetRegistry::lookupTarget(triple, error);
   invariant(backEnd != nullptr, error);
+  // For PTX 8.0, LLVM would use arithmetic on pairs of 16-bit integers, which then gives wrong results.
+  constexpr const char* version = "+ptx78";
   TargetOptions options;
   options.MCOptions.AsmVerbose = true; // avoidDriverBugs reads the comments.
   return std::unique_ptr<TargetMachine>(backEnd->createTargetMachine(
-      triple, fmt::format("sm_{}", known), "+ptx78", options, Reloc::PIC_, {}, CodeGenOptLevel::Aggressive));
+      triple, fmt::format("sm_{}", known), version, options, Reloc::PIC_, {}, CodeGenOptLevel::Aggressive));
 }
 
 void pinLockstep(Function& function) {
@@ -77,34 +87,47 @@ void pinLockstep(Function& function) {
   METALLOID_PASS(inlineRegions, function);
 }
 
-} // namespace
-
-Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsigned architecture) {
+std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& variant, unsigned architecture,
+                            bool expectsStaging) {
   const auto machine = createMachine(architecture);
   const LoadedKernel loaded(kernel.prepared(), *machine);
   Function& function = *loaded.function;
 
   METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
+  METALLOID_PASS(assumeStrides, function, kernel.prepared(), variant);
   METALLOID_PASS(simplify, function, unrollBudget);
+  if (evenOutLoops(function, variant)) METALLOID_PASS(simplify, function, unrollBudget);
   // For the pointers that have just left a thread's array.
   METALLOID_PASS(markInvariantLoads, function, kernel.prepared(), variant);
   const bool isFrameLarge = hasLargeFrame(function);
-  const Folding folding = isFrameLarge ? Folding{} : foldIfWorthwhile(function, kernel.prepared(), variant);
+  Ptx ptx;
+  if (!isFrameLarge) ptx.folding = foldIfWorthwhile(function, kernel.prepared(), variant);
   dumpIr("foldIfWorthwhile", *loaded.module);
-  if (folding.warpsPerBlock) METALLOID_PASS(simplify, function, unrollBudget);
-  METALLOID_PASS(expandFragmentProducts, function);
+  if (ptx.folding.warpsPerBlock) METALLOID_PASS(simplify, function, unrollBudget);
   METALLOID_PASS(settleAlignment, function, kernel.prepared(), variant);
   // Again, for the pointers that were in a thread's array.
   METALLOID_PASS(confineAccesses, function);
   // It shows how the lanes' addresses relate in loops.
   METALLOID_PASS(splitInductions, function);
   METALLOID_PASS(tidy, function);
+  METALLOID_PASS(flattenChoices, function);
+  METALLOID_PASS(forwardRewrittenStores, function);
+  const LaneOrder order = useTensorCores(function, variant, architecture, expectsStaging);
+  dumpIr("useTensorCores", *loaded.module);
+  if (order == LaneOrder::TensorCore && canStage(variant, architecture)) {
+    const std::optional<uint32_t> size = stageTiles(function, variant, architecture);
+    if (!size) return std::nullopt;
+    ptx.stagingSize = *size;
+  }
+  dumpIr("stageTiles", *loaded.module);
   METALLOID_PASS(joinNeighbouringLoads, function);
+  METALLOID_PASS(joinNeighbouringStores, function, variant);
   pinLockstep(function);
+  METALLOID_PASS(revealStrides, function);
   if (variant.smallBuffers) METALLOID_PASS(hoistConstantOffsets, function);
-  METALLOID_PASS(lowerWarpOps, function, architecture);
+  METALLOID_PASS(lowerWarpOps, function, architecture, order);
   METALLOID_PASS(inlineMath, function, useApproximateMath);
-  Function& entry = buildEntry(function, kernel.prepared(), variant, folding);
+  Function& entry = buildEntry(function, kernel.prepared(), variant, ptx);
   dumpIr("buildEntry", *loaded.module);
   METALLOID_PASS(deferAtomics, entry);
   // Every collective op is now reached by the whole warp, so the optimiser may do as it likes between them.
@@ -113,12 +136,23 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
   METALLOID_PASS(pinLoopBounds, entry);
   METALLOID_PASS(tryWideAccesses, entry);
   METALLOID_PASS(lowerInstructions, entry);
-  const uint64_t frameSize = isFrameLarge ? moveLargeVariables(entry) : 0;
+  // A launch is a small part of a large grid's time, and grids take turns in the memory for large variables.
+  ptx.canOverlap = architecture >= 90 && !variant.manyGroups && !isFrameLarge;
+  if (ptx.canOverlap) METALLOID_PASS(allowOverlap, entry);
+  if (isFrameLarge) ptx.frameSize = moveLargeVariables(entry);
   dumpIr("moveLargeVariables", *loaded.module);
   // That may have replaced the entry.
-  std::string ptx = avoidDriverBugs(emitCode(*loaded.module->getFunction(entryName), *machine, /*assembly=*/true));
-  if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx;
-  return {std::move(ptx), folding, frameSize};
+  ptx.text = avoidDriverBugs(
+      emitCode(*loaded.module->getFunction(entryNameOf(kernel.prepared())), *machine, /*assembly=*/true));
+  if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx.text;
+  return ptx;
+}
+
+} // namespace
+
+Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsigned architecture) {
+  std::optional<Ptx> ptx = generate(kernel, variant, architecture, canStage(variant, architecture));
+  return *std::move(ptx ? ptx : generate(kernel, variant, architecture, false));
 }
 
 void generatePtxIfAsked(const engine::Kernel& kernel, const ir::Variant& variant) {

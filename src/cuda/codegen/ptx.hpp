@@ -7,7 +7,8 @@
 
 namespace metalloid::cuda {
 
-constexpr const char* entryName = "metalloid_kernel";
+// The kernel's name as PTX can spell it, which profilers show.
+std::string entryNameOf(const passes::PreparedKernel& kernel);
 
 // How blocks map to threadgroups. Unless the kernel is folded, a block is one threadgroup.
 struct Folding {
@@ -20,10 +21,16 @@ struct Folding {
   }
 };
 
-struct Ptx {
-  std::string text;
+// What the code generator says of launching the code. The cache keeps it in front of the image.
+struct LaunchNeeds {
   Folding folding;
-  uint64_t frameSize = 0; // of device memory for each thread, to which a second parameter of the entry then points
+  uint64_t frameSize = 0;   // of device memory for each thread, to which a second parameter of the entry then points
+  uint32_t stagingSize = 0; // of dynamic shared memory, in front of the arguments'
+  bool canOverlap = false;  // with the grids before and after it
+};
+
+struct Ptx : LaunchNeeds {
+  std::string text;
 };
 
 // `architecture` is the compute capability, as 90 for 9.0.
@@ -33,17 +40,24 @@ Ptx generatePtx(const engine::Kernel& kernel, const ir::Variant& variant, unsign
 // engine's compiler too.
 void generatePtxIfAsked(const engine::Kernel& kernel, const ir::Variant& variant);
 
-// The operands of one cuLaunchKernel. The entry's first parameter is these bytes.
-struct GridLaunch {
+struct LaunchShape {
   ir::Extent blocks{};
   uint32_t threadsPerBlock = 0;
   uint32_t dynamicSharedMemory = 0;
+
+  bool operator==(const LaunchShape&) const = default;
+};
+
+// The operands of one cuLaunchKernel. The entry's first parameter is these bytes.
+struct GridLaunch {
+  LaunchShape shape;
   std::span<const std::byte> parameter;
 };
 
 // Calls `issue` for each of the grids that make up `launch`. There is one, unless an axis passes CUDA's limit, or a
 // kernel that is not folded has more blocks than `mostBlocks`.
-void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, Folding folding, const ir::Launch& launch,
-                 const std::function<void(const GridLaunch&)>& issue, uint64_t mostBlocks = UINT64_MAX);
+void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, const LaunchNeeds& needs,
+                 const ir::Launch& launch, const std::function<void(const GridLaunch&)>& issue,
+                 uint64_t mostBlocks = UINT64_MAX);
 
 } // namespace metalloid::cuda

@@ -32,7 +32,8 @@ public:
   // The context is current.
   template <class Parameter> void launch(Kernel kernel, Handle stream, const Grid& grid, const Parameter& parameter) {
     const void* pointer = &parameter;
-    load(kernel).launch(stream, {uint32_t(grid.blocks), grid.blockRows, 1}, grid.threads, grid.sharedMemory, &pointer);
+    load(kernel).launch(stream, {{uint32_t(grid.blocks), grid.blockRows, 1}, grid.threads, grid.sharedMemory},
+                        &pointer);
   }
 
   const unsigned architecture;

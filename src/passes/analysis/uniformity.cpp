@@ -22,8 +22,15 @@ bool alwaysVaries(const Instruction& instruction) {
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) return !load->isSimple();
   const Op op = opOf(&instruction);
   if (op == Op::Reduce) return !isWholeReduction(instruction);
-  return is_contained(
-      {Op::Lane, Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::FragmentMultiply, Op::Region}, op);
+  return is_contained({Op::Lane, Op::InclusiveScan, Op::ExclusiveScan, Op::MatrixMultiply, Op::FragmentMultiply,
+                       Op::Region, Op::Native},
+                      op);
+}
+
+// Another SIMD-group may write between one group's load and the next one's.
+bool variesBetweenSimdgroups(const Instruction& instruction) {
+  if (isa<LoadInst>(instruction)) return !instruction.hasMetadata(LLVMContext::MD_invariant_load);
+  return opOf(&instruction) == Op::Simdgroup || isCollective(opOf(&instruction));
 }
 
 bool passesOn(const Use& use) {
@@ -41,7 +48,12 @@ auto realSuccessors(const BasicBlock* block) {
 
 } // namespace
 
-Uniformity::Uniformity(const Structure& structure) : structure_(&structure) { analyze(structure.function()); }
+Uniformity::Uniformity(const Structure& structure, Scope scope) : structure_(&structure) {
+  if (scope == Scope::Threadgroup)
+    for (const Instruction& instruction : instructions(structure.function()))
+      if (variesBetweenSimdgroups(instruction)) mark(instruction);
+  analyze(structure.function());
+}
 
 Uniformity::Uniformity(Function& linear) { analyze(linear); }
 

@@ -9,7 +9,10 @@ namespace metalloid::passes {
 
 class Uniformity {
 public:
-  explicit Uniformity(const Structure& structure);
+  // With the second, "lanes" below means all the threads of a threadgroup.
+  enum class Scope { Simdgroup, Threadgroup };
+
+  explicit Uniformity(const Structure& structure, Scope scope = Scope::Simdgroup);
 
   // For a function that `linearize` has run on, where only data make values differ. Its blocks are left as they are.
   explicit Uniformity(llvm::Function& linear);

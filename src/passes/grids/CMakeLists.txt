@@ -1,1 +1,1 @@
-target_sources(metalloid_passes PRIVATE bind_dispatch.cpp merge_simdgroups.cpp)
+target_sources(metalloid_passes PRIVATE assume_strides.cpp bind_dispatch.cpp merge_simdgroups.cpp)

@@ -1,2 +1,2 @@
-target_sources(metalloid_passes PRIVATE confine_accesses.cpp expand_simd.cpp linearize.cpp promote_variables.cpp settle_alignment.cpp simplify.cpp
+target_sources(metalloid_passes PRIVATE confine_accesses.cpp even_loops.cpp expand_simd.cpp flatten_choices.cpp linearize.cpp promote_variables.cpp settle_alignment.cpp simplify.cpp
   split_inductions.cpp unroll.cpp)

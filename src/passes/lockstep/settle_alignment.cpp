@@ -89,6 +89,8 @@ void alignVariables(Function& function) {
 void settleAlignment(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {
   alignVariables(function);
   const Alignments alignments(function, kernel, variant);
+  for (Argument& parameter : function.args())
+    parameter.addAttr(Attribute::getWithAlignment(function.getContext(), alignments.of(&parameter)));
   for (Instruction& access : instructions(function))
     if (Value* pointer = getLoadStorePointerOperand(&access); pointer && !access.isAtomic())
       setLoadStoreAlignment(&access, alignments.of(pointer));

@@ -48,7 +48,7 @@ void cleanUp(Function& function) {
 
 } // namespace
 
-void simplify(Function& function, unsigned unrollBudget) {
+void simplify(Function& function, UnrollBudget unrollBudget) {
   // LLVM would make poison of a stray access once its index was constant.
   confineAccesses(function);
   pinSharedAccesses(function);

@@ -38,18 +38,22 @@ bool mayLiveInRegisters(const Value* pointer) {
          });
 }
 
-bool isWorthUnrolling(const CountedLoop& counted, unsigned budget, ScalarEvolution& evolution) {
+bool isWorthUnrolling(const CountedLoop& counted, UnrollBudget budget, ScalarEvolution& evolution) {
   if (getBooleanLoopAttribute(counted.loop, "llvm.loop.unroll.disable")) return false;
+  // Its body runs only once.
+  if (counted.trips == 2 && counted.test == counted.loop->getHeader()) return true;
   uint64_t size = 0;
-  bool indexesThreadArray = false;
+  bool indexesThreadArray = false, multiplies = false;
   for (BasicBlock* block : counted.loop->blocks())
     for (Instruction& instruction : *block) {
       size += weightOf(instruction);
+      multiplies |= is_contained({Op::MatrixMultiply, Op::FragmentMultiply}, opOf(&instruction));
       Use* address = addressUse(instruction);
       indexesThreadArray |= address && mayLiveInRegisters(*address) &&
                             !evolution.isLoopInvariant(evolution.getSCEV(*address), counted.loop);
     }
-  return size * (counted.trips - 1) <= uint64_t(budget) * (indexesThreadArray ? threadArrayFactor : 1);
+  return size * (counted.trips - 1) <=
+         std::max(budget.plain * (indexesThreadArray ? threadArrayFactor : 1), multiplies ? budget.withProducts : 0);
 }
 
 // The copies go in front of the loop, which is left unreachable.
@@ -92,7 +96,7 @@ void unroll(const CountedLoop& counted, const Structure& structure) {
 
 } // namespace
 
-bool unrollLoops(Function& function, unsigned budget) {
+bool unrollLoops(Function& function, UnrollBudget budget) {
   Structure structure(function);
   if (structure.loops().empty()) return false;
   SmallVector<CountedLoop> chosen;

@@ -3,6 +3,7 @@
 #include "passes/lockstep/simplify.hpp"
 #include "passes/primitives.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -13,19 +14,29 @@ namespace {
 
 constexpr unsigned unrollBudget = 128;
 
+bool staysInFirstElement(Instruction& access, const Argument& parameter, uint64_t elementSize) {
+  const DataLayout& layout = access.getDataLayout();
+  int64_t offset = 0;
+  return GetPointerBaseWithConstantOffset(addressUse(access)->get(), offset, layout) == &parameter && offset >= 0 &&
+         offset + layout.getTypeStoreSize(accessedType(access)) <= elementSize;
+}
+
 void readUses(Function& function, PreparedKernel& kernel) {
   kernel.uses.resize(function.arg_size());
-  forEachObjectAccessed(function, [&](const Instruction& access, const Value* object) {
+  forEachObjectAccessed(function, [&](Instruction& access, const Value* object) {
     const auto* argument = dyn_cast<Argument>(object);
     if (!argument) return;
-    kernel.uses[argument->getArgNo()].read |= !isa<StoreInst>(access);
-    kernel.uses[argument->getArgNo()].written |= !isa<LoadInst>(access);
+    ArgumentUse& use = kernel.uses[argument->getArgNo()];
+    use.read |= !isa<StoreInst>(access);
+    use.written |= !isa<LoadInst>(access);
+    use.passesFirstElement |= !staysInFirstElement(access, *argument, kernel.arguments[argument->getArgNo()].dataSize);
   });
   kernel.followsPointers = !accessesOnlyKnownObjects(function);
   // An address that was loaded may have come from any argument.
   if (kernel.followsPointers)
     for (auto [parameter, argument, use] : zip_equal(function.args(), kernel.arguments, kernel.uses))
-      if (!parameter.use_empty()) use = {true, use.written || ir::addressSpaceOf(argument.kind) != ir::ConstantSpace};
+      if (!parameter.use_empty())
+        use = {true, use.written || ir::addressSpaceOf(argument.kind) != ir::ConstantSpace, true};
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "passes/prepare/address_tables.hpp"
 #include "passes/prepare/bindings.hpp"
 #include "passes/prepare/define_behavior.hpp"
+#include "passes/prepare/find_strides.hpp"
 #include "passes/prepare/find_uses.hpp"
 #include "passes/prepare/inline_calls.hpp"
 #include "passes/prepare/large_results.hpp"
@@ -86,6 +87,7 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
 
   PreparedKernel kernel{.name = info.name, .arguments = std::move(specialized.arguments)};
   findUses(function, kernel);
+  kernel.strides = findStrides(function);
   if (instrument) {
     kernel.events = instrument(function, kernel, library);
     StripDebugInfo(*specialized.module);

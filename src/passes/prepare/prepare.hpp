@@ -14,12 +14,21 @@ namespace metalloid::passes {
 struct ArgumentUse {
   bool read = false;
   bool written = false;
+  bool passesFirstElement = false; // or may
+};
+
+// An integer in a `constant` argument that offsets are computed from.
+struct Stride {
+  uint32_t argument = 0, offset = 0;
+  uint32_t usefulZeros = 0; // with so many low zeros, it allows the widest accesses
+  bool isInBytes = false;   // so that even single elements may be misaligned
 };
 
 struct PreparedKernel {
   std::string name;
   std::vector<ir::Argument> arguments;
-  std::vector<ArgumentUse> uses;  // one for each argument
+  std::vector<ArgumentUse> uses; // one for each argument
+  std::vector<Stride> strides;
   bool followsPointers = false;   // it reaches memory through addresses that it loads, as from an argument buffer
   bool logs = false;              // it needs Launch::logAddress
   bool traps = false;             // it needs Launch::trapAddress

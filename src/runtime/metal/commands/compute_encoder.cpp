@@ -213,9 +213,9 @@ void MTL::ComputeCommandEncoder::sampleCountersInBuffer(const CounterSampleBuffe
   encoding(this, "sampleCountersInBuffer", [&](auto& self) { self.sample(buffer, index); });
 }
 
-// The dispatches of a concurrent encoder also run one after another, so only the checker needs to know.
 void MTL::ComputeCommandEncoder::memoryBarrier(BarrierScope scope) {
   encoding(this, "memoryBarrier", [&](auto& self) {
+    self.dispatcher.passBarrier();
     if (scope & BarrierScopeBuffers) self.dispatcher.checked.passBarrier();
   });
 }
@@ -223,6 +223,7 @@ void MTL::ComputeCommandEncoder::memoryBarrier(BarrierScope scope) {
 void MTL::ComputeCommandEncoder::memoryBarrier(const Resource* const resources[], NS::UInteger count) {
   encoding(this, "memoryBarrier", [&](auto& self) {
     if (count > 0 && !resources) fail("the resources are null");
+    self.dispatcher.passBarrier();
     for (const Resource* resource : std::span(resources, count)) {
       const State<Allocation>& allocation = required(resource, "resource");
       self.dispatcher.checked.passBarrier((allocation.referent ? *allocation.referent : allocation).checked);

@@ -2,6 +2,7 @@
 
 #include "metal/commands/encoder.hpp"
 #include "metal/resources/tensor.hpp"
+#include "support/apple_gpu.hpp"
 
 namespace metalloid::runtime {
 
@@ -21,6 +22,10 @@ uint32_t checkedThreadgroupLength(size_t length) {
     fail("the length of threadgroup memory is {}, and the limit is {}", length, maxThreadgroupMemory);
   return length;
 }
+
+// Programs may rely on the order of a concurrent encoder's dispatches, unless they asked for an Apple GPU's ways.
+Dispatcher::Dispatcher(CommandBuffer& commands, bool isConcurrent)
+    : checked(isConcurrent), commands_(commands), overlaps_(isConcurrent && isAppleGpuChosen()) {}
 
 void Dispatcher::setPipeline(const MTL::ComputePipelineState* handle) {
   auto& state = required(handle, "pipeline");
@@ -148,6 +153,7 @@ void Dispatcher::add(engine::Dispatch dispatch) {
   const passes::PreparedKernel& kernel = pipeline().pipeline.prepared();
   dispatch.pipeline = &pipeline().pipeline;
   dispatch.firstBinding = batch.bindings.size();
+  dispatch.isConcurrent = !std::exchange(followsBarrier_, false) && overlaps_;
   const check::Mode before = std::exchange(checkMode_, pipeline().checkMode());
   // What a checked dispatch noted has left the bytes that an unchecked one writes unmarked.
   if (before != checkMode_)

@@ -39,7 +39,7 @@ public:
     std::array<uint32_t, slotCount> threadgroupLengths{};
   };
 
-  Dispatcher(CommandBuffer& commands, bool isConcurrent) : checked(isConcurrent), commands_(commands) {}
+  Dispatcher(CommandBuffer& commands, bool isConcurrent);
 
   void setPipeline(const MTL::ComputePipelineState* handle);
   void setBuffer(const MTL::Buffer* handle, uint64_t offset, size_t index);
@@ -49,6 +49,9 @@ public:
 
   // Makes bindings that were set for an earlier batch serve the current one.
   void carryOver();
+
+  // The next dispatch comes after all so far.
+  void passBarrier() { followsBarrier_ = true; }
 
   void dispatch(const Grid& grid);
   void dispatchIndirect(const MTL::Buffer* handle, uint64_t offset, MTL::Size groupSize);
@@ -65,6 +68,8 @@ private:
   void add(engine::Dispatch dispatch);
 
   CommandBuffer& commands_;
+  const bool overlaps_; // dispatches with no barrier between them
+  bool followsBarrier_ = true;
   check::Mode checkMode_ = check::Mode::Off; // of the last dispatch
 };
 
