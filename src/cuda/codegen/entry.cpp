@@ -20,6 +20,8 @@ namespace {
 
 using Builder = IRBuilder<>;
 
+constexpr const char* mostThreadsAttribute = "nvvm.maxntid";
+
 Function& declareEntry(Module& module, StringRef name, size_t parameterSize, unsigned threadsPerBlock) {
   LLVMContext& context = module.getContext();
   auto* type = FunctionType::get(Type::getVoidTy(context), PointerType::getUnqual(context), false);
@@ -27,7 +29,7 @@ Function& declareEntry(Module& module, StringRef name, size_t parameterSize, uns
   entry.setCallingConv(CallingConv::PTX_Kernel);
   entry.setConvergent();
   entry.setDoesNotThrow();
-  entry.addFnAttr("nvvm.maxntid", std::to_string(threadsPerBlock));
+  entry.addFnAttr(mostThreadsAttribute, std::to_string(threadsPerBlock));
   AttrBuilder parameter(context);
   parameter.addByValAttr(ArrayType::get(Type::getInt8Ty(context), parameterSize)).addAlignmentAttr(16);
   entry.addParamAttrs(0, parameter.addAttribute("nvvm.grid_constant").addAttribute(Attribute::ReadOnly));
@@ -102,6 +104,13 @@ Value* dynamicSharedMemory(Module& module) {
     memory->setAlignment(Align(128));
     return memory;
   });
+}
+
+void dropNeedlessBound(Function& entry) {
+  constexpr unsigned registersOfABlock = 65536, mostOfAThread = 256;
+  if (entry.getFnAttributeAsParsedInteger(mostThreadsAttribute) * mostOfAThread <= registersOfABlock &&
+      !getenv("X_BOUND"))
+    entry.removeFnAttr(mostThreadsAttribute);
 }
 
 std::string entryNameOf(const PreparedKernel& kernel) {

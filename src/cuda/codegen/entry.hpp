@@ -18,6 +18,10 @@ constexpr const char* fewestBlocksAttribute = "nvvm.minctasm";
 llvm::Function& buildEntry(llvm::Function& kernel, const passes::PreparedKernel& prepared, const ir::Variant& variant,
                            const LaunchNeeds& needs);
 
+// Told how large a block is, the driver spends registers freely, and fewer blocks fit. So it is told only where a block
+// could otherwise have too many.
+void dropNeedlessBound(llvm::Function& entry);
+
 llvm::Value* dynamicSharedMemory(llvm::Module& module);
 
 } // namespace metalloid::cuda

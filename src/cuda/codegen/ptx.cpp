@@ -142,8 +142,10 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   if (isFrameLarge) ptx.frameSize = moveLargeVariables(entry);
   dumpIr("moveLargeVariables", *loaded.module);
   // That may have replaced the entry.
-  ptx.text = avoidDriverBugs(
-      emitCode(*loaded.module->getFunction(entryNameOf(kernel.prepared())), *machine, /*assembly=*/true));
+  Function& finished = *loaded.module->getFunction(entryNameOf(kernel.prepared()));
+  // Products gain from a second block, where other kernels gain from more loads in flight.
+  if (order == LaneOrder::TensorCore) dropNeedlessBound(finished);
+  ptx.text = avoidDriverBugs(emitCode(finished, *machine, /*assembly=*/true));
   if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx.text;
   return ptx;
 }

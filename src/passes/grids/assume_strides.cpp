@@ -33,7 +33,7 @@ unsigned zerosAt(FixedPlace place, const PreparedKernel& kernel, const ir::Varia
 // relate.
 Value* asMultiple(IRBuilderBase& builder, Value* stride, unsigned zeros) {
   if (zeros == 0) return stride;
-  Value* factor = builder.CreateAShr(builder.CreateSExt(stride, builder.getInt64Ty()), zeros);
+  Value* factor = builder.CreateSExt(builder.CreateAShr(stride, zeros, "", /*isExact=*/true), builder.getInt64Ty());
   return builder.CreateTrunc(builder.CreateShl(builder.CreateCall(opaqueIn(builder), factor), zeros),
                              stride->getType());
 }

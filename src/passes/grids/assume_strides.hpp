@@ -5,7 +5,7 @@
 
 namespace metalloid::passes {
 
-// Clears the low bits that the variant knows to be zero in each stride, so that every analysis sees the alignment.
+// Writes each stride as the multiple that the variant knows it to be, so that every analysis sees the alignment.
 // Data that travel in the launch are always there, so their integers are read at the start, outside all loops.
 void assumeStrides(llvm::Function& function, const PreparedKernel& kernel, const ir::Variant& variant);
 

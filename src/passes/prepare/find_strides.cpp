@@ -3,6 +3,7 @@
 #include "ir/launch.hpp"
 #include "passes/primitives.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -62,6 +63,10 @@ private:
     if (match(instruction, m_Shr(m_Value(operand), m_APInt(number))))
       return divided(operand, wish, number->getLimitedValue(64));
     if (match(instruction, m_ExtractElt(m_Value(operand), m_APInt(number)))) return note(operand, *number, wish);
+    if (auto* member = dyn_cast<ExtractValueInst>(instruction)) {
+      operand = FindInsertedValue(member->getAggregateOperand(), member->getIndices());
+      if (operand) scaled(0);
+    }
     if (isa<LoadInst>(instruction)) return note(instruction, APInt(32, 0), wish);
     if (isa<PHINode, SelectInst, ZExtInst, SExtInst, TruncInst>(instruction) ||
         is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, instruction->getOpcode()))
