@@ -67,14 +67,17 @@ Row tiledProduct(Bench& bench) {
   return {fmt::format("{}^3", side), {2e-9 * std::pow(side, 3), "GFLOP"}, bench.compare(job)};
 }
 
-Row gemm(Bench& bench) {
+Row halfProduct(Bench& bench, const char* kernel) {
   const size_t side = bench.size(1024, 4096);
   const auto floats = randomFloats(2 * side * side);
   const std::vector<_Float16> halves(floats.begin(), floats.end());
-  Job job{"gemm", {side / GEMM_TILE * GROUP_SIZE, side / GEMM_TILE}, {GROUP_SIZE, 1}};
+  Job job{kernel, {side / GEMM_TILE * GROUP_SIZE, side / GEMM_TILE}, {GROUP_SIZE, 1}};
   setProduct(job, std::span(halves).first(side * side), std::span(halves).last(side * side), side, {});
   return {fmt::format("{}^3", side), {2e-12 * std::pow(side, 3), "TFLOP"}, bench.compare(job)};
 }
+
+Row gemm(Bench& bench) { return halfProduct(bench, "gemm"); }
+Row tensorProduct(Bench& bench) { return halfProduct(bench, "tensor_product"); }
 
 Row softmax(Bench& bench) {
   const size_t rows = bench.size(4096, 32768), columns = 4096;
@@ -156,10 +159,17 @@ Row nbody(Bench& bench) {
   return {fmt::format("{} bodies", count), {1e-9 * std::pow(count, 2), "Gpair"}, bench.compare(job)};
 }
 
-const Benchmark benchmarks[] = {
-    {"scale", scale},     {"cos", cosine},      {"mandelbrot", mandelbrot}, {"tiled-product", tiledProduct},
-    {"softmax", softmax}, {"matvec4", matvec4}, {"stencil", stencil},       {"histogram", histogram},
-    {"nbody", nbody},     {"gemm", gemm}};
+const Benchmark benchmarks[] = {{"scale", scale},
+                                {"cos", cosine},
+                                {"mandelbrot", mandelbrot},
+                                {"tiled-product", tiledProduct},
+                                {"softmax", softmax},
+                                {"matvec4", matvec4},
+                                {"stencil", stencil},
+                                {"histogram", histogram},
+                                {"nbody", nbody},
+                                {"gemm", gemm},
+                                {"tensor-product", tensorProduct}};
 
 } // namespace
 } // namespace metalloid::bench
