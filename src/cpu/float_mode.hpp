@@ -1,19 +1,19 @@
 #pragma once
 
-#include <xmmintrin.h>
+#include "cpu/host/host.hpp"
 
 namespace metalloid::cpu {
 
 // The default floating-point mode, while it lives. The program may flush denormals, round another way or trap.
 class DefaultFloatMode {
 public:
-  DefaultFloatMode() { _mm_setcsr(_MM_MASK_MASK); }
-  ~DefaultFloatMode() { _mm_setcsr(programsMode_); }
+  DefaultFloatMode() { FloatState::standard().restore(); }
+  ~DefaultFloatMode() { programs_.restore(); }
   DefaultFloatMode(const DefaultFloatMode&) = delete;
   DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
 
 private:
-  unsigned programsMode_ = _mm_getcsr();
+  FloatState programs_ = FloatState::current();
 };
 
 } // namespace metalloid::cpu

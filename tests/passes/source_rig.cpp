@@ -1,10 +1,12 @@
 #include "source_rig.hpp"
 
 #include "cpu/codegen/compile.hpp"
+#include "cpu/codegen/isa/isa.hpp"
 #include "frontend/compile.hpp"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/TargetSelect.h>
 
 #include <sstream>
 
@@ -14,6 +16,14 @@ namespace {
 engine::Kernel kernelOf(const std::string& source) {
   const auto library = ir::Library::open(frontend::compile(prelude + source, "test.metal", {}).library);
   return {*library, *library->findKernel("k"), {}};
+}
+
+// The library has the host's alone.
+void addBackEnds() {
+  LLVMInitializeAArch64TargetInfo(), LLVMInitializeAArch64Target();
+  LLVMInitializeAArch64TargetMC(), LLVMInitializeAArch64AsmPrinter();
+  LLVMInitializeX86TargetInfo(), LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC(), LLVMInitializeX86AsmPrinter();
 }
 
 } // namespace
@@ -35,8 +45,11 @@ ir::Variant largeGridVariant() {
 }
 
 std::string assemblyOf(const std::string& source, Isa isa, const ir::Variant& variant) {
+  addBackEnds();
   const char* names[] = {"sse2", "avx2", "avx512"};
-  const auto target = cpu::Target::limitedTo(names[int(isa)], "znver5", {"+avx2", "+avx512bw", "+avx512vl"});
+  const auto target = isa == Isa::Neon
+                          ? cpu::aarch64Target({"generic", {"+lse", "+fullfp16"}}, "")
+                          : cpu::x86Target({"znver5", {"+avx2", "+avx512bw", "+avx512vl"}}, names[int(isa)]);
   return cpu::compile(kernelOf(source).prepared(), variant, target, /*assembly=*/true);
 }
 

@@ -6,7 +6,7 @@
 
 namespace metalloid::test {
 
-enum class Isa { Sse2, Avx2, Avx512 };
+enum class Isa { Sse2, Avx2, Avx512, Neon };
 
 // What a small launch of whole threadgroups on separate buffers promises.
 ir::Variant usualVariant();

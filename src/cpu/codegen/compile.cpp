@@ -118,7 +118,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(expandSimd, function);
   METALLOID_PASS(yieldInSpinLoops, function);
   METALLOID_PASS(widen, function, target, streamedArguments(function, kernel, variant));
-  if (target.hasAvx512) METALLOID_PASS(estimateReciprocalRoots, function);
+  if (target.estimateReciprocalRoot) METALLOID_PASS(estimateReciprocalRoots, function, target);
   // What is dead now would otherwise be kept across barriers.
   METALLOID_PASS(dropDeadCode, function);
   Function& entry = buildThreadgroupLoop(function, kernel, merged);
@@ -130,7 +130,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   else
     METALLOID_PASS(optimizeVectors, entry, *machine);
   METALLOID_PASS(prefetchStridedLoads, entry);
-  if (!target.hasAvx512) {
+  if (!target.hasMaskRegisters) {
     METALLOID_PASS(keepBlends, entry);
     METALLOID_PASS(keepMasksWide, entry);
   }

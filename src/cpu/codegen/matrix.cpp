@@ -66,7 +66,7 @@ private:
 class FactorReader {
 public:
   FactorReader(IRBuilder<>& builder, Value* memory, const Target& target)
-      : builder_(builder), memory_(memory), permutes_(target.hasAvx512) {}
+      : builder_(builder), memory_(memory), permutes_(target.permutesTwoRegisters && target.vectorBytes == 64) {}
 
   // In each lane, the element of its row in this column.
   Value* column(unsigned column) const {
@@ -118,7 +118,7 @@ Function& defineRoutine(Module& module, StructType* pair, const Target& target) 
   Function& routine =
       *Function::Create(FunctionType::get(pair, {builder.getPtrTy(), builder.getPtrTy(), wide, wide}, false),
                         Function::InternalLinkage, "multiply", module);
-  routine.setCallingConv(CallingConv::X86_RegCall);
+  routine.setCallingConv(target.vectorCallingConvention);
   routine.setDoesNotThrow();
   routine.addFnAttr(keepsNoRegister);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", &routine));

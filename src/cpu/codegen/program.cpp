@@ -4,6 +4,7 @@
 #include "cpu/codegen/code_memory.hpp"
 #include "cpu/codegen/compile.hpp"
 #include "cpu/codegen/threadgroup_loop.hpp"
+#include "cpu/host/host.hpp"
 #include "engine/cache.hpp"
 #include "support/error.hpp"
 
@@ -72,7 +73,7 @@ void Program::run(const ir::Launch& launch, uint64_t first, uint64_t count, void
   passes::packParameters(loaded_->kernel, loaded_->variant, launch, parameters);
   auto* bytes = static_cast<std::byte*>(scratch);
   loaded_->entry(&parameters, first, count, bytes + threadgroupMemoryStart, bytes + framesStart);
-  if (loaded_->variant.outgrowsCaches) __builtin_ia32_sfence();
+  if (loaded_->variant.outgrowsCaches) orderStreamedStores();
 }
 
 } // namespace metalloid::cpu

@@ -4,7 +4,6 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -13,13 +12,12 @@ using namespace metalloid::passes;
 namespace metalloid::cpu {
 namespace {
 
-Value* estimate(IRBuilder<>& builder, Value* x) {
-  constexpr unsigned width = 16;
+Value* estimate(IRBuilder<>& builder, Value* x, const Target& target) {
+  const unsigned width = target.vectorBytes / sizeof(float);
   SmallVector<Value*> pieces;
   for (unsigned first = 0; first < ir::simdWidth; first += width) {
     Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, width, 0));
-    pieces.push_back(
-        builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {piece, piece, builder.getInt16(0xFFFF)}));
+    pieces.push_back(target.estimateReciprocalRoot(builder, piece));
   }
   return concatenateVectors(builder, pieces);
 }
@@ -48,7 +46,7 @@ void markFastReciprocalRoots(Function& function) {
   }
 }
 
-void estimateReciprocalRoots(Function& function) {
+void estimateReciprocalRoots(Function& function, const Target& target) {
   using namespace PatternMatch;
 
   for (Instruction& division : instructions(function)) {
@@ -58,7 +56,7 @@ void estimateReciprocalRoots(Function& function) {
         x->getType() != FixedVectorType::get(Type::getFloatTy(function.getContext()), ir::simdWidth))
       continue;
     IRBuilder<> builder(&division);
-    division.replaceAllUsesWith(refine(builder, x, estimate(builder, x)));
+    division.replaceAllUsesWith(refine(builder, x, estimate(builder, x, target)));
   }
 }
 

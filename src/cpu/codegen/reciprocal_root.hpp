@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cpu/codegen/target.hpp"
+
 namespace llvm {
 class Function;
 }
@@ -9,8 +11,7 @@ namespace metalloid::cpu {
 // Has each fast rsqrt be a plain division by a root that is marked as approximate, for the pass below to find.
 void markFastReciprocalRoots(llvm::Function& function);
 
-// Replaces those that are 32 lanes wide with AVX-512's estimate, refined to within Metal's 2 ulp. AVX2's has too few
-// bits: refining it takes longer than the division.
-void estimateReciprocalRoots(llvm::Function& function);
+// Replaces those that are 32 lanes wide with the target's estimate, refined to within Metal's 2 ulp.
+void estimateReciprocalRoots(llvm::Function& function, const Target& target);
 
 } // namespace metalloid::cpu

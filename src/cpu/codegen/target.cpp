@@ -1,13 +1,14 @@
 #include "cpu/codegen/target.hpp"
 
+#include "cpu/codegen/isa/isa.hpp"
 #include "passes/pipeline.hpp"
 #include "support/error.hpp"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
+#include <sys/auxv.h>
 
 #include <mutex>
 
@@ -25,49 +26,45 @@ void initialize() {
   passes::setLlvmOption("cgpp-huge-func", "256");
 }
 
-Target detect() {
-  const char* setting = std::getenv("METALLOID_CPU_ISA");
-  const StringRef limit = setting && *setting ? setting : "avx512";
-  if (!is_contained({"sse2", "avx2", "avx512"}, limit))
-    fail("METALLOID_CPU_ISA is '{}', and must be sse2, avx2 or avx512", limit.str());
-  std::vector<std::string> features;
-  for (const auto& feature : sys::getHostCPUFeatures())
-    features.push_back((feature.second ? "+" : "-") + feature.first().str());
-  sort(features);
-  return Target::limitedTo(limit, sys::getHostCPUName().str(), std::move(features));
+#ifdef __aarch64__
+// A processor's name would bring features that a virtual machine may lack, and SVE, whose loads ZeroLoads cannot
+// finish.
+Target detect(std::string_view limit) {
+  Processor processor{"generic"};
+  const unsigned long capabilities = getauxval(AT_HWCAP);
+  if (capabilities & HWCAP_ATOMICS) processor.features.emplace_back("+lse");
+  if (capabilities & HWCAP_ASIMDHP) processor.features.emplace_back("+fullfp16");
+  if (capabilities & HWCAP_ASIMDDP) processor.features.emplace_back("+dotprod");
+  return aarch64Target(processor, limit);
 }
+#else
+Target detect(std::string_view limit) {
+  Processor processor{sys::getHostCPUName().str()};
+  for (const auto& feature : sys::getHostCPUFeatures())
+    processor.features.push_back((feature.second ? "+" : "-") + feature.first().str());
+  sort(processor.features);
+  return x86Target(processor, limit);
+}
+#endif
 
 } // namespace
 
-Target Target::limitedTo(std::string_view isa, std::string processor, std::vector<std::string> features) {
-  Target target{.processor = std::move(processor)};
-  target.hasAvx2 = isa != "sse2" && is_contained(features, "+avx2");
-  target.hasAvx512 = isa == "avx512" && is_contained(features, "+avx512bw") && is_contained(features, "+avx512vl");
-  // Turning a feature off also turns off all that build on it.
-  if (!target.hasAvx512) features.emplace_back("-avx512f");
-  if (isa == "sse2") features.emplace_back("-sse3");
-  // The alternative to a gather instruction is a branch for each lane.
-  if (target.hasAvx2) features.emplace_back("+fast-gather,-prefer-no-gather,-prefer-256-bit");
-  target.features = join(features, ",");
-  return target;
-}
-
 const Target& Target::host() {
-  static const Target& target = *new Target(detect()); // Compiles may outlive static destructors.
+  // Compiles may outlive static destructors.
+  static const Target& target = *new Target(detect(StringRef(std::getenv("METALLOID_CPU_ISA"))));
   return target;
 }
 
 std::unique_ptr<TargetMachine> Target::createMachine() const {
   static std::once_flag initialized;
   std::call_once(initialized, initialize);
-  const Triple triple(sys::getProcessTriple());
   std::string error;
-  const llvm::Target* backEnd = TargetRegistry::lookupTarget(triple, error);
+  const llvm::Target* backEnd = TargetRegistry::lookupTarget(Triple(triple), error);
   invariant(backEnd != nullptr, error);
   TargetOptions options;
   options.EmitStackSizeSection = true;
   return std::unique_ptr<TargetMachine>(
-      backEnd->createTargetMachine(triple, processor, features, options, Reloc::PIC_, CodeModel::Small));
+      backEnd->createTargetMachine(Triple(triple), processor, features, options, Reloc::PIC_, CodeModel::Small));
 }
 
 } // namespace metalloid::cpu

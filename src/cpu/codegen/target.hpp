@@ -1,33 +1,40 @@
-// The processor that code is compiled for.
+// The processor that code is compiled for. Passes ask what it can do, and only isa/ knows instruction sets by name.
 #pragma once
 
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace llvm {
+class IRBuilderBase;
 class TargetMachine;
-}
+class Value;
+} // namespace llvm
 
 namespace metalloid::cpu {
 
 constexpr unsigned cacheLine = 64;
 
 struct Target {
-  // A processor with its features, as "+avx2", less whatever `isa` (sse2, avx2 or avx512) leaves out.
-  static Target limitedTo(std::string_view isa, std::string processor, std::vector<std::string> features);
-
   // The host's, limited to METALLOID_CPU_ISA.
   static const Target& host();
 
   std::unique_ptr<llvm::TargetMachine> createMachine() const;
 
   // Whether one instruction loads or stores just the active lanes, for elements of this many bytes.
-  bool masksAccesses(unsigned elementSize) const { return hasAvx512 || (hasAvx2 && elementSize >= 4); }
+  bool masksAccesses(unsigned elementSize) const { return narrowestMasked != 0 && elementSize >= narrowestMasked; }
 
-  std::string processor, features;
-  bool hasAvx2 = false;
-  bool hasAvx512 = false;
+  std::string triple, processor, features;
+  unsigned vectorBytes = 16, vectorRegisters = 16;
+  unsigned narrowestMasked = 0;
+  // Without them a mask is a vector, and a masked access, if there is any, is slower than a plain one.
+  bool hasMaskRegisters = false;
+  bool gathers = false, scatters = false;
+  // Whether one instruction takes any elements of two registers.
+  bool permutesTwoRegisters = false;
+  // LLVM's calling convention that passes the most vectors in registers.
+  unsigned vectorCallingConvention = 0;
+  // For one register of floats, to 14 bits. Null where refining the estimate would take longer than a division.
+  llvm::Value* (*estimateReciprocalRoot)(llvm::IRBuilderBase& builder, llvm::Value* x) = nullptr;
 };
 
 } // namespace metalloid::cpu

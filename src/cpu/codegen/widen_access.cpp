@@ -68,9 +68,9 @@ private:
           if (pointsToScratch(pointer_) && (isCompact() || !widener_.predicate) &&
               !(isStore_ && spans_.isShared && widener_.predicate)) {
             const bool isPartial = isStore_ && (spans_.hasHoles || widener_.predicate);
-            return result(accessSpans(!isPartial         ? Masking::None
-                                      : target.hasAvx512 ? Masking::Instruction
-                                                         : Masking::Blend));
+            return result(accessSpans(!isPartial                ? Masking::None
+                                      : target.hasMaskRegisters ? Masking::Instruction
+                                                                : Masking::Blend));
           }
           const bool canAccessSome = canMask && (!spans_.isShared || !widener_.predicate);
           const auto some = [&] { return canAccessSome ? result(accessSpans(Masking::Instruction)) : scattered(); };
@@ -78,7 +78,7 @@ private:
           const auto all = [&] { return result(accessSpans(Masking::None)); };
           if (!widener_.predicate) return all();
           // AVX2's masked stores are slow.
-          if (canAccessSome && target.hasAvx512) return some();
+          if (canAccessSome && target.hasMaskRegisters) return some();
           return buildIfElse(builder_, widener_.holdsInAll(widener_.predicate), Odds::Likely, all, some);
         },
         scattered);
@@ -112,7 +112,7 @@ private:
   SmallVector<int> placesOf(const Span& span, Masking masking) const {
     constexpr unsigned narrowestRegister = 16;
     SmallVector<int> owners = span.owners;
-    if (masking == Masking::Instruction && widener_.target.hasAvx512)
+    if (masking == Masking::Instruction && widener_.target.hasMaskRegisters)
       owners.resize(std::max<size_t>(PowerOf2Ceil(owners.size()), narrowestRegister / elementSize_), -1);
     return owners;
   }
@@ -199,7 +199,7 @@ private:
     const Align alignment = getLoadStoreAlignment(&access_);
     const unsigned size = count_ * elementSize_;
     // Beside spans that are no guess this is the rare way, and a loop is the least code.
-    if ((spans_.all.empty() || !pattern_.guesses.empty()) && (isStore_ ? target.hasAvx512 : target.hasAvx2)) {
+    if ((spans_.all.empty() || !pattern_.guesses.empty()) && (isStore_ ? target.scatters : target.gathers)) {
       if (size == 4 || (size == 8 && count_ == 1)) {
         Type* type = count_ == 1 ? dataType() : Widener::wideType(builder_.getInt32Ty());
         if (!isStore_)

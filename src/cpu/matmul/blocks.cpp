@@ -1,6 +1,7 @@
 #include "cpu/matmul/blocks.hpp"
 
 #include "cpu/codegen/target.hpp"
+#include "cpu/host/host.hpp"
 #include "cpu/matmul/strip.hpp"
 
 #include <bit>
@@ -192,8 +193,7 @@ BlockLimits largestBlock(const engine::Product& product) {
 }
 
 BlockKernel blockKernel(engine::Element type) {
-  const Target& target = Target::host();
-  return target.hasAvx512 ? kernelFor<Avx512>(type) : target.hasAvx2 ? kernelFor<Avx2>(type) : kernelFor<Sse2>(type);
+  return withVectorsOf(Target::host().vectorBytes, [&]<class Isa>(Isa) { return kernelFor<Isa>(type); });
 }
 
 } // namespace metalloid::cpu

@@ -20,8 +20,10 @@ bool usesWidestVectors(const char* core) {
   const auto isAmong = [&](std::initializer_list<const char*> names) {
     return std::ranges::any_of(names, [&](const char* name) { return strcasecmp(name, core) == 0; });
   };
-  if (isAmong({"SkylakeX", "Cooperlake", "SapphireRapids"})) return true;
-  return !Target::host().hasAvx512 && (!Target::host().hasAvx2 || isAmong({"Haswell", "Zen"}));
+  const unsigned bytes = isAmong({"SkylakeX", "Cooperlake", "SapphireRapids"}) ? 64
+                         : isAmong({"Haswell", "Zen"})                         ? 32
+                                                                               : 16;
+  return bytes >= Target::host().vectorBytes;
 }
 
 OpenBlas::Gemm gemmOf(const engine::Product& product) {

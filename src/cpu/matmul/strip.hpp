@@ -10,22 +10,6 @@
 
 namespace metalloid::cpu {
 
-// A panel is as many vectors across as leave registers for the sums of a whole strip.
-struct Sse2 {
-  static constexpr size_t vectorBytes = 16, panelVectors = 2;
-  template <class Code> [[gnu::noinline]] static void run(Code code) { code(); }
-};
-
-struct Avx2 {
-  static constexpr size_t vectorBytes = 32, panelVectors = 2;
-  template <class Code> [[gnu::noinline, gnu::target("avx2,fma,f16c")]] static void run(Code code) { code(); }
-};
-
-struct Avx512 {
-  static constexpr size_t vectorBytes = 64, panelVectors = 4;
-  template <class Code> [[gnu::noinline, gnu::target("avx512bw,avx512vl")]] static void run(Code code) { code(); }
-};
-
 template <class T> struct View {
   T* first;
   size_t rowStride, columnStride;
@@ -54,6 +38,7 @@ template <class T> struct Strip {
   size_t lookAhead; // from an element of `left` to one that a later strip needs
 };
 
+// `Isa` is one of the host's. A panel is as many vectors across as leave registers for the sums of a whole strip.
 template <class Isa, class T> struct StripKernel {
   static constexpr size_t lanes = Isa::vectorBytes / sizeof(T), panelWidth = lanes * Isa::panelVectors;
 
