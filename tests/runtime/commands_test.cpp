@@ -53,6 +53,19 @@ TEST_F(Queues, LetAHandlerCommitWaitAndThrow) {
   EXPECT_EQ(read<uint8_t>(data), Bytes(4, 8));
 }
 
+TEST_F(Queues, OutliveAHandlerThatEndsItsThread) {
+  int ended = 0;
+  testing::internal::CaptureStderr();
+  for (int round = 0; round < 2; ++round) {
+    MTL::CommandBuffer* commands = queue->commandBuffer();
+    commands->addCompletedHandler([](MTL::CommandBuffer*) { pthread_exit(nullptr); });
+    commands->addCompletedHandler([&](MTL::CommandBuffer*) { ++ended; });
+    finish(commands);
+  }
+  EXPECT_TRUE(contains(testing::internal::GetCapturedStderr(), {"tried to end its thread"}));
+  EXPECT_EQ(ended, 2);
+}
+
 TEST_F(Queues, GoOnWhileAHandlerBlocks) {
   MTL::SharedEvent* event = device->newSharedEvent()->autorelease();
   bool wasSignalled = false;
