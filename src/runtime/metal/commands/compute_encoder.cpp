@@ -36,7 +36,7 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
                      list.replay(readRange(), inherited, replay);
                      if (replay.followsPointers) useDeclared(*declared, target.step());
                    });
-    dispatcher.checked.passBarrier();
+    dispatcher.passBarrier();
     dispatcher.carryOver();
   }
 
@@ -54,7 +54,7 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
   }
 
   void end() override {
-    dispatcher.checked.passBarrier();
+    dispatcher.passBarrier();
     if (!dispatcher.followsPointers) return;
     for (Step& step : ownSteps())
       if (!step.build) useDeclared(*declared(), step);
@@ -215,19 +215,15 @@ void MTL::ComputeCommandEncoder::sampleCountersInBuffer(const CounterSampleBuffe
 
 void MTL::ComputeCommandEncoder::memoryBarrier(BarrierScope scope) {
   encoding(this, "memoryBarrier", [&](auto& self) {
-    self.dispatcher.passBarrier();
-    if (scope & BarrierScopeBuffers) self.dispatcher.checked.passBarrier();
+    if (scope & BarrierScopeBuffers) self.dispatcher.passBarrier();
   });
 }
 
 void MTL::ComputeCommandEncoder::memoryBarrier(const Resource* const resources[], NS::UInteger count) {
   encoding(this, "memoryBarrier", [&](auto& self) {
     if (count > 0 && !resources) fail("the resources are null");
-    self.dispatcher.passBarrier();
-    for (const Resource* resource : std::span(resources, count)) {
-      const State<Allocation>& allocation = required(resource, "resource");
-      self.dispatcher.checked.passBarrier((allocation.referent ? *allocation.referent : allocation).checked);
-    }
+    for (const Resource* resource : std::span(resources, count))
+      self.dispatcher.passBarrier(required(resource, "resource"));
   });
 }
 

@@ -25,7 +25,7 @@ uint32_t checkedThreadgroupLength(size_t length) {
 
 // Programs may rely on the order of a concurrent encoder's dispatches, unless they asked for an Apple GPU's ways.
 Dispatcher::Dispatcher(CommandBuffer& commands, bool isConcurrent)
-    : checked(isConcurrent), commands_(commands), overlaps_(isConcurrent && isAppleGpuChosen()) {}
+    : checked_(isConcurrent), commands_(commands), overlaps_(isConcurrent && isAppleGpuChosen()) {}
 
 void Dispatcher::setPipeline(const MTL::ComputePipelineState* handle) {
   auto& state = required(handle, "pipeline");
@@ -75,6 +75,16 @@ void Dispatcher::carryOver() {
     slot.noted = Access::None;
     if (slot.binding.bytes) setBytes(slot.binding.bytes, slot.binding.length, index);
   }
+}
+
+void Dispatcher::passBarrier() {
+  followsBarrier_ = true;
+  checked_.passBarrier();
+}
+
+void Dispatcher::passBarrier(const State<MTL::Allocation>& resource) {
+  followsBarrier_ = true;
+  checked_.passBarrier((resource.referent ? *resource.referent : resource).checked);
 }
 
 void Dispatcher::dispatch(const Grid& grid) {
@@ -160,7 +170,7 @@ void Dispatcher::add(engine::Dispatch dispatch) {
     for (Slot& slot : bound.slots) slot.noted = Access::None;
   bindArguments(kernel, batch.bindings);
   if (checkMode_ != check::Mode::Off)
-    checked.supervise(dispatch, batch, pipeline().checked, checkMode_, [&](uint32_t index) {
+    checked_.supervise(dispatch, batch, pipeline().checked, checkMode_, [&](uint32_t index) {
       return bound.slots[index].buffer ? &bound.slots[index].buffer->checked : nullptr;
     });
   if (kernel.logs) dispatch.logAddress = commands_.logAddress();

@@ -50,14 +50,14 @@ public:
   // Makes bindings that were set for an earlier batch serve the current one.
   void carryOver();
 
-  // The next dispatch comes after all so far.
-  void passBarrier() { followsBarrier_ = true; }
+  // The next dispatch comes after all so far. To the checker, the second orders only the uses of that resource.
+  void passBarrier();
+  void passBarrier(const State<MTL::Allocation>& resource);
 
   void dispatch(const Grid& grid);
   void dispatchIndirect(const MTL::Buffer* handle, uint64_t offset, MTL::Size groupSize);
 
   Bindings bound;
-  check::Encoder checked;
   bool followsPointers = false; // some kernel so far does
 
 private:
@@ -67,6 +67,7 @@ private:
   void bindArguments(const passes::PreparedKernel& kernel, std::vector<ir::Binding>& bindings);
   void add(engine::Dispatch dispatch);
 
+  check::Encoder checked_;
   CommandBuffer& commands_;
   const bool overlaps_; // dispatches with no barrier between them
   bool followsBarrier_ = true;

@@ -101,10 +101,7 @@ void CommandList::replay(NS::Range range, const Dispatcher::Bindings& inherited,
   const std::lock_guard lock(mutex);
   for (size_t index = range.location; index < range.Max(); ++index) try {
       const IndirectCommand& command = commands[index];
-      if (command.hasBarrier) {
-        dispatcher.passBarrier();
-        dispatcher.checked.passBarrier();
-      }
+      if (command.hasBarrier) dispatcher.passBarrier();
       if (command.grid.isEmpty()) continue;
       dispatcher.bound = start;
       run(command, dispatcher);
