@@ -175,13 +175,14 @@ Variants::Known& Variants::find(const ir::Variant& variant) {
 ir::Variant Variants::choose(const ir::Launch& launch, OptionalFacts wanted) {
   ir::Variant variant = exactVariant(kernel_, launch, wanted);
   const std::lock_guard lock(mutex_);
-  if (std::ranges::find(known_, variant, &Known::variant) == known_.end()) {
+  const auto exact = std::ranges::find(known_, variant, &Known::variant);
+  if (exact == known_.end()) {
     if (specialized_ < maxSpecializedVariants)
       ++specialized_;
     else
       variant = generalVariant(kernel_, launch);
   }
-  Known& known = find(variant);
+  Known& known = exact != known_.end() ? *exact : find(variant);
   if (wanted.strideZeros && !known.isReserved && launch.threadCount() >= fewestThreadsForStrides)
     variant.strideZeros = chooseStrides(known.strides, strideZerosOf(kernel_, launch.bindings));
   return variant;
