@@ -1,11 +1,12 @@
 // dyld's list of images, and the sections in them. Mach-O's section `sect` of segment `SEG` is ELF's "SEG,sect".
+#include "support/own_file.hpp"
+
 #include <mach-o/dyld.h>
 #include <mach-o/getsect.h>
 
 #include <link.h>
 
 #include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <map>
 #include <mutex>
@@ -13,8 +14,6 @@
 #include <vector>
 
 namespace {
-
-constexpr const char* ownFile = "/proc/self/exe";
 
 struct Image {
   const void* header;
@@ -51,7 +50,7 @@ template <class Element> std::vector<Element> readArray(std::ifstream& file, siz
 // The loader does not map the table of sections, so it is read from the file. Throws if that or the section is missing.
 section_64 readSection(const Image& image, const char* segment, const char* section) {
   const auto& header = *static_cast<const Elf64_Ehdr*>(image.header);
-  std::ifstream file(*image.name ? image.name : ownFile, std::ios::binary);
+  std::ifstream file(*image.name ? image.name : metalloid::ownFileLink, std::ios::binary);
   file.exceptions(std::ios::failbit);
   const auto sections = readArray<Elf64_Shdr>(file, header.e_shoff, header.e_shnum);
   const Elf64_Shdr& table = sections.at(header.e_shstrndx);
@@ -69,10 +68,10 @@ section_64 readSection(const Image& image, const char* segment, const char* sect
 }
 
 const char* programPath() try {
-  static const std::string path = std::filesystem::read_symlink(ownFile);
-  return path.c_str();
+  static const std::string path = metalloid::ownFile();
+  return path.empty() ? metalloid::ownFileLink : path.c_str();
 } catch (const std::exception&) {
-  return ownFile;
+  return metalloid::ownFileLink;
 }
 
 const mach_header_64* programHeader() { return static_cast<const mach_header_64*>(imageAt(0).header); }

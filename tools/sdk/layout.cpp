@@ -1,8 +1,10 @@
 #include "sdk/layout.hpp"
 
+#include "support/own_file.hpp"
+
 namespace metalloid::sdk {
 
-Layout Layout::ofThisProgram() { return {fs::read_symlink("/proc/self/exe").parent_path().parent_path()}; }
+Layout Layout::ofThisProgram() { return {fs::read_symlink(ownFileLink).parent_path().parent_path()}; }
 
 bool isInAnSdk(std::string_view path) { return path.find("/lib/metalloid/sdk/") != path.npos; }
 

@@ -1,5 +1,6 @@
 #include "foundation/probe.hpp"
 #include "foundation/values.hpp"
+#include "support/own_file.hpp"
 
 #include <charconv>
 #include <filesystem>
@@ -80,8 +81,7 @@ NS::Bundle* NS::Bundle::init(const URL* url) { return openBundle(this, url, "ini
 NS::Bundle* NS::Bundle::mainBundle() {
   static Bundle* const main = shielded([] {
     auto bundle = make<Bundle>();
-    std::error_code unknown;
-    stateOf(bundle).folder = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+    stateOf(bundle).folder = metalloid::ownFile().parent_path();
     return immortal(std::move(bundle));
   });
   return main;

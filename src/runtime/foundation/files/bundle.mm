@@ -1,4 +1,5 @@
 #include "foundation/files/errors.hpp"
+#include "support/own_file.hpp"
 
 #import <Foundation/NSArray.h>
 #import <Foundation/NSBundle.h>
@@ -73,8 +74,8 @@ NSString* withoutDot(NSString* extension) {
 }
 
 - (NSString*)executablePath {
-  if (self != NSBundle.mainBundle) return nil;
-  return [NSFileManager.defaultManager destinationOfSymbolicLinkAtPath:@"/proc/self/exe" error:nil];
+  const std::filesystem::path file = metalloid::ownFile();
+  return self == NSBundle.mainBundle && !file.empty() ? @(file.c_str()) : nil;
 }
 
 - (NSURL*)bundleURL {
