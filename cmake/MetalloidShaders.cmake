@@ -1,7 +1,8 @@
 # metalloid_add_metal_library(TARGET target SOURCES file.metal... [OPTIONS argument...])
 #
 # Compiles the sources with `metal OPTIONS`, links them, and embeds the result in the target, where
-# MTL::Device::newDefaultLibrary finds it. A change to a source, or to a file that it includes, rebuilds it.
+# MTL::Device::newDefaultLibrary finds it. A change to a source, to a file that it includes, or to Metalloid's library,
+# which holds the compiler and the standard headers, rebuilds it.
 function(metalloid_add_metal_library)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET" "SOURCES;OPTIONS")
   if(NOT arg_TARGET OR NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
@@ -18,7 +19,7 @@ function(metalloid_add_metal_library)
     set(object "${folder}/${position}-${stem}.air")
     add_custom_command(OUTPUT "${object}"
       COMMAND Metalloid::metal ${arg_OPTIONS} -c "${source}" -o "${object}" -MD -MF "${object}.d"
-      DEPENDS "${source}" Metalloid::metal DEPFILE "${object}.d"
+      DEPENDS "${source}" Metalloid::metal "$<TARGET_FILE:Metalloid::Metalloid>" DEPFILE "${object}.d"
       COMMENT "Compiling ${stem}.metal" VERBATIM COMMAND_EXPAND_LISTS)
     list(APPEND objects "${object}")
   endforeach()
