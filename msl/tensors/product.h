@@ -141,7 +141,7 @@ METAL_FUNC void update(thread Destination& destination, const thread Add& add) {
     // To repeat a last row would be to read what another thread is about to write.
     if constexpr (Accumulates) sums.template load</*RepeatsOne=*/false>(destination);
     add(sums.__elements);
-    sums.store(destination);
+    sums.__store_once(destination);
   }
 }
 

@@ -21,7 +21,7 @@ template <class T, int Count> struct __attribute__((packed, aligned(sizeof(T))))
 template <class Element, class Extents> struct __view {
   static constexpr constant size_t rank = Extents::rank();
   static constexpr constant bool is_signed_nibble = is_same_v<__bare<Element>, int4b_format>;
-  static constexpr constant bool is_nibble = is_signed_nibble || is_same_v<__bare<Element>, uint4b_format>;
+  static constexpr constant bool is_nibble = __per_byte<__bare<Element>> == 2;
 
   using number = conditional_t<is_nibble, conditional_t<is_signed_nibble, char, uchar>, __bare<Element>>;
   using pointer = conditional_t<is_nibble, typename __in_space_of<Element, uchar>::type, Element>*;
@@ -67,7 +67,7 @@ template <class Element, class Extents> struct __view {
   }
 
   template <int Count, class T> METAL_FUNC void write_run(long offset, const thread T* values) const {
-    static_assert(!is_nibble && !is_const_v<Element>, "this tensor cannot be written");
+    static_assert(!is_nibble && !is_const_v<Element>, "this tensor is constant, or takes only packed values");
     if constexpr (Count == 1) {
       data[offset] = number(*values);
     } else {
@@ -75,6 +75,16 @@ template <class Element, class Extents> struct __view {
       __tiles::repeat<Count>([&](int i) { run[i] = number(values[i]); });
       run_at<Count>(offset)->elements = run;
     }
+  }
+
+  // Calls `visit` with the number and the address of each byte of a packed value that lies inside.
+  template <class Format, size_t N, class Visit>
+  METAL_FUNC void for_each_byte(packed_numeric_type<Format, N>, position index, const thread Visit& visit) const {
+    static_assert(is_same_v<Format, __bare<Element>>, "a packed_numeric_type must have the format of its tensor");
+    __tiles::repeat<N / __per_byte<Format>>([&](int i) {
+      if (holds(index)) visit(i, address(offset(index)));
+      index.at[0] += __per_byte<Format>;
+    });
   }
 
   // What lies from `origin` on, with other extents where they are static.

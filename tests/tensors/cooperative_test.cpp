@@ -79,6 +79,25 @@ TEST_F(Cooperative, LoadsRepeatARowOrAColumn) {
           2);
 }
 
+TEST_F(Cooperative, StoresRepeatARowButProductsDoNot) {
+  const Matrix a(1, 8), b(8, 16, "float", 2), row = product(a, b);
+  require(a, b, mapped(Matrix(6, 16), [&](int y, int x, int) { return y == 0 || y > 2 ? row.at(0, x) : -999; }), R"(
+    matmul2d<matmul2d_descriptor(1, 16), execution_simdgroup> op;
+    auto sums = op.get_destination_cooperative_tensor<T, T, float>();
+    op.run(a, b, sums);
+    op.run(a, b, c);
+    sums.store(c.slice(0, 3));)");
+}
+
+TEST_F(Cooperative, HasRandomAccessIterators) {
+  require(Matrix(1, 1), Matrix(1, 1), mapped(Matrix(16, 16), [](int, int, int) { return 8; }), R"(
+    matmul2d<matmul2d_descriptor(16, 16), execution_simdgroup> op;
+    auto sums = op.get_destination_cooperative_tensor<T, T, float>();
+    const decltype(sums)::const_iterator first = sums.begin();
+    for (int i = 0; i < sums.get_capacity(); ++i) *(i + sums.begin()) = sums.end() - first;
+    sums.store(c);)");
+}
+
 // As public kernels do it: each 8 elements are a 16x16 fragment as it is stored, and these follow the product's rows.
 TEST_F(Cooperative, HasApplesLayoutInOneSimdgroup) {
   const Matrix a(32, 32), b(32, 32, "float", 2);

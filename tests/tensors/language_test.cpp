@@ -72,6 +72,27 @@ TEST_F(TensorLanguage, GetAndSetStayInside) {
           {10, 0, 0, 10, -2, 0, 12});
 }
 
+TEST_F(TensorLanguage, SubscriptsWorkInTemplates) {
+  require("out[0] = at<2>(tensor(n, Extents(8, 8)), n[3]); out[1] = [](auto t, auto x) { return t[1, x]; }(tensor(n, "
+          "Extents(4, 4)), 2);",
+          {26, 9}, tensorPrelude + "template <int X, class T, class I> int at(T t, I y) { return t[X, y]; }");
+}
+
+TEST_F(TensorLanguage, PackedValuesMoveAsBytes) {
+  require(R"(
+    using Eight = packed_numeric_type<uint4b_format, 8>;
+    static_assert(sizeof(Eight) == 4 && alignof(Eight) == 1 && sizeof(packed_numeric_type<char, 31>) == 31);
+    tensor<device uint4b_format, Extents, tensor_inline> t((device uchar*)n, Extents(32, 2));
+    t.set(Eight(packed_uchar4(1, 2, 3, 4)), 28, 0);
+    out[0] = n[3], out[1] = n[4];
+    out[2] = as_type<int>(uchar4(t.get<Eight>(8, 1).as_storage_type()));
+    out[3] = as_type<int>(uchar4(t.get<Eight>(30, 0).as_storage_type()));
+    auto bytes = tensor((device char*)n, dextents<int, 1>(256));
+    out[4] = bytes.get<packed_numeric_type<char, 9>>(20).as_storage_type()[8];
+    out[5] = tensor(n, Extents(8, 8)).get<packed_int3>(1, 1).z;)",
+          {0x02010003, 4, 5, 2, 7, 11});
+}
+
 TEST_F(TensorLanguage, TensorsLieInEverySpace) {
   require(R"(
     threadgroup half shared[4];
@@ -104,6 +125,9 @@ TEST_F(TensorLanguage, MisuseIsRefusedWithItsCause) {
   const std::string four = "matmul2d<matmul2d_descriptor(8, 8, 8), execution_simdgroups<4>> op;";
   const std::pair<std::string, std::string> cases[] = {
       {"t[1] = 0;", "one index for each of its dimensions"},
+      {"tensor<device int4b_format, Extents, tensor_inline>()[0, 0];", "get or set a packed_numeric_type"},
+      {"packed_numeric_type<int4b_format, 3> odd;", "fill whole bytes"},
+      {"t.get<packed_numeric_type<char, 4>>(0, 0);", "the format of its tensor"},
       {four + "op.get_left_input_cooperative_tensor<half, half, float>();", "needs the scope execution_simdgroup"},
       {four + "op.get_row_reduction_destination_cooperative_tensor<T, T, float>();", "needs the scope"},
       {four + "auto c = op.get_destination_cooperative_tensor<T, T, int>(); op.run(t, t, c);", "product of integers"},
