@@ -86,6 +86,8 @@ public:
   void setEnableLogging(bool enabled);
   NS::UInteger maxTotalThreadsPerThreadgroup() const;
   void setMaxTotalThreadsPerThreadgroup(NS::UInteger count);
+  Size requiredThreadsPerThreadgroup() const; // of the kernels that name none
+  void setRequiredThreadsPerThreadgroup(Size size);
   LibraryOptimizationLevel optimizationLevel() const;
   void setOptimizationLevel(LibraryOptimizationLevel level);
   bool preserveInvariance() const;

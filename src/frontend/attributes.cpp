@@ -33,11 +33,12 @@ constexpr std::pair<std::string_view, Builtin> builtins[] = {
 
 constexpr std::string_view flags[] = {kernelAttribute, visibleAttribute, stitchableAttribute};
 
-constexpr std::string_view valued[] = {hostNameAttribute,    maxThreadsAttribute,       bufferAttribute,
-                                       threadgroupAttribute, functionConstantAttribute, idAttribute};
+constexpr std::string_view valued[] = {hostNameAttribute, maxThreadsAttribute,  requiredThreadsAttribute,
+                                       bufferAttribute,   threadgroupAttribute, functionConstantAttribute,
+                                       idAttribute};
 
 // These change nothing in a kernel on buffers.
-constexpr std::string_view ignored[] = {"function_groups", "required_threads_per_threadgroup", "user_annotation"};
+constexpr std::string_view ignored[] = {"function_groups", "user_annotation"};
 
 // These mean something only to a function that cannot run.
 constexpr std::string_view ofGraphics[] = {
@@ -91,7 +92,7 @@ const clang::AnnotateAttr* findAttribute(const clang::Decl& declaration, std::st
   const clang::AnnotateAttr* found = nullptr;
   for (const auto* attribute : declaration.specific_attrs<clang::AnnotateAttr>())
     if (attribute->getAnnotation() == llvm::StringRef(name) &&
-        (attribute->args_size() == 1) == (classifyAttribute(name) == AttributeKind::Valued))
+        (attribute->args_size() > 0) == (classifyAttribute(name) == AttributeKind::Valued))
       found = attribute;
   return found;
 }
@@ -107,8 +108,8 @@ bool isBinding(const clang::Decl& declaration) {
   return findAttribute(declaration, bufferAttribute) || findAttribute(declaration, threadgroupAttribute);
 }
 
-const clang::Expr& operandOf(const clang::AnnotateAttr& attribute) {
-  const clang::Expr* operand = (*attribute.args_begin())->IgnoreImplicit();
+const clang::Expr& operandOf(const clang::AnnotateAttr& attribute, unsigned position) {
+  const clang::Expr* operand = attribute.args_begin()[position]->IgnoreImplicit();
   if (const auto* size = llvm::dyn_cast<clang::UnaryExprOrTypeTraitExpr>(operand); size && !size->isArgumentType())
     if (attribute.getAnnotation() == llvm::StringRef(functionConstantAttribute)) operand = size->getArgumentExpr();
   return *operand->IgnoreParenImpCasts();

@@ -18,6 +18,7 @@ constexpr std::string_view visibleAttribute = "visible";
 constexpr std::string_view stitchableAttribute = "stitchable";
 constexpr std::string_view hostNameAttribute = "host_name";
 constexpr std::string_view maxThreadsAttribute = "max_total_threads_per_threadgroup";
+constexpr std::string_view requiredThreadsAttribute = "required_threads_per_threadgroup";
 constexpr std::string_view bufferAttribute = "buffer";
 constexpr std::string_view threadgroupAttribute = "threadgroup";
 constexpr std::string_view functionConstantAttribute = "function_constant";
@@ -35,7 +36,7 @@ const clang::AnnotateAttr* findAttribute(const clang::Decl& declaration, std::st
 std::optional<ir::Builtin> builtinOf(const clang::Decl& declaration);
 // Whether it has [[buffer]] or [[threadgroup]].
 bool isBinding(const clang::Decl& declaration);
-// The operand of a Valued attribute as it was written, which need not be a constant.
-const clang::Expr& operandOf(const clang::AnnotateAttr& attribute);
+// An operand of a Valued attribute as it was written, which need not be a constant.
+const clang::Expr& operandOf(const clang::AnnotateAttr& attribute, unsigned position = 0);
 
 } // namespace metalloid::frontend

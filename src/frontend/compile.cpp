@@ -124,6 +124,8 @@ Compiled compile(const std::string& source, const std::string& name, const Optio
     for (Kernel& kernel : program.kernels) {
       ir::KernelInfo& info = unit.kernels.emplace_back(std::move(kernel.info));
       if (info.maxThreadsPerThreadgroup == 0) info.maxThreadsPerThreadgroup = options.maxThreadsPerThreadgroup;
+      if (info.requiredThreadsPerThreadgroup[0] == 0)
+        info.requiredThreadsPerThreadgroup = options.requiredThreadsPerThreadgroup;
     }
     if (options.recordSources) unit.sources = session.userSources();
     for (const VisibleFunction& visible : program.visibleFunctions)

@@ -1,6 +1,8 @@
 // MSL source to kernel IR.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +22,7 @@ struct Options {
   bool contraction = true;   // a product and a sum may be fused
   bool recordSources = true; // the library keeps the text, for the checker's reports
   unsigned maxThreadsPerThreadgroup = 0;
+  std::array<uint32_t, 3> requiredThreadsPerThreadgroup{};
   std::vector<std::pair<std::string, std::string>> macros;
   std::vector<std::string> includeFolders;
   std::vector<std::string> undefinedMacros;

@@ -81,13 +81,25 @@ void refuse(const Decl& declaration, fmt::format_string<Values...> message, Valu
            std::forward<Values>(values)...);
 }
 
-std::optional<uint32_t> numberIn(const Decl& declaration, std::string_view name, uint32_t least, uint32_t most) {
+std::optional<uint32_t> numberIn(const Decl& declaration, std::string_view name, uint32_t least, uint32_t most,
+                                 unsigned position = 0) {
   const AnnotateAttr* attribute = findAttribute(declaration, name);
-  if (!attribute) return std::nullopt;
-  if (Expr::EvalResult result; operandOf(*attribute).EvaluateAsInt(result, declaration.getASTContext()))
+  if (!attribute || position >= attribute->args_size()) return std::nullopt;
+  if (Expr::EvalResult result; operandOf(*attribute, position).EvaluateAsInt(result, declaration.getASTContext()))
     if (const llvm::APSInt& value = result.Val.getInt(); value >= least && value <= most) return value.getZExtValue();
   refuse(declaration, "[[{}]] needs a constant integer from {} to {}", name, least, most);
   return least;
+}
+
+std::array<uint32_t, 3> requiredThreadsOf(const FunctionDecl& function) {
+  std::array<uint32_t, 3> sizes{};
+  const AnnotateAttr* attribute = findAttribute(function, requiredThreadsAttribute);
+  if (!attribute) return sizes;
+  if (attribute->args_size() > sizes.size())
+    refuse(function, "[[{}]] takes at most three sizes", requiredThreadsAttribute);
+  for (unsigned axis = 0; axis < sizes.size(); ++axis)
+    sizes[axis] = numberIn(function, requiredThreadsAttribute, 0, UINT32_MAX, axis).value_or(1);
+  return sizes;
 }
 
 std::string hostNameOf(const FunctionDecl& function) {
@@ -252,6 +264,7 @@ public:
     kernel_.function = &function;
     kernel_.info.name = hostNameOf(function);
     kernel_.info.maxThreadsPerThreadgroup = numberIn(function, maxThreadsAttribute, 1, UINT32_MAX).value_or(0);
+    kernel_.info.requiredThreadsPerThreadgroup = requiredThreadsOf(function);
     if (!function.getReturnType()->isVoidType()) refuse(function, "a kernel must return void");
     if (function.getNameAsString() == "main") refuse(function, "a function cannot be named 'main' in Metal");
     if (isa<CXXMethodDecl>(function)) refuse(function, "a kernel cannot be a member function");

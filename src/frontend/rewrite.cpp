@@ -278,6 +278,8 @@ private:
       emit({tok::comma}, where);
       // An annotation's operands must be constants, which a function constant is not; but its size is.
       if (name == functionConstantAttribute) emit("sizeof", where);
+      // Without its parentheses, a list is several operands.
+      if (name == requiredThreadsAttribute) operand = operand.drop_front().drop_back();
       for (const Token& token : operand) rewrite(token);
     }
     const tok::TokenKind closing = isBeforeBounds ? tok::r_square : tok::r_paren;
@@ -338,7 +340,8 @@ private:
       else if (kind == AttributeKind::Flag && !operand.empty())
         refuse(operand[0], fmt::format("[[{}]] takes no argument", name));
       else if (kind == AttributeKind::Valued && (operand.size() < 3 || operand[0].isNot(tok::l_paren)))
-        refuse(attribute[0], fmt::format("[[{}]] takes one argument", name));
+        refuse(attribute[0], fmt::format("[[{}]] takes {}", name,
+                                         name == requiredThreadsAttribute ? "a size for each axis" : "one argument"));
       else if (kind == AttributeKind::Flag || kind == AttributeKind::Valued)
         annotate(name, operand, attribute[0].getLocation());
     }

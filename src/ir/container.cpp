@@ -16,7 +16,7 @@ using llvm::support::ulittle32_t;
 using llvm::support::ulittle64_t;
 
 constexpr std::string_view magic = "\x89MTLOID\n";
-constexpr uint32_t formatVersion = 3;
+constexpr uint32_t formatVersion = 4;
 
 struct Header {
   char magic[8];
@@ -36,7 +36,10 @@ void fields(auto& stream, Argument& a) {
   if (stream.version >= 2) stream(a.types);
 }
 void fields(auto& stream, FunctionConstant& c) { stream(c.name, c.index, c.type); }
-void fields(auto& stream, KernelInfo& k) { stream(k.name, k.arguments, k.maxThreadsPerThreadgroup, k.constants); }
+void fields(auto& stream, KernelInfo& k) {
+  stream(k.name, k.arguments, k.maxThreadsPerThreadgroup, k.constants);
+  if (stream.version >= 4) std::apply(std::ref(stream), k.requiredThreadsPerThreadgroup);
+}
 void fields(auto& stream, SourceFile& s) { stream(s.name, s.text); }
 void fields(auto& stream, Unit& u) {
   stream(u.name, u.kernels, u.constants, u.exports, u.imports, u.sources, u.bitcode);

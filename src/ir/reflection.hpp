@@ -3,6 +3,7 @@
 
 #include "ir/intrinsics.hpp"
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -88,9 +89,10 @@ struct FunctionConstant {
 struct KernelInfo {
   std::string name; // the host's name for it
   std::vector<Argument> arguments;
-  uint32_t maxThreadsPerThreadgroup = 0;   // 0 unless the source sets a limit
-  std::vector<FunctionConstant> constants; // those that the kernel reaches
-  uint32_t unit = 0;                       // which of its library's units holds it
+  uint32_t maxThreadsPerThreadgroup = 0;                   // 0 unless the source sets a limit
+  std::array<uint32_t, 3> requiredThreadsPerThreadgroup{}; // zeros unless the source sets a size
+  std::vector<FunctionConstant> constants;                 // those that the kernel reaches
+  uint32_t unit = 0;                                       // which of its library's units holds it
 };
 
 // The host's value for a function constant, which it names either by `name` or, if that is empty, by `index`.

@@ -37,6 +37,38 @@ TEST_F(Descriptions, OfAPipelineAreCopiedAndReset) {
   EXPECT_EQ(message(error), "the threadgroup is 3 x 1 x 1, and the pipeline requires 2 x 1 x 1");
 }
 
+TEST_F(Descriptions, OfAPipelineMustAgreeWithTheSizeThatItsKernelRequires) {
+  MTL::ComputePipelineDescriptor* descriptor = describe(library(R"(
+    template <int N> [[kernel, required_threads_per_threadgroup(N * 2, (1), 1)]]
+    void f(device uint* x, uint i [[thread_position_in_grid]]) { ++x[i]; }
+    template [[host_name("k")]] [[kernel]] decltype(f<2>) f<2>;)"));
+  MTL::ComputePipelineState* state = build(descriptor);
+  EXPECT_EQ(state->requiredThreadsPerThreadgroup().width, 4U);
+  testing::internal::CaptureStderr();
+  for (int round = 0; round < 2; ++round) EXPECT_EQ(apply(state, {1, 2}), (Words{2, 3}));
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "Metalloid: kernel 'k': the threadgroup is 2 x 1 x 1, and the pipeline requires 4 x 1 x 1\n");
+
+  NS::Error* error = nullptr;
+  const Metalloid::CheckMode mode = Metalloid::checkMode();
+  Metalloid::setCheckMode(Metalloid::CheckMode::Strict);
+  EXPECT_FALSE(Metalloid::precompile(state, size(2), &error));
+  Metalloid::setCheckMode(mode);
+
+  descriptor->setRequiredThreadsPerThreadgroup({2, 2, 1});
+  EXPECT_FALSE(device->newComputePipelineState(descriptor, MTL::PipelineOptionNone, nullptr, &error));
+  EXPECT_EQ(message(error), "kernel 'k' requires threadgroups of 4 x 1 x 1, and the descriptor of 2 x 2 x 1");
+}
+
+TEST_F(Descriptions, OfACompileGiveASizeToKernelsThatRequireNone) {
+  MTL::CompileOptions* options = safeMath();
+  options->setRequiredThreadsPerThreadgroup({8, 4, 1});
+  MTL::Library* code =
+      library("kernel void k() {} [[required_threads_per_threadgroup(64)]] kernel void own() {}", options);
+  EXPECT_EQ(pipeline(code)->requiredThreadsPerThreadgroup().height, 4U);
+  EXPECT_EQ(pipeline(code, "own")->requiredThreadsPerThreadgroup().height, 1U);
+}
+
 TEST_F(Descriptions, OfPackedTypesMatchAKernels) {
   const MTL::PackedFloat4x3 matrix({1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {10, 11, 12});
   MTL::Buffer* box = buffer(std::vector{MTL::AxisAlignedBoundingBox()});

@@ -30,6 +30,12 @@ constexpr unsigned char thirdAirBytes[] = {
 constexpr unsigned char thirdLibraryBytes[] = {
 #embed "kept/version3.metallib"
 };
+constexpr unsigned char fourthAirBytes[] = {
+#embed "kept/version4.air"
+};
+constexpr unsigned char fourthLibraryBytes[] = {
+#embed "kept/version4.metallib"
+};
 constexpr unsigned char charAirBytes[] = {
 #embed "kept/bytes.air"
 };
@@ -39,6 +45,8 @@ const std::string secondAir(std::begin(secondAirBytes), std::end(secondAirBytes)
 const std::string secondLibrary(std::begin(secondLibraryBytes), std::end(secondLibraryBytes));
 const std::string thirdAir(std::begin(thirdAirBytes), std::end(thirdAirBytes));
 const std::string thirdLibrary(std::begin(thirdLibraryBytes), std::end(thirdLibraryBytes));
+const std::string fourthAir(std::begin(fourthAirBytes), std::end(fourthAirBytes));
+const std::string fourthLibrary(std::begin(fourthLibraryBytes), std::end(fourthLibraryBytes));
 
 constexpr size_t versionAt = 8, checksumAt = 24, bodyAt = 40;
 
@@ -55,8 +63,8 @@ protected:
 };
 
 TEST_F(Formats, FilesOfEveryVersionStillRunAndLink) {
-  for (const auto& [air, library] :
-       {std::pair(keptAir, keptLibrary), std::pair(secondAir, secondLibrary), std::pair(thirdAir, thirdLibrary)}) {
+  for (const auto& [air, library] : {std::pair(keptAir, keptLibrary), std::pair(secondAir, secondLibrary),
+                                     std::pair(thirdAir, thirdLibrary), std::pair(fourthAir, fourthLibrary)}) {
     save("kept.air", air);
     save("kept.metallib", library);
     EXPECT_TRUE(same(apply(open("kept.metallib"), "alone"), {30, 16, 41}));

@@ -11,6 +11,7 @@ namespace {
 
 // A SIMD-group lies along x. What is left of the threads goes to y, then z, and then back to x.
 MTL::Size defaultThreadgroup(const Grid& grid, const MTL::ComputePipelineState* pipeline) {
+  if (const MTL::Size required = pipeline->requiredThreadsPerThreadgroup(); required.width != 0) return required;
   size_t left = std::bit_floor(std::min<size_t>(256, pipeline->maxTotalThreadsPerThreadgroup()));
   if (grid.countsThreadgroups) return {left, 1, 1};
   const auto take = [&](size_t wanted) {

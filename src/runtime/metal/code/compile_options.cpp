@@ -7,6 +7,8 @@ namespace {
 
 MTL::LanguageVersion versionOf(unsigned macro) { return MTL::LanguageVersion(macro / 100 << 16 | macro / 10 % 10); }
 
+uint32_t clamped(NS::UInteger count) { return std::min<NS::UInteger>(count, UINT32_MAX); }
+
 } // namespace
 
 template <> struct State<MTL::CompileOptions> : Copyable<MTL::CompileOptions> {
@@ -16,6 +18,7 @@ template <> struct State<MTL::CompileOptions> : Copyable<MTL::CompileOptions> {
   MTL::MathFloatingPointFunctions mathFloatingPointFunctions = MTL::MathFloatingPointFunctionsFast;
   bool enableLogging = false;
   NS::UInteger maxTotalThreadsPerThreadgroup = 0;
+  MTL::Size requiredThreadsPerThreadgroup{0, 0, 0};
   MTL::LibraryType libraryType = MTL::LibraryTypeExecutable;
   Ref<NS::String> installName;
   Ref<NS::Array> libraries;
@@ -35,13 +38,15 @@ frontend::Options frontendOptions(const MTL::CompileOptions* options) {
   if (given.mathMode < MTL::MathModeSafe || given.mathMode > MTL::MathModeFast)
     fail("{} is not a math mode", static_cast<NS::Integer>(given.mathMode));
 
+  const auto [width, height, depth] = given.requiredThreadsPerThreadgroup;
   frontend::Options result{
       .languageVersion = unsigned(100 * major + 10 * minor),
       .mathMode = static_cast<frontend::MathMode>(given.mathMode),
       .preciseFunctions = given.mathFloatingPointFunctions == MTL::MathFloatingPointFunctionsPrecise,
       .logging = given.enableLogging,
       .maxThreadsPerThreadgroup =
-          unsigned(std::min<size_t>(given.maxTotalThreadsPerThreadgroup, maxThreadsPerThreadgroup))};
+          unsigned(std::min<size_t>(given.maxTotalThreadsPerThreadgroup, maxThreadsPerThreadgroup)),
+      .requiredThreadsPerThreadgroup = {clamped(width), clamped(height), clamped(depth)}};
   if (given.preprocessorMacros)
     for (const auto& [name, value] : stateOf(given.preprocessorMacros).entries) {
       if (!stateIf<NS::String>(name.get())) fail("a preprocessor macro needs a string as its name");
@@ -62,6 +67,7 @@ METALLOID_PROPERTY(MTL::CompileOptions, MTL::MathFloatingPointFunctions, mathFlo
                    setMathFloatingPointFunctions)
 METALLOID_PROPERTY(MTL::CompileOptions, bool, enableLogging, setEnableLogging)
 METALLOID_PROPERTY(MTL::CompileOptions, NS::UInteger, maxTotalThreadsPerThreadgroup, setMaxTotalThreadsPerThreadgroup)
+METALLOID_PROPERTY(MTL::CompileOptions, MTL::Size, requiredThreadsPerThreadgroup, setRequiredThreadsPerThreadgroup)
 METALLOID_PROPERTY(MTL::CompileOptions, MTL::LibraryOptimizationLevel, optimizationLevel, setOptimizationLevel)
 METALLOID_PROPERTY(MTL::CompileOptions, MTL::LibraryType, libraryType, setLibraryType)
 METALLOID_PROPERTY(MTL::CompileOptions, bool, preserveInvariance, setPreserveInvariance)

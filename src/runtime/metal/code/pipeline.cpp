@@ -8,6 +8,22 @@
 #include <Metalloid/Metalloid.hpp>
 
 namespace metalloid::runtime {
+namespace {
+
+bool differ(MTL::Size a, MTL::Size b) { return a.width != b.width || a.height != b.height || a.depth != b.depth; }
+
+std::string spelled(MTL::Size size) { return fmt::format("{} x {} x {}", size.width, size.height, size.depth); }
+
+MTL::Size requiredThreadsOf(const ir::KernelInfo& kernel, MTL::Size described) {
+  const auto declared = std::make_from_tuple<MTL::Size>(kernel.requiredThreadsPerThreadgroup);
+  if (declared.width == 0) return described;
+  if (described.width != 0 && differ(declared, described))
+    fail("kernel '{}' requires threadgroups of {}, and the descriptor of {}", kernel.name, spelled(declared),
+         spelled(described));
+  return declared;
+}
+
+} // namespace
 
 WholeKernel::WholeKernel(const PipelineSource& source) {
   const auto& function = stateOf(source.computeFunction);
@@ -28,7 +44,8 @@ WholeKernel::WholeKernel(const PipelineSource& source) {
 State<MTL::ComputePipelineState>::State(MTL::Device* maker, PipelineSource from)
     : DeviceChild(maker), source(std::move(from)), code(source),
       pipeline(engine(), *code.library, *code.info, code.constants),
-      checked(engine(), *code.library, *code.info, code.constants) {
+      checked(engine(), *code.library, *code.info, code.constants),
+      requiredThreads(requiredThreadsOf(*code.info, source.requiredThreadsPerThreadgroup)) {
   setLabel(source.label.get());
   const passes::PreparedKernel& kernel = pipeline.prepared();
   for (const NS::UInteger limit : {source.maxTotalThreadsPerThreadgroup, NS::UInteger(kernel.maxThreadsPerThreadgroup)})
@@ -45,12 +62,15 @@ Ref<MTL::ComputePipelineReflection> State<MTL::ComputePipelineState>::reflection
 ir::Extent State<MTL::ComputePipelineState>::checkedGroupSize(MTL::Size size) const {
   const auto [x, y, z] = size;
   if (std::max({x, y, z}) > maxThreads || x * y * z > maxThreads || x * y * z == 0)
-    fail("the threadgroup is {} x {} x {}, and kernel '{}' takes from 1 to {} threads", x, y, z,
-         pipeline.prepared().name, maxThreads);
-  if (const MTL::Size only = source.requiredThreadsPerThreadgroup;
-      only.width != 0 && (x != only.width || y != only.height || z != only.depth))
-    fail("the threadgroup is {} x {} x {}, and the pipeline requires {} x {} x {}", x, y, z, only.width, only.height,
-         only.depth);
+    fail("the threadgroup is {}, and kernel '{}' takes from 1 to {} threads", spelled(size), pipeline.prepared().name,
+         maxThreads);
+  if (requiredThreads.width != 0 && differ(size, requiredThreads)) {
+    const std::string problem =
+        fmt::format("the threadgroup is {}, and the pipeline requires {}", spelled(size), spelled(requiredThreads));
+    // Earlier releases ran a kernel whatever its attribute said.
+    if (source.requiredThreadsPerThreadgroup.width != 0 || checkMode() == check::Mode::Strict) throw Error(problem);
+    if (!hasWarnedOfSize_.test_and_set()) complain(fmt::format("kernel '{}': {}", code.info->name, problem));
+  }
   if (source.threadGroupSizeIsMultipleOfThreadExecutionWidth && x * y * z % simdWidth != 0)
     fail("the threadgroup has {} threads, and the pipeline was promised a multiple of {}", x * y * z, simdWidth);
   return {uint32_t(x), uint32_t(y), uint32_t(z)};
@@ -78,8 +98,7 @@ METALLOID_GETTER(MTL::ComputePipelineState, NS::UInteger, staticThreadgroupMemor
                  self.pipeline.prepared().threadgroupMemory)
 METALLOID_GETTER(MTL::ComputePipelineState, MTL::ComputePipelineReflection*, reflection,
                  autoreleased(self.reflection()))
-METALLOID_GETTER(MTL::ComputePipelineState, MTL::Size, requiredThreadsPerThreadgroup,
-                 self.source.requiredThreadsPerThreadgroup)
+METALLOID_GETTER(MTL::ComputePipelineState, MTL::Size, requiredThreadsPerThreadgroup, self.requiredThreads)
 METALLOID_GETTER(MTL::ComputePipelineState, bool, supportIndirectCommandBuffers,
                  self.source.supportIndirectCommandBuffers)
 METALLOID_GETTER(MTL::ComputePipelineState, MTL::ShaderValidation, shaderValidation, self.source.shaderValidation)

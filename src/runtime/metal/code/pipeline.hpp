@@ -32,6 +32,10 @@ template <> struct State<MTL::ComputePipelineState> : DeviceChild {
   engine::Pipeline pipeline;
   check::Pipeline checked;
   NS::UInteger maxThreads = maxThreadsPerThreadgroup;
+  const MTL::Size requiredThreads; // by the descriptor or by the kernel; zeros if any size will do
+
+private:
+  mutable std::atomic_flag hasWarnedOfSize_;
 };
 
 } // namespace metalloid::runtime

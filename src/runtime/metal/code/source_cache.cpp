@@ -9,8 +9,8 @@
 #include <filesystem>
 
 namespace metalloid::frontend {
-METALLOID_FIELDS(Options, version, mathMode, precise, logging, contraction, records, maxThreads, macros, folders,
-                 undefined, forced, warnings)
+METALLOID_FIELDS(Options, version, mathMode, precise, logging, contraction, records, maxThreads, requiredThreads,
+                 macros, folders, undefined, forced, warnings)
 }
 
 namespace metalloid::runtime {
