@@ -7,7 +7,12 @@
 #include "base.h"
 
 typedef bool simd_bool;
+// On a Mac it is signed, and Linux on Arm has it so only with -fsigned-char.
+#ifdef __CHAR_UNSIGNED__
+typedef signed char simd_char1;
+#else
 typedef char simd_char1;
+#endif
 typedef unsigned char simd_uchar1;
 typedef short simd_short1;
 typedef unsigned short simd_ushort1;

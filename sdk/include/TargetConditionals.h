@@ -20,9 +20,14 @@
 #define TARGET_OS_WIN32 0
 #define TARGET_OS_WINDOWS 0
 
-#define TARGET_CPU_X86_64 1
-#define TARGET_CPU_X86 0
+#ifdef __aarch64__
+#define TARGET_CPU_ARM64 1
+#define TARGET_CPU_X86_64 0
+#else
 #define TARGET_CPU_ARM64 0
+#define TARGET_CPU_X86_64 1
+#endif
+#define TARGET_CPU_X86 0
 #define TARGET_CPU_ARM 0
 #define TARGET_CPU_PPC 0
 #define TARGET_CPU_PPC64 0

@@ -2,22 +2,14 @@
 
 #include "cpu/memory_pool.hpp"
 #include "cpu/stream.hpp"
+#include "support/processor.hpp"
 #include "support/quota.hpp"
 #include "support/run_compiler.hpp"
 
 #include <cstring>
-#include <fstream>
 
 namespace metalloid::cpu {
 namespace {
-
-std::string processorName() {
-  std::ifstream information("/proc/cpuinfo");
-  for (std::string line; std::getline(information, line);)
-    if (const size_t colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos)
-      return line.substr(colon + 2);
-  return "CPU";
-}
 
 class Memory : public engine::Memory {
 public:

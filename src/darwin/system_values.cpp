@@ -1,6 +1,7 @@
 #include "darwin/system_values.hpp"
 
 #include "darwin/macos_release.hpp"
+#include "support/processor.hpp"
 #include "support/quota.hpp"
 
 #include <sys/sysctl.h>
@@ -17,7 +18,6 @@ namespace {
 std::vector<SystemValue> measure() {
   utsname system{};
   uname(&system);
-  const std::string processor = labelledValue("/proc/cpuinfo", "model name");
   const auto cores = int32_t(usableCores());
   return {
       {"hw.activecpu", cores, {CTL_HW, HW_AVAILCPU}},
@@ -44,7 +44,7 @@ std::vector<SystemValue> measure() {
       {"kern.osrelease", macOsRelease().darwin, {CTL_KERN, KERN_OSRELEASE}},
       {"kern.ostype", "Darwin", {CTL_KERN, KERN_OSTYPE}},
       {"kern.osversion", macOsRelease().build, {CTL_KERN, KERN_OSVERSION}},
-      {"machdep.cpu.brand_string", processor},
+      {"machdep.cpu.brand_string", processorName()},
       {"machdep.cpu.core_count", cores},
       {"machdep.cpu.thread_count", cores},
   };

@@ -16,7 +16,7 @@ struct SystemValue {
 
 const std::vector<SystemValue>& systemValues();
 
-// What follows `label` on its line of a file such as /proc/cpuinfo, or else nothing.
+// What follows `label` on its line of a file such as /proc/meminfo, or else nothing.
 std::string labelledValue(const char* file, std::string_view label);
 
 } // namespace metalloid::darwin

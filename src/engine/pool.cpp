@@ -1,5 +1,7 @@
 #include "engine/pool.hpp"
 
+#include <unistd.h>
+
 namespace metalloid::engine {
 
 Pool::Block Pool::take(uint64_t size) {
@@ -10,7 +12,7 @@ Pool::Block Pool::take(uint64_t size) {
     const uint64_t address = reserve(size + guardSize);
     return {this, {address, address + size}};
   }
-  constexpr uint64_t page = 4 * kibibyte;
+  const uint64_t page = getpagesize();
   const uint64_t alignment = wanted >= page ? page : bufferAlignment;
   const std::lock_guard lock(mutex_);
   if (const auto range = free_.take(size, alignment)) return {this, *range};

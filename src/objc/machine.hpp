@@ -1,33 +1,17 @@
-// What the runtime needs of the processor. x86_64/ has it.
+// What the runtime needs of the processor. Each processor's folder has it.
 #pragma once
 
-#include <objc/objc.h>
-
-#include <cstddef>
+#ifdef __aarch64__
+#include "objc/aarch64/frame.hpp"
+#else
+#include "objc/x86_64/frame.hpp"
+#endif
 
 namespace metalloid::objc {
 
-// The registers and the stack of one call, with the layout that messenger.S gives them.
-struct alignas(16) CallFrame {
-  // The address of a result in memory comes before the receiver and the selector, and only a selector is odd.
-  bool returnsInMemory() const { return integers[1] % 2 == 0; }
-  id& receiver() { return reinterpret_cast<id&>(integers[returnsInMemory()]); }
-  SEL selector() const { return reinterpret_cast<SEL>(integers[returnsInMemory() + 1]); }
-
-  std::byte vectors[8][16];
-  uintptr_t integers[6];
-  uintptr_t vectorsUsed;
-  std::byte* stack;
-
-  std::byte vectorResults[2][16];
-  uintptr_t integerResults[2];
-  long double x87Results[2];
-  uintptr_t x87ResultsUsed;
-};
-
 // The data of a piece of code that jumps to `handler`, which finds the data in a spare register.
 struct Trampoline {
-  static constexpr size_t distance = 4096; // From the code to its data.
+  static constexpr size_t distance = largestPage; // From the code to its data.
 
   IMP handler;
   void* payload;

@@ -41,6 +41,7 @@ private:
     char* code = static_cast<char*>(memory);
     for (size_t offset = 0; offset < size; offset += sizeof(Trampoline))
       std::memcpy(code + offset, metalloid_objc_trampoline, sizeof(Trampoline));
+    __builtin___clear_cache(code, code + size);
     if (mprotect(code, size, PROT_READ | PROT_EXEC) != 0) return munmap(memory, 2 * size), false;
     for (Trampoline& each : std::span(reinterpret_cast<Trampoline*>(code + size), size / sizeof(Trampoline)))
       free_.push_back(&each);

@@ -23,10 +23,12 @@ struct Limits : testing::Test {
     if (!defaultIsCpu()) GTEST_SKIP();
   }
 
+#ifdef __x86_64__
   // It would be passed over on a processor that it does not know.
   Setting kernels{"OPENBLAS_CORETYPE", __builtin_cpu_supports("avx512bw") ? "SkylakeX"
                                        : __builtin_cpu_supports("avx2")   ? "Haswell"
                                                                           : "Nehalem"};
+#endif
 };
 
 TEST_F(Limits, OnThreadsLeaveProductsRight) {

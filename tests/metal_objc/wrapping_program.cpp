@@ -4,6 +4,7 @@
 #include <objc/message.h>
 #include <objc/runtime.h>
 
+#include <array>
 #include <cstdio>
 #include <cstring>
 
@@ -39,9 +40,9 @@ int main() {
   const id pool = send<id>(objc_lookUpClass("NSAutoreleasePool"), "new");
   const id device = MTL::CreateSystemDefaultDevice();
 
-  unsigned long size[3] = {};
-  reinterpret_cast<void (*)(void*, id, SEL)>(&objc_msgSend_stret)(size, device,
-                                                                  sel_registerName("maxThreadsPerThreadgroup"));
+  using Size = std::array<unsigned long, 3>;
+  const Size size =
+      reinterpret_cast<Size (*)(id, SEL)>(&objc_msgSend_stret)(device, sel_registerName("maxThreadsPerThreadgroup"));
   id error = nullptr;
   send<id>(device, "newLibraryWithSource:options:error:", send<id>(stringClass, "stringWithUTF8String:", "wrong"),
            nullptr, &error);

@@ -20,6 +20,23 @@ TEST(CpuCode, NeighbouringLanesShareVectorInstructions) {
   }
 }
 
+TEST(CpuCode, NeonTakesFourFloatsOrEightHalvesAtOnce) {
+  for (const auto& [type, lanes] : {std::pair("float", "4s"), {"half", "8h"}}) {
+    const std::string code = assemblyOf(kernel("out[i] = in[i] * 3;", type), Isa::Neon);
+    EXPECT_GT(countMatches(code, std::string("fmul.*\\.") + lanes), 0U) << type;
+    EXPECT_EQ(countMatches(code, "fmul[[:space:]]+[sh]"), 0U) << type;
+  }
+}
+
+TEST(CpuCode, AtomicsAndFencesOrderAccessesOnArm) {
+  for (const auto& [statement, instruction] :
+       {std::pair("atomic_store_explicit(out, 1, memory_order_relaxed);", "stlr"),
+        {"while (!atomic_load_explicit(out, memory_order_relaxed));", "ldar"},
+        {"while (atomic_exchange_explicit(out, 1, memory_order_relaxed));", "swpal"},
+        {"atomic_thread_fence(mem_flags::mem_device, memory_order_seq_cst);", "dmb[[:space:]]+ish$"}})
+    EXPECT_GT(countMatches(assemblyOf(kernel(statement, "atomic_uint"), Isa::Neon), instruction), 0U) << statement;
+}
+
 TEST(CpuCode, ScatteredLoadsAreGathersAtAnyAlignment) {
   for (const std::string load : {"in[at[i]]", "*(const device ushort*)((const device char*)in + at[i])"})
     EXPECT_GT(countMatches(assemblyOf(kernel("out[i] = " + load + ";"), Isa::Avx2), "gather"), 0U) << load;

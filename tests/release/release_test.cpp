@@ -21,7 +21,12 @@ void expectTheOldOutputFrom(const char* program) {
   EXPECT_EQ(status, 0);
 }
 
-TEST(FirstRelease, ItsBinaryRunsWithoutARebuild) { expectTheOldOutputFrom(SOURCE_FOLDER "/program-0.1.0"); }
+TEST(FirstRelease, ItsBinaryRunsWithoutARebuild) {
+#ifndef __x86_64__
+  GTEST_SKIP() << "that release was for x86-64 alone";
+#endif
+  expectTheOldOutputFrom(SOURCE_FOLDER "/program-0.1.0");
+}
 
 TEST(FirstRelease, ItsSourceStillBuilds) { expectTheOldOutputFrom(REBUILT_PROGRAM); }
 

@@ -7,7 +7,8 @@
 namespace metalloid::test {
 namespace {
 
-constexpr uint64_t farthest = 64 * mebibyte, page = 4 * kibibyte;
+constexpr uint64_t farthest = 64 * mebibyte;
+const uint64_t page = getpagesize();
 constexpr uint32_t threads = 64;
 
 // Each thread reads one element. Staging it keeps the read from moving under the test that drops it.
@@ -59,16 +60,17 @@ struct FarReads : Rig {
 
   // All that follows it is reserved, and cannot be read.
   MTL::Buffer* beforeAGuard() {
-    constexpr uint64_t whole = page + 2 * farthest;
+    const uint64_t whole = page + 2 * farthest;
     void* memory = mmap(nullptr, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     mprotect(memory, page, PROT_READ | PROT_WRITE);
-    const auto unmap = [](void* first, size_t) { munmap(first, whole); };
+    const auto unmap = [whole](void* first, size_t) { munmap(first, whole); };
     return device->newBuffer(memory, page, MTL::ResourceStorageModeShared, unmap)->autorelease();
   }
 
   MTL::CommandBuffer* attempt(const std::string& statement, MTL::Buffer* data) {
     return submit([&](Encoder* encoder) {
-      encoder->setComputePipelineState(pipeline("kernel void k(volatile device uchar* data) {" + statement + "}"));
+      encoder->setComputePipelineState(pipeline("#define PAGE " + std::to_string(page) +
+                                                "\nkernel void k(volatile device uchar* data) {" + statement + "}"));
       encoder->setBuffer(data, 0, 0);
       encoder->dispatchThreads(size(1), size(1));
     });
@@ -169,11 +171,11 @@ TEST_F(FarReads, PastABufferOfNearlyTwoGibibytes) {
 TEST_F(FarReads, AreAllThatTheCpuForgives) {
   if (!defaultIsCpu()) GTEST_SKIP();
   MTL::Buffer* data = beforeAGuard();
-  EXPECT_EQ(message(attempt("data[0] = data[4096 + (64 << 20) - 1];", data)->error()), "");
-  for (const char* statement : {"data[0] = data[4096 + (64 << 20)];", "data[4096] = 1;"})
+  EXPECT_EQ(message(attempt("data[0] = data[PAGE + (64 << 20) - 1];", data)->error()), "");
+  for (const char* statement : {"data[0] = data[PAGE + (64 << 20)];", "data[PAGE] = 1;"})
     EXPECT_TRUE(contains(message(attempt(statement, data)->error()), {"kernel 'k' touched memory"})) << statement;
   mprotect(data->contents(), page, PROT_NONE);
-  for (const char* statement : {"(void)data[5];", "(void)data[4096];"})
+  for (const char* statement : {"(void)data[5];", "(void)data[PAGE];"})
     EXPECT_TRUE(contains(message(attempt(statement, data)->error()), {"kernel 'k' touched memory"})) << statement;
 }
 

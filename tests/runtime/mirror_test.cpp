@@ -10,7 +10,8 @@ namespace {
 
 using coherence::Abilities;
 
-constexpr uint64_t length = 8 * mebibyte + 100, page = 4 * kibibyte, block = 64 * kibibyte;
+constexpr uint64_t length = 8 * mebibyte + 100, block = 64 * kibibyte;
+const uint64_t page = getpagesize();
 constexpr Range whole{0, length};
 
 struct Card {

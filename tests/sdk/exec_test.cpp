@@ -35,7 +35,7 @@ TEST_F(Exec, ItsToolsAgreeOnTheVersion) {
                  "sysctl -n kern.osproductversion"),
             "15.0\n15.0\n15.0\n15.0\n");
   EXPECT_TRUE(contains(exec("sw_vers"), {"ProductName:\t\tmacOS\n", "BuildVersion:"}));
-  EXPECT_EQ(exec("sysctl hw.pagesize"), "hw.pagesize: 4096\n");
+  EXPECT_EQ(exec("sysctl hw.pagesize"), "hw.pagesize: " + std::to_string(getpagesize()) + "\n");
   EXPECT_EQ(refusalOf("sysctl hw.nothing"), "sysctl: error: unknown oid 'hw.nothing'\n");
   EXPECT_EQ(exec("xcode-select -p"), exec("xcrun --show-sdk-path"));
 }
@@ -62,7 +62,7 @@ TEST_F(Exec, AChosenAppleGpuComesWithALaterMacOS) {
 }
 
 TEST_F(Exec, ClaimsToBeDarwinOnlyWhenAsked) {
-  EXPECT_EQ(exec("uname -sm"), "Linux x86_64\n");
+  EXPECT_EQ(exec("uname -sm"), "Linux " METALLOID_PROCESSOR "\n");
   EXPECT_EQ(exec("uname; uname -sm", "--darwin"), "Darwin\nDarwin arm64\n");
 }
 

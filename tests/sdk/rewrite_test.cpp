@@ -30,7 +30,6 @@ TEST(Rewrite, DropsWhatConcernsAppleAlone) {
                                     "--sysroot=/MacOSX.sdk",
                                     "-stdlib=libc++",
                                     "-mcpu=apple-m1",
-                                    "-march=armv8.5-a+fp16",
                                     "-Xarch_arm64 -O3",
                                     "-fobjc-link-runtime",
                                     "-lobjc",
@@ -105,7 +104,16 @@ TEST(Rewrite, TakesNoPathForAnOptionOfClangCl) {
 
 TEST(Rewrite, LeavesALineForAnotherMachineAlone) {
   EXPECT_EQ(rewritten("--target=wasm32 -stdlib=libc++ a.c"), " --target=wasm32 -stdlib=libc++ a.c ");
-  EXPECT_TRUE(contains(rewritten("-target x86_64-linux-gnu a.c"), {"-target x86_64-linux-gnu", "libmetalloid"}));
+  const std::string here = "-target " METALLOID_PROCESSOR "-linux-gnu";
+  EXPECT_TRUE(contains(rewritten(here + " a.c"), {here, "libmetalloid"}));
+}
+
+TEST(Rewrite, KeepsAVersionOfArmOnArmAlone) {
+  const std::string line = rewritten("-march=armv8.5-a+fp16 a.c");
+  const bool isArm = std::string_view(METALLOID_PROCESSOR) == "aarch64";
+  for (const char* option : {"-march=armv8.5-a+fp16", "-fsigned-char", "-D__arm64__"})
+    EXPECT_EQ(line.find(option) != line.npos, isArm) << option;
+  EXPECT_EQ(line.find("-march=armv8.2"), line.npos);
 }
 
 TEST(Rewrite, RefusesAnOptionWithNoValue) {

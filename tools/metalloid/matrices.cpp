@@ -17,11 +17,13 @@ constexpr const char* noRoom = "the comparison needs OpenBLAS, and the process's
                                "room for it";
 
 OpenBlas openLibrary() {
+#ifdef __x86_64__
   // Left to itself, OpenBLAS takes a processor that is newer than itself for a very old one.
   if (__builtin_cpu_supports("avx512bw"))
     setenv("OPENBLAS_CORETYPE", "SkylakeX", 0);
   else if (__builtin_cpu_supports("avx2"))
     setenv("OPENBLAS_CORETYPE", __builtin_cpu_is("amd") ? "Zen" : "Haswell", 0);
+#endif
   try {
     if (const auto library = OpenBlas::open(OpenBlas::usualName)) return *library;
   } catch (const std::runtime_error& error) {

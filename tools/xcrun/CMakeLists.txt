@@ -1,6 +1,6 @@
 # The compiler drivers, apart from the program so that tests can call them. They read a line with Clang's own table.
 add_library(metalloid_driver STATIC driver/arguments.cpp driver/assembly.cpp driver/frameworks.cpp driver/includes.cpp
-  driver/link.cpp driver/rewrite.cpp driver/sources.cpp driver/system_clang.cpp)
+  driver/link.cpp driver/processor.cpp driver/rewrite.cpp driver/sources.cpp driver/system_clang.cpp)
 target_include_directories(metalloid_driver PUBLIC .)
 target_include_directories(metalloid_driver SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(metalloid_driver PUBLIC metalloid_sdk_tools metalloid_files fmt::fmt-header-only

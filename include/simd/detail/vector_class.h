@@ -28,7 +28,7 @@ SIMD_COMPONENTS(4, (x, y, z, w), (r, g, b, a))
 #undef SIMD_LIST
 #undef SIMD_COMPONENTS
 
-char signedOfSize(char (*)[1]);
+simd_char1 signedOfSize(char (*)[1]);
 short signedOfSize(char (*)[2]);
 int signedOfSize(char (*)[4]);
 long signedOfSize(char (*)[8]);

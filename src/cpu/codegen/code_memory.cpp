@@ -80,6 +80,7 @@ uint8_t* CodeMemory::allocateDataSection(uintptr_t size, unsigned alignment, uns
 }
 
 bool CodeMemory::finalizeMemory(std::string* /*error*/) {
+  __builtin___clear_cache(reinterpret_cast<char*>(pages_.begin), reinterpret_cast<char*>(code_.begin));
   if (!protect({pages_.begin, hasVariables_ ? constants_.end : pages_.end}, executable)) failToMap();
   return false;
 }

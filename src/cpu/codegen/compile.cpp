@@ -3,6 +3,7 @@
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/expand_bfloat.hpp"
 #include "cpu/codegen/matrix.hpp"
+#include "cpu/codegen/order_atomics.hpp"
 #include "cpu/codegen/prefetch.hpp"
 #include "cpu/codegen/reciprocal_root.hpp"
 #include "cpu/codegen/tally_atomics.hpp"
@@ -135,6 +136,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
     METALLOID_PASS(keepMasksWide, entry);
   }
   METALLOID_PASS(expandMatrixProducts, entry, target);
+  if (target.reordersAccesses) METALLOID_PASS(orderAtomics, entry);
   return emitCode(entry, *machine, assembly);
 }
 

@@ -72,6 +72,7 @@ void Program::run(const ir::Launch& launch, uint64_t first, uint64_t count, void
   passes::ParameterBlock parameters;
   passes::packParameters(loaded_->kernel, loaded_->variant, launch, parameters);
   auto* bytes = static_cast<std::byte*>(scratch);
+  seeNewCode();
   loaded_->entry(&parameters, first, count, bytes + threadgroupMemoryStart, bytes + framesStart);
   if (loaded_->variant.outgrowsCaches) orderStreamedStores();
 }

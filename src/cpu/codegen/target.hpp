@@ -31,6 +31,8 @@ struct Target {
   bool gathers = false, scatters = false;
   // Whether one instruction takes any elements of two registers.
   bool permutesTwoRegisters = false;
+  // Whether another core may see a thread's stores, or it may make its loads, out of their order.
+  bool reordersAccesses = false;
   // LLVM's calling convention that passes the most vectors in registers.
   unsigned vectorCallingConvention = 0;
   // For one register of floats, to 14 bits. Null where refining the estimate would take longer than a division.

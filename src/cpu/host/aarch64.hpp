@@ -21,6 +21,8 @@ struct FloatState {
 // The usual barriers order them.
 inline void orderStreamedStores() {}
 
+inline void seeNewCode() { asm volatile("isb" ::: "memory"); }
+
 struct Neon {
   static constexpr size_t vectorBytes = 16, panelVectors = 4;
   template <class Code> [[gnu::noinline]] static void run(Code code) { code(); }

@@ -1,6 +1,7 @@
 // What the engine's own code needs of the processor that it was built for. Each header defines:
 //   FloatState           the floating-point mode and flags
 //   orderStreamedStores  after which stores that bypassed the caches are ordered as any others are
+//   seeNewCode           after which this thread may run code that another has linked
 //   withVectorsOf        which gives a function the instruction set for matmul/strip.hpp with vectors of that size
 #pragma once
 

@@ -16,6 +16,8 @@ struct FloatState {
 
 inline void orderStreamedStores() { _mm_sfence(); }
 
+inline void seeNewCode() {}
+
 struct Sse2 {
   static constexpr size_t vectorBytes = 16, panelVectors = 2;
   template <class Code> [[gnu::noinline]] static void run(Code code) { code(); }

@@ -18,8 +18,6 @@ static_assert(offsetof(CallFrame, integers) == 128 && offsetof(CallFrame, vector
                   offsetof(CallFrame, x87Results) == 240 && sizeof(CallFrame) == 288,
               "messenger.S has these numbers");
 
-constexpr size_t word = 8;
-
 // How many x87 registers a result of this type takes.
 size_t x87Registers(const Type& type) {
   const bool allLongDouble = std::ranges::all_of(type.scalars, [](auto scalar) { return scalar.code == 'D'; });
@@ -66,11 +64,8 @@ template <class Visit> size_t placeArguments(const Signature& signature, CallFra
   size_t stackSize = 0;
   for (size_t index = 1; index < signature.size(); ++index) {
     const Type& type = signature[index];
-    if (registers.take(type, [&](void* place, size_t offset, size_t size) { visit(index, place, offset, size); }))
-      continue;
-    stackSize = roundUp(stackSize, std::max(word, type.alignment));
-    visit(index, frame.stack + stackSize, 0, type.size);
-    stackSize += roundUp(type.size, word);
+    if (!registers.take(type, [&](void* place, size_t offset, size_t size) { visit(index, place, offset, size); }))
+      visit(index, frame.stack + takeStack(stackSize, type), 0, type.size);
   }
   return stackSize;
 }
@@ -80,13 +75,6 @@ template <class Visit> void placeResult(const Type& type, CallFrame& frame, cons
     visit(frame.x87Results, 0, type.size);
   else
     Registers{frame.integerResults, frame.vectorResults}.take(type, visit);
-}
-
-// A small integer fills its word.
-void store(const Type& type, void* place, const std::byte* bytes, size_t size) {
-  const bool isNegative = std::strchr("csi", type.code()) && std::to_integer<int>(bytes[size - 1]) >= 0x80;
-  std::memset(place, isNegative ? 0xFF : 0, roundUp(size, word));
-  std::copy_n(bytes, size, static_cast<std::byte*>(place));
 }
 
 } // namespace
@@ -107,19 +95,17 @@ void writeResult(const Signature& signature, const Values& values, CallFrame& fr
     std::ranges::copy(values[0], reinterpret_cast<std::byte*>(frame.integers[0]));
   }
   placeResult(type, frame,
-              [&](void* place, size_t offset, size_t size) { store(type, place, &values[0][offset], size); });
+              [&](void* place, size_t offset, size_t size) { storeWidened(type, place, &values[0][offset], size); });
 }
 
 void callWithValues(IMP function, const Signature& signature, Values& values) {
-  size_t largestStack = 0;
-  for (const Type& type : signature) largestStack += roundUp(type.size, word) + type.alignment;
-  std::vector<std::byte> stack(largestStack);
+  std::vector<std::byte> stack(largestStack(signature));
 
   CallFrame frame{.vectorsUsed = std::size(frame.vectors), .stack = stack.data()};
   frame.x87ResultsUsed = x87Registers(signature[0]);
   if (returnsInMemory(signature[0])) frame.integers[0] = reinterpret_cast<uintptr_t>(values[0].data());
   const size_t stackSize = placeArguments(signature, frame, [&](size_t index, void* place, size_t offset, size_t size) {
-    store(signature[index], place, values[index].data() + offset, size);
+    storeWidened(signature[index], place, values[index].data() + offset, size);
   });
   metalloid_objc_call(function, &frame, stackSize);
   placeResult(signature[0], frame,

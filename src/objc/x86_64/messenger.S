@@ -1,14 +1,6 @@
 // Sends messages under the System V calling convention, which leaves r10 and r11 free between a caller and its callee.
+#include "objc/messenger.inc"
 
-// objc_class, DispatchTable, SelectorHeader, objc_super, objc_method, BlockLiteral and Trampoline
-#define CLASS_SUPERCLASS 8
-#define CLASS_TABLE 16
-#define TABLE_SLOTS 16
-#define SELECTOR_SLOT -5
-#define SUPER_CLASS 8
-#define METHOD_IMPLEMENTATION 16
-#define BLOCK_INVOKE 16
-#define TRAMPOLINE_PAYLOAD 8
 #define TRAMPOLINE_DISTANCE 4096
 
 // CallFrame
@@ -20,19 +12,6 @@
 #define X87_RESULTS 240
 #define X87_RESULTS_USED 272
 #define FRAME_SIZE 288
-
-.macro BEGIN name
-  .globl \name
-  .type \name, @function
-  .p2align 6
-\name:
-  .cfi_startproc
-.endm
-
-.macro END name
-  .cfi_endproc
-  .size \name, . - \name
-.endm
 
 // Exceptions pass through the functions that call others, so their frames are described.
 .macro OPEN_FRAME size

@@ -1,8 +1,10 @@
 # Plain programs, built with and without optimisation by this Clang and by the oldest that is supported.
-set(sources check.m arc.m blocks.m classes.m cpp.mm exceptions.m forwarding.m manual.m messages.m reflection.m
-  wide_vectors.m)
+set(sources check.m arc.m blocks.m classes.m cpp.mm exceptions.m forwarding.m manual.m messages.m reflection.m)
 set_property(SOURCE manual.m PROPERTY COMPILE_OPTIONS -fno-objc-arc)
-set_property(SOURCE wide_vectors.m PROPERTY COMPILE_OPTIONS -mavx)
+if(METALLOID_PROCESSOR STREQUAL x86_64)
+  list(APPEND sources x86_64/wide_vectors.m)
+  set_property(SOURCE x86_64/wide_vectors.m PROPERTY COMPILE_OPTIONS -mavx)
+endif()
 # Otherwise ARC leaks what an exception passes over, as it does on a Mac.
 set_property(SOURCE classes.m exceptions.m forwarding.m messages.m PROPERTY COMPILE_OPTIONS -fobjc-arc-exceptions)
 find_program(METALLOID_OLDEST_CLANG clang-14)
@@ -23,7 +25,8 @@ endfunction()
 function(link_with_oldest_clang output level options)
   set(objects)
   foreach(source IN LISTS ARGN)
-    set(object ${source}${level}.o)
+    string(MAKE_C_IDENTIFIER ${source}${level} object)
+    string(APPEND object .o)
     get_property(own_options SOURCE ${source} PROPERTY COMPILE_OPTIONS)
     add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
       COMMAND ${METALLOID_OLDEST_CLANG} ${METALLOID_OBJC_OPTIONS} ${level} -fobjc-arc ${own_options} -fPIC -Wall -Wextra

@@ -76,7 +76,7 @@ TEST(AProxyForwardsInvocations) {
   Relay* relay = [Relay alloc];
   relay->target = [Shapes new];
   checkShapes((id)relay);
-  CHECK(relay->calls == 12);
+  CHECK(relay->calls == 14);
   CHECK([relay isProxy] && [relay class] == [Relay class] && [Relay respondsToSelector:@selector(alloc)]);
   CHECK([relay isKindOfClass:[Shapes class]] && [relay respondsToSelector:@selector(half:)]);
   CHECK(raises(NSInvalidArgumentException, "-[Relay length]", ^{

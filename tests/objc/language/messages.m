@@ -36,6 +36,17 @@
   for (int index = 0; index < 9; ++index) number = number * 10 + digits[index];
   return number;
 }
+- (Box)add:(Box)first tag:(float)tag to:(Box)second last:(float)last {
+  for (int side = 0; side < 4; ++side) first.sides[side] += tag * second.sides[side] + last;
+  return first;
+}
+- (long)a:(int)a wide:(__int128)wide b:(long)b range:(NSRange)range c:(short)c large:(Large)large {
+  const long digits[] = {
+      a, (long)(wide >> 64), (long)wide, b, (long)range.location, (long)range.length, c, large.x, large.z};
+  long number = 0;
+  for (int index = 0; index < 9; ++index) number = number * 10 + digits[index];
+  return number;
+}
 + (double)sumOf:(int)count, ... {
   va_list values;
   va_start(values, count);
@@ -57,6 +68,9 @@ void checkShapes(id<Shapes> object) {
   CHECK([object complex] == __builtin_complex(3.0L, 4.0L));
   CHECK([object negate:-5] == 5 && [object negate:5] == -5 && [object same:object] == object);
   CHECK([object a:1 b:2 c:3 range:(NSRange){4, 5} d:6 doubles:(Doubles){7, 8} e:9] == 123456789);
+  const Box box = [object add:(Box) { {1, 2, 3, 4} } tag:10 to:(Box) { {5, 6, 7, 8} } last:100];
+  CHECK(box.sides[0] == 151 && box.sides[1] == 162 && box.sides[2] == 173 && box.sides[3] == 184);
+  CHECK([object a:1 wide:(__int128)2 << 64 | 3 b:4 range:(NSRange){5, 6} c:7 large:(Large){8, 0, 9}] == 123456789);
 }
 
 @interface MoreShapes : Shapes
@@ -101,6 +115,7 @@ TEST(NilAnswersZero) {
   CHECK(large.x == 0 && large.y == 0 && large.z == 0 && mixed.x == 0 && mixed.y == 0 && mixed.tag == 0);
   CHECK([nothing doubles].y == 0 && [nothing after:(NSRange){3, 4}].length == 0 && ![nothing same:@""]);
   CHECK([nothing half:3] == 0 && [nothing twice:3] == 0 && [nothing complex] == 0);
+  CHECK([nothing add:(Box) { {1, 2, 3, 4} } tag:1 to:(Box) { {5, 6, 7, 8} } last:1].sides[3] == 0);
 }
 
 TEST(CodeForAppleSiliconNeedsNoStret) {

@@ -55,7 +55,7 @@ TEST(MethodsAreListedWithTheirTypes) {
   Method scale = class_getInstanceMethod([Shapes class], @selector(scale:by:));
   for (unsigned index = 0; index < count; ++index) found += methods[index] == scale;
   free((void*)methods);
-  CHECK(count == 10 && found == 1 && method_getNumberOfArguments(scale) == 4);
+  CHECK(count == 12 && found == 1 && method_getNumberOfArguments(scale) == 4);
   CHECK(frees(method_copyReturnType(scale), @encode(Large)) && frees(method_copyArgumentType(scale, 3), "i"));
   CHECK(!method_copyArgumentType(scale, 4) && class_getClassMethod([Shapes class], @selector(alloc)));
 }

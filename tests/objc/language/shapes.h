@@ -16,6 +16,10 @@ typedef struct {
   double x, y;
 } Doubles;
 
+typedef struct {
+  double sides[4];
+} Box;
+
 @protocol Shapes
 - (Large)scale:(Large)large by:(int)factor;
 - (Mixed)swap:(Mixed)mixed;
@@ -27,6 +31,8 @@ typedef struct {
 - (short)negate:(signed char)value;
 - (id)same:(id)object;
 - (double)a:(long)a b:(long)b c:(long)c range:(NSRange)range d:(char)d doubles:(Doubles)doubles e:(long)e;
+- (Box)add:(Box)first tag:(float)tag to:(Box)second last:(float)last;
+- (long)a:(int)a wide:(__int128)wide b:(long)b range:(NSRange)range c:(short)c large:(Large)large;
 @end
 
 @interface Shapes : NSObject <Shapes>

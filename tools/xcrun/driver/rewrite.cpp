@@ -3,6 +3,7 @@
 #include "driver/assembly.hpp"
 #include "driver/frameworks.hpp"
 #include "driver/link.hpp"
+#include "driver/processor.hpp"
 #include "driver/sources.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -32,8 +33,7 @@ bool isApple(llvm::StringRef target) {
 // Code for another machine, such as WebAssembly, has nothing to do with the SDK.
 bool compilesForAnotherMachine(const Arguments& arguments) {
   const Words targets = arguments.valuesOf({"-target", "--target="});
-  if (targets.empty() || isApple(targets.back())) return false;
-  return !targets.back().starts_with("x86_64") || targets.back().find("linux") == std::string::npos;
+  return !targets.empty() && !isApple(targets.back()) && !isThisMachine(targets.back());
 }
 
 bool links(const Arguments& arguments) {
@@ -69,9 +69,9 @@ bool isForAppleAlone(const Argument& option) {
   if (name == "-isysroot" || name.starts_with("--sysroot"))
     return !fs::exists(fs::path(option.values[0]) / "usr/include/features.h");
   if (name.starts_with("-m") && name.ends_with("-version-min=")) return true;
+  if (choosesAnotherProcessor(first)) return true;
   const std::initializer_list<llvm::StringRef> prefixes = {
-      "-stdlib=libc++",      "--stdlib=libc++",   "-mtargetos=",        "-mcpu=apple",
-      "-mcpu=native",        "-march=arm",        "-mtune=apple",       "-Xarch_",
+      "-stdlib=libc++",      "--stdlib=libc++",   "-mtargetos=",        "-Xarch_",
       "-fobjc-link-runtime", "-index-store-path", "-fveclib=Accelerate"};
   return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return first.starts_with(prefix); });
 }
@@ -79,6 +79,7 @@ bool isForAppleAlone(const Argument& option) {
 // What Apple's Clang does unasked. These come first, so that the line's own options override them.
 Words defaultsFor(const Arguments& arguments) {
   Words words = {"-fobjc-runtime=macosx-11.0", "-fblocks", "-fPIC", "-Xclang", "-fnative-half-arguments-and-returns"};
+  llvm::append_range(words, processorDefaults(arguments));
   if (arguments.has({"-fmodules"})) llvm::append_values(words, "-fno-cxx-modules", "-DMETALLOID_MODULES");
   // A new Clang refuses what the compilers that most programs were written with only warn of.
   if (!llvm::is_contained(arguments.valuesOf({"-W"}), "error"))

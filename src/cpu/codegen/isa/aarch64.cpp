@@ -18,6 +18,7 @@ Target aarch64Target(const Processor& processor, std::string_view limit) {
           .processor = processor.name,
           .features = join(features, ","),
           .vectorRegisters = 32,
+          .reordersAccesses = true,
           .vectorCallingConvention = CallingConv::Fast};
 }
 

@@ -1,5 +1,5 @@
 // Compiled for AVX.
-#include "check.h"
+#include "../check.h"
 
 typedef double Wide __attribute__((vector_size(32)));
 

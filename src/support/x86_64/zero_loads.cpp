@@ -1,3 +1,5 @@
+// A gather's lane that faulted is filled in by hand. Any other load runs for a single step with its base register
+// pointed at a stand-in.
 #include "support/zero_loads.hpp"
 
 #include "support/sizes.hpp"
@@ -127,12 +129,6 @@ uint64_t addressOfLane(const Instruction& gather, unsigned lane, ucontext_t& con
   const uint64_t index = gather.hasWideIndices() ? indexAs(int64_t()) : indexAs(int32_t());
   const uint64_t base = gather.base ? context.uc_mcontext.gregs[registers[*gather.base]] : 0;
   return base + index * gather.scale + gather.displacement;
-}
-
-void copyReadable(void* to, uint64_t first, uint64_t readableEnd, const ucontext_t& context) {
-  if (readableEnd <= first) return;
-  pthread_sigmask(SIG_SETMASK, &context.uc_sigmask, nullptr); // This copy may fault too.
-  std::memcpy(to, reinterpret_cast<const void*>(first), readableEnd - first);
 }
 
 bool finishLane(const Instruction& gather, ucontext_t& context, uint64_t address, uint64_t readableEnd) {

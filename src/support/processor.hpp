@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace metalloid {
+
+// The host's, for people to read.
+std::string processorName();
+
+} // namespace metalloid
