@@ -12,7 +12,7 @@ define build
 @cmake --build --preset $(PRESET) --target $(1)
 endef
 
-.PHONY: all run test test-programs install packages bench lint clean
+.PHONY: all run test test-arm64 test-programs install packages packages-arm64 bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -39,6 +39,9 @@ install:
 packages:
 	$(call build,src/all sdk/all tools/all,python packages)
 	BUILD=$(BUILD) scripts/make-packages $(PYTHONS)
+
+test-arm64 packages-arm64:
+	scripts/on-arm64 make $(@:-arm64=)
 
 bench:
 	$(call build,metalloid-bench,bench)
