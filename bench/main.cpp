@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <set>
+
 namespace metalloid::bench {
 namespace {
 
@@ -23,7 +25,10 @@ Report measure(const std::string& device, const Names& jobs, const Options& opti
   Report report{command::describe(bench.context().device())};
   printHeading(report);
   for (const Benchmark* benchmark : Benchmark::all()) {
-    if (!jobs.empty() && std::ranges::count(jobs, benchmark->name) == 0) continue;
+    const auto isNamed = [&](const std::string& job) {
+      return job == benchmark->name || job == setOf(benchmark->name);
+    };
+    if (!jobs.empty() && std::ranges::none_of(jobs, isNamed)) continue;
     const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
     Row row = benchmark->run(bench);
     if (row.timings.empty()) continue;
@@ -42,12 +47,16 @@ bool allCorrect(const std::vector<Report>& reports) {
 }
 
 int run(int argc, char** argv) {
-  Names known, jobs, devices, saved;
-  for (const Benchmark* benchmark : Benchmark::all()) known.push_back(benchmark->name);
+  Names jobs, devices, saved;
+  std::set<std::string> known;
+  for (const Benchmark* benchmark : Benchmark::all()) {
+    known.insert(benchmark->name);
+    if (const std::string set = setOf(benchmark->name); !set.empty()) known.insert(set);
+  }
   Options options;
   std::string reductions, json, chart, firstResultOf;
   CLI::App app("Times Metalloid beside its peers, and checks every result.", "metalloid-bench");
-  app.add_option("jobs", jobs, "The jobs to run; by default all")->check(CLI::IsMember(known));
+  app.add_option("jobs", jobs, "The jobs or sets of jobs to run; by default all")->check(CLI::IsMember(known));
   app.add_option("--device", devices, "cpu, cuda or cuda:N; by default each")->delimiter(',')->allow_extra_args(false);
   app.add_option("--peers", options.peers,
                  "Only these of intel, pocl, openmp, openblas, oclgrind, nvcc, cub and cublas, or none")

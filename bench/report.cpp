@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <map>
+#include <numeric>
 
 namespace metalloid::bench {
 
@@ -12,8 +14,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, amount, unit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, name, size, work, timings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, device, rows)
 
+std::string setOf(const std::string& job) {
+  const size_t slash = job.find('/');
+  return slash == std::string::npos ? "" : job.substr(0, slash);
+}
+
 void printHeading(const Report& report) {
-  fmt::print("{}\n{:<18}{:<15}{:>10}{:>18}   Peers: ms (Metalloid's speed as a multiple of theirs)\n", report.device,
+  fmt::print("{}\n{:<32}{:<15}{:>10}{:>18}   Peers: ms (Metalloid's speed as a multiple of theirs)\n", report.device,
              "Job", "Size", "ms", "Rate");
 }
 
@@ -22,7 +29,7 @@ void printRow(const Row& row) {
   const Timing& own = row.timings.front();
   const std::string rate =
       row.work.amount > 0 ? fmt::format("{:.5g} {}/s", row.work.amount / own.seconds, row.work.unit) : "";
-  fmt::print("{:<18}{:<15}{:>10.4g}{:>18}{}", row.name, row.size, 1e3 * own.seconds, rate, verdict(own));
+  fmt::print("{:<32}{:<15}{:>10.4g}{:>18}{}", row.name, row.size, 1e3 * own.seconds, rate, verdict(own));
   for (size_t index = 1; index < row.timings.size(); ++index) {
     const Timing& peer = row.timings[index];
     fmt::print("   {} {:.4g} ({:.2f}x){}", peer.runner, 1e3 * peer.seconds, row.speedUpOver(peer), verdict(peer));
@@ -32,19 +39,18 @@ void printRow(const Row& row) {
 }
 
 void printSummary(const Report& report) {
-  double logarithms = 0;
-  int jobs = 0;
+  std::map<std::string, std::vector<double>> logarithms;
   for (const Row& row : report.rows) {
     double least = INFINITY;
     for (size_t index = 1; index < row.timings.size(); ++index)
       if (row.timings[index].sameKernel) least = std::min(least, row.speedUpOver(row.timings[index]));
-    if (std::isinf(least)) continue;
-    logarithms += std::log(least);
-    ++jobs;
+    if (!std::isinf(least)) logarithms[setOf(row.name)].push_back(std::log(least));
   }
-  if (jobs > 1)
-    fmt::print("Geometric mean of {} jobs, against the fastest peer that runs the same kernel: {:.2f}x\n", jobs,
-               std::exp(logarithms / jobs));
+  for (const auto& [set, each] : logarithms)
+    if (each.size() > 1)
+      fmt::print("Geometric mean of {} {}jobs, against the fastest peer that runs the same kernel: {:.2f}x\n",
+                 each.size(), set.empty() ? "" : set + " ",
+                 std::exp(std::reduce(each.begin(), each.end()) / double(each.size())));
   fmt::print("\n");
 }
 

@@ -35,6 +35,9 @@ struct Report {
   std::vector<Row> rows;
 };
 
+// The set that a job named SET/NAME is in, or nothing. Each set has its own geometric mean.
+std::string setOf(const std::string& job);
+
 void printHeading(const Report& report);
 void printRow(const Row& row);
 void printSummary(const Report& report);

@@ -1,0 +1,3 @@
+#include "../kernels/dialect.h"
+
+#include "kernels.h"
