@@ -81,11 +81,7 @@ void moveToFrame(AllocaInst& variable) {
   const unsigned granule = accesses.empty() ? 0 : granuleOf(accesses);
   const uint64_t size = alignTo(variable.getAllocationSize(function.getDataLayout())->getFixedValue(),
                                 std::max<uint64_t>(variable.getAlign().value(), granule));
-  Type* type = ArrayType::get(Type::getInt8Ty(function.getContext()), size * ir::simdWidth);
-  auto* memory = new GlobalVariable(*function.getParent(), type, false, GlobalValue::InternalLinkage,
-                                    PoisonValue::get(type), variable.getName());
-  memory->setSection(frameSection);
-  memory->setAlignment(Align(64));
+  Value* memory = addToFrame(*function.getParent(), size * ir::simdWidth, variable.getName());
 
   if (granule) {
     LowBits offsets(function);
@@ -100,6 +96,14 @@ void moveToFrame(AllocaInst& variable) {
 }
 
 } // namespace
+
+Value* addToFrame(Module& module, uint64_t size, const Twine& name) {
+  Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), size);
+  auto* memory = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, PoisonValue::get(type), name);
+  memory->setSection(frameSection);
+  memory->setAlignment(Align(64));
+  return memory;
+}
 
 bool pointsToScratch(const Value* pointer) {
   if (pointer->getType()->getPointerAddressSpace() == ir::ThreadgroupSpace) return true;

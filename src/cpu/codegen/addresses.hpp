@@ -1,8 +1,12 @@
 // Addresses in the form that widens well.
 #pragma once
 
+#include <cstdint>
+
 namespace llvm {
 class Function;
+class Module;
+class Twine;
 class Value;
 } // namespace llvm
 
@@ -10,6 +14,8 @@ namespace metalloid::cpu {
 
 // The section of the globals that stand for a SIMD-group's own memory until they get their place in its frame.
 constexpr const char* frameSection = "frame";
+
+llvm::Value* addToFrame(llvm::Module& module, uint64_t size, const llvm::Twine& name);
 
 // Gives each variable that is still in memory room for 32 lanes. Where its accesses allow, the lanes' elements are
 // interleaved, so that one index in all lanes is one vector. An access to a known object of under 2 GiB becomes that

@@ -2,10 +2,14 @@
 
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/expand_bfloat.hpp"
-#include "cpu/codegen/matrix.hpp"
 #include "cpu/codegen/order_atomics.hpp"
+#include "cpu/codegen/rows/hoist_invariants.hpp"
+#include "cpu/codegen/matrix/products.hpp"
+#include "cpu/codegen/merge_accesses.hpp"
 #include "cpu/codegen/prefetch.hpp"
+#include "cpu/codegen/promote_integers.hpp"
 #include "cpu/codegen/reciprocal_root.hpp"
+#include "cpu/codegen/rows/row_loops.hpp"
 #include "cpu/codegen/tally_atomics.hpp"
 #include "cpu/codegen/threadgroup_loop.hpp"
 #include "cpu/codegen/widen.hpp"
@@ -22,6 +26,7 @@
 #include "passes/lockstep/simplify.hpp"
 #include "passes/lockstep/split_inductions.hpp"
 #include "passes/pipeline.hpp"
+#include "passes/prepare/inline_calls.hpp"
 #include "passes/primitives.hpp"
 #include "passes/split_blocks.hpp"
 #include "passes/tidy.hpp"
@@ -67,6 +72,14 @@ SmallVector<const Value*> streamedArguments(Function& function, const PreparedKe
 }
 
 void dropDeadCode(Function& function) { runLlvmPasses(function, "adce"); }
+
+void inlineSerialLoops(Function& entry) {
+  for (CallInst* call : callsOf(entry, Op::Region)) {
+    Function* loop = call->getCalledFunction();
+    inlineCall(*call);
+    if (loop->use_empty()) loop->eraseFromParent();
+  }
+}
 
 void optimizeVectors(Function& function, TargetMachine& machine) {
   runLlvmPasses(function,
@@ -115,9 +128,15 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(splitInductions, function);
   METALLOID_PASS(dropDeadCode, function);
   METALLOID_PASS(tidy, function);
+  METALLOID_PASS(hoistInvariants, function);
+  METALLOID_PASS(planRowLoops, function, target, *machine);
+  METALLOID_PASS(mergeAccesses, function);
+  METALLOID_PASS(dropDeadCode, function);
   METALLOID_PASS(linearize, function, isCheap);
   METALLOID_PASS(expandSimd, function);
   METALLOID_PASS(yieldInSpinLoops, function);
+  METALLOID_PASS(multiplyInTiles, function, target);
+  METALLOID_PASS(prefetchNextThreadgroup, function);
   METALLOID_PASS(widen, function, target, streamedArguments(function, kernel, variant));
   if (target.estimateReciprocalRoot) METALLOID_PASS(estimateReciprocalRoots, function, target);
   // What is dead now would otherwise be kept across barriers.
@@ -125,11 +144,13 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   Function& entry = buildThreadgroupLoop(function, kernel, merged);
   dumpIr("buildThreadgroupLoop", *loaded.module);
   METALLOID_PASS(applyTallies, entry, tallies);
+  METALLOID_PASS(inlineSerialLoops, entry);
   // From here it is the code of one thread of the host, and any optimisation is right.
   if (!kernel.events.empty() && entry.size() > maxOptimizedCheckedBlocks)
     METALLOID_PASS(forgoOptimization, entry, *machine);
   else
     METALLOID_PASS(optimizeVectors, entry, *machine);
+  METALLOID_PASS(promoteIntegers, entry);
   METALLOID_PASS(prefetchStridedLoads, entry);
   if (!target.hasMaskRegisters) {
     METALLOID_PASS(keepBlends, entry);

@@ -8,20 +8,19 @@ using namespace llvm;
 namespace metalloid::cpu {
 namespace {
 
-constexpr unsigned maxDepth = 6;
+constexpr unsigned maxDepth = 8;
 
-Value* commonSource(const Parts& parts) {
-  auto* first = dyn_cast<ShuffleVectorInst>(parts[0]);
-  if (!first ||
-      cast<FixedVectorType>(first->getOperand(0)->getType())->getNumElements() != parts.size() * ir::simdWidth)
+Value* commonSource(const Widener& widener, const Parts& parts) {
+  Value* source = widener.interleavedSources.lookup(parts[0]).first;
+  if (!source || cast<FixedVectorType>(source->getType())->getNumElements() != parts.size() * ir::simdWidth)
     return nullptr;
-  for (auto [index, part] : enumerate(parts)) {
-    auto* shuffle = dyn_cast<ShuffleVectorInst>(part);
-    if (!shuffle || shuffle->getOperand(0) != first->getOperand(0) ||
-        shuffle->getShuffleMask() != ArrayRef<int>(createStrideMask(index, parts.size(), ir::simdWidth)))
+  // With two or four components, a swizzle is one instruction.
+  const bool maySwizzle = parts.size() == 2 || parts.size() == 4;
+  for (auto [index, part] : enumerate(parts))
+    if (const auto [from, component] = widener.interleavedSources.lookup(part);
+        from != source || (component != index && !maySwizzle))
       return nullptr;
-  }
-  return first->getOperand(0);
+  return source;
 }
 
 bool areSplats(const Parts& parts) {
@@ -34,8 +33,8 @@ Parts operandsAt(const Parts& parts, unsigned index) {
 
 unsigned operandCount(const Instruction& operation) { return operation.getNumOperands() - isa<CallInst>(operation); }
 
-bool needsNoShuffle(const Parts& parts, unsigned depth) {
-  if (commonSource(parts) || areSplats(parts)) return true;
+bool canRedo(const Widener& widener, const Parts& parts, unsigned depth) {
+  if (commonSource(widener, parts) || areSplats(parts)) return true;
   auto* first = dyn_cast<Instruction>(parts[0]);
   if (!first || depth == maxDepth || !isa<BinaryOperator, UnaryOperator, CastInst, IntrinsicInst>(first) ||
       first->mayReadOrWriteMemory())
@@ -49,14 +48,20 @@ bool needsNoShuffle(const Parts& parts, unsigned depth) {
   return all_of(parts, isAlike) && all_of(seq(operandCount(*first)), [&](unsigned index) {
            auto* type = dyn_cast<FixedVectorType>(first->getOperand(index)->getType());
            return type && type->getNumElements() == ir::simdWidth &&
-                  needsNoShuffle(operandsAt(parts, index), depth + 1);
+                  canRedo(widener, operandsAt(parts, index), depth + 1);
          });
 }
 
-Value* redo(IRBuilder<>& builder, const Parts& parts) {
-  if (Value* source = commonSource(parts)) return source;
+Value* redo(Widener& widener, const Parts& parts) {
+  IRBuilder<>& builder = widener.builder;
   Type* scalar = parts[0]->getType()->getScalarType();
   const unsigned length = parts.size() * ir::simdWidth;
+  if (Value* source = commonSource(widener, parts))
+    return builder.CreateShuffleVector(source, map_to_vector(seq(length), [&](unsigned index) {
+                                         const unsigned component = index % parts.size();
+                                         return int(index - component +
+                                                    widener.interleavedSources.lookup(parts[component]).second);
+                                       }));
   if (areSplats(parts)) {
     Value* one = PoisonValue::get(FixedVectorType::get(scalar, parts.size()));
     for (auto [index, part] : enumerate(parts)) one = builder.CreateInsertElement(one, getSplatValue(part), index);
@@ -65,7 +70,7 @@ Value* redo(IRBuilder<>& builder, const Parts& parts) {
   }
   auto* first = cast<Instruction>(parts[0]);
   const auto operands =
-      map_to_vector(seq(operandCount(*first)), [&](unsigned index) { return redo(builder, operandsAt(parts, index)); });
+      map_to_vector(seq(operandCount(*first)), [&](unsigned index) { return redo(widener, operandsAt(parts, index)); });
   Type* type = FixedVectorType::get(scalar, length);
   Instruction* result = nullptr;
   if (auto* call = dyn_cast<IntrinsicInst>(first)) {
@@ -88,9 +93,12 @@ Parts deinterleave(IRBuilder<>& builder, Value* interleaved, unsigned count) {
   }));
 }
 
-Value* interleave(IRBuilder<>& builder, const Parts& parts) {
+bool needsNoShuffle(const Widener& widener, const Parts& parts) { return canRedo(widener, parts, 0); }
+
+Value* interleave(Widener& widener, const Parts& parts) {
+  IRBuilder<>& builder = widener.builder;
   if (parts.size() == 1) return parts[0];
-  if (needsNoShuffle(parts, 0)) return redo(builder, parts);
+  if (needsNoShuffle(widener, parts)) return redo(widener, parts);
   return builder.CreateShuffleVector(concatenateVectors(builder, parts),
                                      createInterleaveMask(ir::simdWidth, parts.size()));
 }

@@ -7,8 +7,10 @@ namespace metalloid::cpu {
 
 Parts deinterleave(llvm::IRBuilder<>& builder, llvm::Value* interleaved, unsigned count);
 
-// If the parts are the same arithmetic on what was deinterleaved, that is redone on the interleaved values instead, and
-// nothing is shuffled at all.
-llvm::Value* interleave(llvm::IRBuilder<>& builder, const Parts& parts);
+// Whether the parts are the same arithmetic on what was loaded interleaved. That is then redone on the interleaved
+// values instead.
+bool needsNoShuffle(const Widener& widener, const Parts& parts);
+
+llvm::Value* interleave(Widener& widener, const Parts& parts);
 
 } // namespace metalloid::cpu

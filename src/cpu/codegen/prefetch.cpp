@@ -1,15 +1,18 @@
 #include "cpu/codegen/prefetch.hpp"
 
 #include "cpu/codegen/target.hpp"
-#include "ir/intrinsics.hpp"
 #include "passes/analysis/evolution.hpp"
+#include "passes/analysis/lane_pattern.hpp"
+#include "passes/primitives.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
+using namespace metalloid::passes;
 
 namespace metalloid::cpu {
 namespace {
@@ -33,19 +36,71 @@ const SCEV* stepOf(LoadInst& load, const Loop& loop, ScalarEvolution& evolution)
   return known && known->getAPInt().abs().ult(shortestStep) ? nullptr : step;
 }
 
+// For reading data, into the second cache: lines that are a power of two apart would evict each other in the first.
+void prefetch(IRBuilder<>& builder, Value* start, uint64_t size) {
+  for (uint64_t line = 0; line < size; line += cacheLine)
+    builder.CreateIntrinsic(Intrinsic::prefetch, start->getType(),
+                            {builder.CreatePtrAdd(start, builder.getInt64(line)), builder.getInt32(0),
+                             builder.getInt32(2), builder.getInt32(1)});
+}
+
 void prefetch(LoadInst& load, Value* step) {
   IRBuilder<> builder(&load);
   Value* distance =
       builder.CreateMul(builder.CreateSExt(step, builder.getInt64Ty()), builder.getInt64(iterationsAhead));
-  Value* ahead = builder.CreatePtrAdd(load.getPointerOperand(), distance);
-  // For reading data, into the second cache: lines that are a power of two apart would evict each other in the first.
-  for (unsigned line = 0; line < load.getDataLayout().getTypeStoreSize(load.getType()); line += cacheLine)
-    builder.CreateIntrinsic(Intrinsic::prefetch, ahead->getType(),
-                            {builder.CreatePtrAdd(ahead, builder.getInt64(line)), builder.getInt32(0),
-                             builder.getInt32(2), builder.getInt32(1)});
+  prefetch(builder, builder.CreatePtrAdd(load.getPointerOperand(), distance),
+           load.getDataLayout().getTypeStoreSize(load.getType()));
+}
+
+// The uniform value as the next threadgroup will have it, as far as arithmetic tells. What is new is built in place.
+Value* inNextThreadgroup(IRBuilder<>& builder, Value* value, DenseMap<Value*, Value*>& known, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 24;
+  if (opOf(value) == Op::Threadgroup && constantOperand(*cast<CallInst>(value), 0) == 0)
+    return builder.CreateAdd(value, builder.getInt32(1));
+  auto* operation = dyn_cast<Instruction>(value);
+  if (!isa_and_nonnull<BinaryOperator, CastInst, GetElementPtrInst>(operation) || operation->isIntDivRem() ||
+      depth == maxDepth)
+    return value;
+  if (Value* found = known.lookup(value)) return found;
+  const auto operands = map_to_vector(operation->operand_values(), [&](Value* operand) {
+    return inNextThreadgroup(builder, operand, known, depth + 1);
+  });
+  if (equal(operands, operation->operand_values())) return known[value] = value;
+  Instruction* copy = builder.Insert(operation->clone());
+  copy->dropPoisonGeneratingAnnotations();
+  for (auto [use, operand] : zip_equal(copy->operands(), operands)) use = operand;
+  return known[value] = copy;
 }
 
 } // namespace
+
+void prefetchNextThreadgroup(Function& function) {
+  constexpr uint64_t shortest = 2 * cacheLine, longest = 8 * cacheLine;
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  if (loops.empty()) return;
+  const Uniformity uniformity(function);
+  LanePatterns patterns(uniformity, function.getDataLayout());
+  for (BasicBlock& block : function) {
+    if (!loops.getLoopFor(&block)) continue;
+    SmallVector<LoadInst*> loads;
+    for (Instruction& instruction : block)
+      if (instruction.hasMetadata(LLVMContext::MD_invariant_load) && instruction.getType()->isVectorTy())
+        loads.push_back(cast<LoadInst>(&instruction));
+    for (LoadInst* load : loads) {
+      const LanePattern& pattern = patterns.of(load->getPointerOperand());
+      const auto [lowest, highest] = std::ranges::minmax_element(pattern.offsets);
+      const uint64_t reach =
+          uint64_t(*highest) - uint64_t(*lowest) + load->getDataLayout().getTypeStoreSize(load->getType());
+      if (pattern.runLength != ir::simdWidth || reach < shortest || reach > longest) continue;
+      IRBuilder<> builder(load);
+      Value* start =
+          patterns.evaluate(builder, load->getPointerOperand(), builder.getInt32(lowest - pattern.offsets.begin()));
+      DenseMap<Value*, Value*> known;
+      if (Value* next = inNextThreadgroup(builder, start, known); next != start) prefetch(builder, next, reach);
+    }
+  }
+}
 
 void prefetchStridedLoads(Function& entry) {
   DominatorTree tree(entry);

@@ -9,7 +9,7 @@ constexpr unsigned minRunLength = 4;
 // A span may cover this many times the bytes that its lanes want.
 constexpr unsigned maxSpread = 4;
 // More are no faster than a gather.
-constexpr unsigned maxSpans = 8;
+constexpr unsigned maxSpans = 16;
 
 } // namespace
 
@@ -23,11 +23,11 @@ Spans findSpans(const passes::LanePattern& pattern, unsigned elementSize, unsign
     sort(lanes, [&](unsigned a, unsigned b) { return std::pair(offsets[a], a) < std::pair(offsets[b], b); });
     spans.reach = std::max(spans.reach, uint64_t(offsets[lanes.back()]) - uint64_t(offsets[lanes.front()]));
     for (auto [rank, lane] : enumerate(lanes)) {
-      if (rank == 0 || uint64_t(offsets[lane]) - uint64_t(offsets[lanes[rank - 1]]) > maxSpread * count * elementSize)
-        spans.all.push_back({lane, {}});
+      const uint64_t gap = rank == 0 ? UINT64_MAX : uint64_t(offsets[lane]) - uint64_t(offsets[lanes[rank - 1]]);
+      if (gap > maxSpread * count * elementSize || gap % elementSize != 0) spans.all.push_back({lane, {}});
+      if (spans.all.size() > maxSpans) return {};
       Span& span = spans.all.back();
       const uint64_t distance = offsets[lane] - offsets[span.lowestLane];
-      if (spans.all.size() > maxSpans || distance % elementSize != 0) return {};
       const unsigned start = distance / elementSize;
       span.owners.resize(start + count, -1);
       for (unsigned part = 0; part < count; ++part) {

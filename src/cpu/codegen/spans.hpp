@@ -12,6 +12,9 @@ struct Span {
 };
 
 struct Spans {
+  // Whether most of the lanes need an access of their own, or what is read between them.
+  bool isSparse() const { return hasHoles || (all.size() > 4 && all.front().owners.size() == 1); }
+
   llvm::SmallVector<Span, 1> all;                               // none if the lanes are too far apart
   llvm::SmallVector<std::pair<unsigned, unsigned>, 32> sources; // for each element, its span and its place there
   bool isShared = false;                                        // several lanes access one place

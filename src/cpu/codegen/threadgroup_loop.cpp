@@ -2,6 +2,7 @@
 
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/frame.hpp"
+#include "cpu/codegen/widen.hpp"
 #include "passes/primitives.hpp"
 #include "passes/threadgroup_memory.hpp"
 
@@ -27,7 +28,7 @@ class LoopBuilder {
 public:
   LoopBuilder(Function& kernel, const PreparedKernel& prepared, const ir::Variant& variant)
       : kernel_(kernel), prepared_(prepared), variant_(variant), module_(*kernel.getParent()),
-        builder_(kernel.getContext()) {}
+        builder_(kernel.getContext()), scatters_(kernel.hasFnAttribute(scattersAttribute)) {}
 
   Function& run() {
     createEntry();
@@ -136,8 +137,9 @@ private:
     builder_.CreateRetVoid();
   }
 
+  // A kernel that scatters, as a transposition does, fills its cache lines only with a whole threadgroup.
   bool canSweepRows() const {
-    return variant_.groupSize[1] > 1 && !prepared_.hasThreadgroupMemory() &&
+    return variant_.groupSize[1] > 1 && !scatters_ && !prepared_.hasThreadgroupMemory() &&
            callsOf(*entry_, Op::ThreadgroupBarrier).empty() && callsOf(*entry_, Op::Yield).empty() &&
            callsOf(*entry_, Op::Observe).empty();
   }
@@ -310,6 +312,7 @@ private:
   const ir::Variant& variant_;
   Module& module_;
   IRBuilder<> builder_;
+  bool scatters_;
   Function* entry_ = nullptr;
   BasicBlock* start_ = nullptr;
   AllocaInst* simdgroup_ = nullptr;

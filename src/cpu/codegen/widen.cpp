@@ -1,5 +1,6 @@
 #include "cpu/codegen/widen.hpp"
 
+#include "cpu/codegen/rows/row_windows.hpp"
 #include "cpu/codegen/widener.hpp"
 #include "passes/primitives.hpp"
 
@@ -50,7 +51,7 @@ std::optional<Parts> rearrange(Widener& widener, Instruction& instruction) {
   return std::nullopt;
 }
 
-Parts widenVarying(Widener& widener, Instruction& instruction) {
+Parts widenVarying(Widener& widener, RowWindows& windows, Instruction& instruction) {
   IRBuilder<>& builder = widener.builder;
   if (opOf(&instruction) == Op::Lane) {
     std::array<uint32_t, ir::simdWidth> lanes{};
@@ -62,6 +63,8 @@ Parts widenVarying(Widener& widener, Instruction& instruction) {
       return builder.CreatePHI(Widener::wideType(scalar), phi->getNumIncomingValues(), phi->getName());
     }));
   if (instruction.isAtomic()) return widenAtomic(widener, instruction);
+  if (opOf(&instruction) == Op::Region) return widenRegion(widener, cast<CallInst>(instruction));
+  if (auto parts = windows.read(instruction)) return *parts;
   if (isa<LoadInst, StoreInst>(instruction)) return widenAccess(widener, instruction);
   if (auto parts = rearrange(widener, instruction)) return *parts;
   return widenArithmetic(widener, instruction);
@@ -81,13 +84,15 @@ void completePhi(Widener& widener, PHINode& phi) {
 void widen(Function& function, const Target& target, ArrayRef<const Value*> streamed) {
   Widener widener(function, target);
   widener.streamed.insert_range(streamed);
+  RowWindows windows(widener);
   // Widening splits blocks, so each instruction's predicate is noted first.
   SmallVector<std::pair<Instruction*, Value*>> work;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
     Value* predicate = predicateOf(*block);
     // A uniform predicate is true wherever its block does anything that the mask would stop.
     if (predicate && !widener.uniformity.varies(predicate)) predicate = nullptr;
-    for (Instruction& instruction : *block) work.emplace_back(&instruction, predicate);
+    for (Instruction& instruction : *block)
+      work.emplace_back(&instruction, instruction.hasMetadata(unmaskedTag) ? nullptr : predicate);
   }
 
   SmallVector<Instruction*> scalars;
@@ -97,11 +102,11 @@ void widen(Function& function, const Target& target, ArrayRef<const Value*> stre
     const bool isCollective = passes::isCollective(op) && op != Op::ThreadgroupBarrier;
     if (!varies && !isCollective && op != Op::Predicate) continue;
     scalars.push_back(instruction);
-    if (instruction->getType()->isVoidTy() && op != Op::None) continue;
+    if (instruction->getType()->isVoidTy() && op != Op::None && op != Op::Region) continue;
     widener.builder.SetInsertPoint(instruction);
     widener.predicate = predicate;
-    Parts parts =
-        isCollective ? widenCollective(widener, *cast<CallInst>(instruction)) : widenVarying(widener, *instruction);
+    Parts parts = isCollective ? widenCollective(widener, *cast<CallInst>(instruction))
+                               : widenVarying(widener, windows, *instruction);
     if (varies)
       widener.define(instruction, std::move(parts));
     else
@@ -109,6 +114,7 @@ void widen(Function& function, const Target& target, ArrayRef<const Value*> stre
   }
   for (Instruction* instruction : scalars)
     if (auto* phi = dyn_cast<PHINode>(instruction)) completePhi(widener, *phi);
+  if (widener.scatters) function.addFnAttr(scattersAttribute);
   for (Instruction* instruction : scalars) instruction->dropAllReferences();
   for (Instruction* instruction : scalars) instruction->eraseFromParent();
 }

@@ -1,29 +1,20 @@
 // Loads and stores. Where the lanes' addresses lie close together, one vector access serves a whole run of lanes.
 #include "cpu/codegen/widener.hpp"
 
+#include "cpu/codegen/address_form.hpp"
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/interleave.hpp"
 #include "cpu/codegen/spans.hpp"
+#include "cpu/codegen/transposition.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 using namespace metalloid::passes;
 
 namespace metalloid::cpu {
 namespace {
-
-// The pointer as a uniform base plus a 32-bit offset, if it has that form.
-std::pair<Value*, Value*> baseAndOffset(const Widener& widener, Value* pointer) {
-  using namespace PatternMatch;
-  Value *base = nullptr, *offset = nullptr;
-  if (match(pointer, m_PtrAdd(m_Value(base), m_SExt(m_Value(offset)))) && !widener.uniformity.varies(base) &&
-      offset->getType()->isIntegerTy(32))
-    return {base, offset};
-  return {};
-}
 
 class Access {
 public:
@@ -42,22 +33,43 @@ public:
   }
 
   Parts load() {
-    Value* data = run();
-    return widener_.reinterpret(deinterleave(builder_, data, count_), access_.getType());
+    const auto shuffled = [&](Value* data) {
+      return widener_.reinterpret(deinterleave(builder_, data, count_), access_.getType());
+    };
+    // If both forms are built, the one that goes unused is dropped later.
+    Value* data = !prefersTransposing() || isDense() ? run() : nullptr;
+    const Parts parts = prefersTransposing() ? loadTransposed(widener_, access_) : shuffled(data);
+    if (data && count_ > 1 && access_.getType()->getScalarType() == element_)
+      for (auto [index, part] : enumerate(parts)) widener_.interleavedSources[part] = {data, index};
+    return parts;
   }
 
   void store() {
-    data_ = interleave(builder_, widener_.reinterpret(widener_.partsOf(access_.getOperand(0)), element_));
+    const Parts parts = widener_.reinterpret(widener_.partsOf(access_.getOperand(0)), element_);
+    if (prefersTransposing() && !(isDense() && (isStreamed(spans_.all[0]) || needsNoShuffle(widener_, parts))))
+      return storeTransposed(widener_, access_);
+    data_ = interleave(widener_, parts);
     run();
   }
 
 private:
   enum class Masking { None, Instruction, Blend };
 
+  bool isDense() const { return !spans_.all.empty() && !spans_.hasHoles && !spans_.isShared && spans_.all.size() <= 4; }
+
+  bool prefersTransposing() const {
+    const unsigned size = count_ * elementSize_;
+    if (size <= 4 || size % 4 != 0 || element_->isPointerTy() || access_.isVolatile() || access_.isAtomic())
+      return false;
+    if (spans_.all.empty()) return count_ > 1;
+    return count_ > 1 && (size > 8 || spans_.hasHoles) && !spans_.isShared;
+  }
+
   // Returns the lanes' elements side by side, or null for a store.
   Value* run() {
     const auto result = [](Value* data) { return data ? Parts{data} : Parts{}; };
     const auto scattered = [&] { return result(accessEachLane()); };
+    widener_.scatters |= isStore_ && spans_.all.empty() && !pointsToScratch(pointer_);
     if (spans_.all.empty()) return accessEachLane();
     const Parts parts = buildIfElse(
         builder_, widener_.patterns.createCheck(builder_, pattern_), Odds::Likely,
@@ -79,7 +91,10 @@ private:
           if (!widener_.predicate) return all();
           // AVX2's masked stores are slow.
           if (canAccessSome && target.hasMaskRegisters) return some();
-          return buildIfElse(builder_, widener_.holdsInAll(widener_.predicate), Odds::Likely, all, some);
+          Value* canAccessAll = isStore_ || canAccessSome || access_.isVolatile()
+                                    ? widener_.holdsInAll(widener_.predicate)
+                                    : widener_.canReadAllLanes(pointer_, count_ * elementSize_);
+          return buildIfElse(builder_, canAccessAll, Odds::Likely, all, some);
         },
         scattered);
     return isStore_ ? nullptr : parts[0];
@@ -128,8 +143,9 @@ private:
   Value* accessSpans(Masking masking) {
     const Align alignment = std::min(getLoadStoreAlignment(&access_), Align(elementSize_));
     SmallVector<Value*> pieces;
-    for (const Span& span : spans_.all) {
-      Value* address = widener_.patterns.evaluate(builder_, pointer_, builder_.getInt32(span.lowestLane));
+    const auto addresses = widener_.patterns.evaluateAddresses(
+        builder_, pointer_, map_to_vector(spans_.all, [](const Span& span) { return span.lowestLane; }));
+    for (auto [span, address] : zip_equal(spans_.all, addresses)) {
       const SmallVector<int> owners = placesOf(span, masking);
       Type* type = FixedVectorType::get(element_, owners.size());
       if (!isStore_) {
@@ -174,7 +190,7 @@ private:
 
   // Each lane reads four bytes from the aligned words that its element is in, and so from no other page.
   Value* gatherFromWords() {
-    auto [base, offset] = baseAndOffset(widener_, pointer_);
+    auto [base, offset] = baseAndOffset(pointer_);
     Value* skew = builder_.CreateAnd(builder_.CreatePtrToInt(base, builder_.getInt64Ty()), 3);
     Value* offsets =
         builder_.CreateAdd(widener_.wide(offset), widener_.wide(builder_.CreateTrunc(skew, builder_.getInt32Ty())));
@@ -199,7 +215,7 @@ private:
     const Align alignment = getLoadStoreAlignment(&access_);
     const unsigned size = count_ * elementSize_;
     // Beside spans that are no guess this is the rare way, and a loop is the least code.
-    if ((spans_.all.empty() || !pattern_.guesses.empty()) && (isStore_ ? target.scatters : target.gathers)) {
+    if ((spans_.all.empty() || pattern_.isGuessed()) && (isStore_ ? target.scatters : target.gathers)) {
       if (size == 4 || (size == 8 && count_ == 1)) {
         Type* type = count_ == 1 ? dataType() : Widener::wideType(builder_.getInt32Ty());
         if (!isStore_)
@@ -210,18 +226,20 @@ private:
           return nullptr;
         }
       }
-      if (!isStore_ && size <= 2 && baseAndOffset(widener_, pointer_).first) return gatherFromWords();
+      if (!isStore_ && size <= 2 && baseAndOffset(pointer_).first) return gatherFromWords();
     }
 
     const auto addressOf = laneAddresses(widener_, pointer_);
     Value* buffer = isStore_ ? widener_.spill(data_, 1) : widener_.temporary(dataType(), 1);
     Type* type = count_ == 1 ? element_ : FixedVectorType::get(element_, count_);
-    widener_.forEachActiveLane([&](Value* lane) {
-      Value *from = addressOf(lane), *to = widener_.elementAddress(buffer, type, lane);
-      if (isStore_) std::swap(from, to);
-      builder_.CreateAlignedStore(builder_.CreateAlignedLoad(type, from, Align(1), access_.isVolatile()), to, Align(1),
-                                  access_.isVolatile());
-    });
+    widener_.forEachActiveLane(
+        [&](Value* lane) {
+          Value *from = addressOf(lane), *to = widener_.elementAddress(buffer, type, lane);
+          if (isStore_) std::swap(from, to);
+          builder_.CreateAlignedStore(builder_.CreateAlignedLoad(type, from, Align(1), access_.isVolatile()), to,
+                                      Align(1), access_.isVolatile());
+        },
+        /*isShort=*/spans_.all.empty());
     return isStore_ ? nullptr : builder_.CreateAlignedLoad(dataType(), buffer, Align(64));
   }
 
@@ -239,14 +257,26 @@ private:
 
 } // namespace
 
-std::function<Value*(Value*)> laneAddresses(Widener& widener, Value* pointer) {
-  if (widener.patterns.of(pointer).isKnown())
-    return [&widener, pointer](Value* lane) { return widener.patterns.evaluate(widener.builder, pointer, lane); };
-  const auto [base, offset] = baseAndOffset(widener, pointer);
-  Value* varying = base ? offset : pointer;
-  return [&widener, base, type = varying->getType(), memory = widener.spill(widener.wide(varying), 0)](Value* lane) {
-    Value* value = widener.builder.CreateLoad(type, widener.elementAddress(memory, type, lane));
-    return base ? widener.builder.CreatePtrAdd(base, value) : value;
+LaneAddresses laneAddresses(Widener& widener, Value* pointer) {
+  if (!widener.patterns.of(pointer).isKnown()) return addressTable(widener, pointer, /*fillsInactive=*/false);
+  return [&widener, pointer](Value* lane) { return widener.patterns.evaluate(widener.builder, pointer, lane); };
+}
+
+LaneAddresses addressTable(Widener& widener, Value* pointer, bool fillsInactive) {
+  IRBuilder<>& builder = widener.builder;
+  const auto [base, offset] = baseAndOffset(pointer);
+  Value* entries = widener.wide(base ? offset : pointer);
+  // Volatile, or LLVM would take the entries out of the registers one by one, which is slower.
+  const auto entryOf = [&widener, type = entries->getType()->getScalarType(),
+                        memory = widener.spill(entries, 0)](Value* lane) {
+    return widener.builder.CreateLoad(type, widener.elementAddress(memory, type, lane), /*isVolatile=*/true);
+  };
+  if (fillsInactive && widener.predicate) {
+    Value* first = entryOf(builder.CreateBinaryIntrinsic(Intrinsic::cttz, widener.activeLanes(), builder.getTrue()));
+    widener.spill(builder.CreateSelect(widener.mask(), entries, builder.CreateVectorSplat(ir::simdWidth, first)), 0);
+  }
+  return [&builder, base, entryOf](Value* lane) -> Value* {
+    return base ? builder.CreatePtrAdd(base, entryOf(lane)) : entryOf(lane);
   };
 }
 

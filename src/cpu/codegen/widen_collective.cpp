@@ -1,4 +1,3 @@
-#include "cpu/codegen/matrix.hpp"
 #include "cpu/codegen/widener.hpp"
 
 #include "passes/lockstep/expand_simd.hpp"
@@ -39,12 +38,6 @@ Value* reduce(IRBuilder<>& builder, ir::Reduction reduction, Value* values) {
   return builder.CreateExtractElement(values, uint64_t(0));
 }
 
-Parts multiplyMatrices(Widener& widener, CallInst& call) {
-  const auto elements = map_to_vector(drop_end(call.args()), [&](Value* element) { return widener.wide(element); });
-  Value* sums = createMatrixProduct(widener.builder, elements);
-  return {widener.builder.CreateExtractValue(sums, 0), widener.builder.CreateExtractValue(sums, 1)};
-}
-
 } // namespace
 
 Parts widenCollective(Widener& widener, CallInst& call) {
@@ -54,7 +47,6 @@ Parts widenCollective(Widener& widener, CallInst& call) {
   case Op::Ballot: return {widener.laneBits(operand)};
   case Op::Shuffle: return {shuffle(widener, operand, call.getArgOperand(1))};
   case Op::Reduce: return {reduce(widener.builder, ir::Reduction(constantOperand(call, 1)), widener.wide(operand))};
-  case Op::MatrixMultiply: return multiplyMatrices(widener, call);
   case Op::MayHold: return {widenMayHold(widener, operand)};
   case Op::Observe: return widenObserve(widener, call);
   default: internalError("a SIMD function was not expanded");

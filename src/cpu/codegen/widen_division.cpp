@@ -62,13 +62,19 @@ Value* quotientByMultiplying(IRBuilder<>& builder, Value* dividend, Value* divis
   return builder.CreateLShr(sum, splat(builder.CreateSub(bits, firstShift)));
 }
 
+Value* magnitude(IRBuilder<>& builder, Value* value) {
+  if (const auto* known = dyn_cast<ConstantInt>(value)) return builder.getInt(known->getValue().abs());
+  return builder.CreateBinaryIntrinsic(Intrinsic::abs, value, builder.getFalse());
+}
+
+Value* withSignOf(IRBuilder<>& builder, Value* magnitude, Value* model) {
+  Value* sign = builder.CreateAShr(model, model->getType()->getScalarSizeInBits() - 1);
+  return builder.CreateSub(builder.CreateXor(magnitude, sign), sign);
+}
+
 Value* signedQuotientByMultiplying(IRBuilder<>& builder, Value* dividend, Value* divisor) {
-  const auto magnitude = [&](Value* value) {
-    return builder.CreateBinaryIntrinsic(Intrinsic::abs, value, builder.getFalse());
-  };
-  Value* sign = builder.CreateAShr(builder.CreateXor(dividend, builder.CreateVectorSplat(ir::simdWidth, divisor)), 31);
-  return builder.CreateSub(
-      builder.CreateXor(quotientByMultiplying(builder, magnitude(dividend), magnitude(divisor)), sign), sign);
+  return withSignOf(builder, quotientByMultiplying(builder, magnitude(builder, dividend), magnitude(builder, divisor)),
+                    builder.CreateXor(dividend, builder.CreateVectorSplat(ir::simdWidth, divisor)));
 }
 
 // For up to 32 bits.
@@ -80,6 +86,65 @@ Value* divideNarrow(IRBuilder<>& builder, bool isSigned, bool isRemainder, Value
   return isRemainder ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor)) : quotient;
 }
 
+// For 64 bits and a divisor of 17 to 62. The top 52 bits of the dividend, as a double, give a quotient that is right or
+// one too large.
+Value* divideLongByRounding(IRBuilder<>& builder, bool isRemainder, Value* dividend, uint64_t divisor) {
+  Type *longs = dividend->getType(), *reals = Widener::wideType(builder.getDoubleTy());
+  // From here to twice as much, the last bits of a double are those of an integer.
+  Constant* bias = ConstantFP::get(reals, 0x1p52);
+  Value* biasBits = builder.CreateBitCast(bias, longs);
+  Value* top = builder.CreateFSub(
+      builder.CreateBitCast(builder.CreateOr(builder.CreateLShr(dividend, 12), biasBits), reals), bias);
+  Value* biased = builder.CreateBitCast(
+      builder.CreateIntrinsic(reals, Intrinsic::fmuladd, {top, ConstantFP::get(reals, 0x1p12 / double(divisor)), bias}),
+      longs);
+  Constant* by = ConstantInt::get(longs, divisor);
+  if (isRemainder && isUInt<31>(divisor)) {
+    // The rest fits in a word, where a negative one counts as larger than any other.
+    Type* words = Widener::wideType(builder.getInt32Ty());
+    Value* rest = builder.CreateTrunc(builder.CreateSub(dividend, builder.CreateMul(biased, by)), words);
+    return builder.CreateZExt(
+        builder.CreateBinaryIntrinsic(Intrinsic::umin, rest, builder.CreateAdd(rest, ConstantInt::get(words, divisor))),
+        longs);
+  }
+  Value* quotient = builder.CreateXor(biased, biasBits);
+  Value* rest = builder.CreateSub(dividend, builder.CreateMul(quotient, by));
+  Value* excess = builder.CreateSExt(builder.CreateIsNeg(rest), longs);
+  return isRemainder ? builder.CreateAdd(rest, builder.CreateAnd(excess, by)) : builder.CreateAdd(quotient, excess);
+}
+
+// Barrett's reduction, for 64 bits and a scalar divisor. Three products of words give a quotient that is at most 3
+// short.
+Value* divideLong(IRBuilder<>& builder, bool isRemainder, Value* dividend, Value* divisor) {
+  if (const auto* known = dyn_cast<ConstantInt>(divisor);
+      known && known->getValue().isIntN(62) && !known->getValue().isIntN(16))
+    return divideLongByRounding(builder, isRemainder, dividend, known->getZExtValue());
+  const auto splat = [&](Value* scalar) { return builder.CreateVectorSplat(ir::simdWidth, scalar); };
+  const auto high = [&](Value* value) { return builder.CreateLShr(value, 32); };
+  const auto low = [&](Value* value) { return builder.CreateAnd(value, UINT32_MAX); };
+  Value* inverse = splat(builder.CreateUDiv(builder.getInt64(UINT64_MAX), divisor));
+  Value* quotient = builder.CreateAdd(builder.CreateMul(high(dividend), high(inverse)),
+                                      builder.CreateAdd(high(builder.CreateMul(high(dividend), low(inverse))),
+                                                        high(builder.CreateMul(low(dividend), high(inverse)))));
+  Value* by = splat(divisor);
+  Value* rest = builder.CreateSub(dividend, builder.CreateMul(quotient, by));
+  for (const unsigned shift : {1, 0}) {
+    Value* isOver = builder.CreateICmpUGE(builder.CreateLShr(rest, shift), by);
+    rest = builder.CreateSub(
+        rest, builder.CreateAnd(builder.CreateSExt(isOver, by->getType()), builder.CreateShl(by, shift)));
+    quotient = builder.CreateAdd(quotient, builder.CreateShl(builder.CreateZExt(isOver, by->getType()), shift));
+  }
+  return isRemainder ? rest : quotient;
+}
+
+Value* divideLong(IRBuilder<>& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
+  if (!isSigned(opcode)) return divideLong(builder, isRemainder(opcode), dividend, divisor);
+  Value* result = divideLong(builder, isRemainder(opcode), magnitude(builder, dividend), magnitude(builder, divisor));
+  return withSignOf(
+      builder, result,
+      isRemainder(opcode) ? dividend : builder.CreateXor(dividend, builder.CreateVectorSplat(ir::simdWidth, divisor)));
+}
+
 } // namespace
 
 Value* widenDivision(Widener& widener, Instruction& division) {
@@ -87,7 +152,11 @@ Value* widenDivision(Widener& widener, Instruction& division) {
   const auto opcode = Instruction::BinaryOps(division.getOpcode());
   Value *dividend = widener.wide(division.getOperand(0)), *divisor = widener.wide(division.getOperand(1));
   Type* type = dividend->getType();
-  if (isa<ConstantInt>(division.getOperand(1))) return builder.CreateBinOp(opcode, dividend, divisor);
+  if (auto* known = dyn_cast<ConstantInt>(division.getOperand(1))) {
+    // LLVM would take a vector of 64 bits apart.
+    const bool isLong = type->getScalarSizeInBits() == 64 && !known->getValue().abs().isPowerOf2();
+    return isLong ? divideLong(builder, opcode, dividend, known) : builder.CreateBinOp(opcode, dividend, divisor);
+  }
   if (type->getScalarSizeInBits() <= 32)
     return divideNarrow(builder, isSigned(opcode), isRemainder(opcode), dividend, divisor);
 
@@ -105,8 +174,11 @@ Value* widenDivision(Widener& widener, Instruction& division) {
     return Parts{builder.CreateZExt(result, type)};
   };
   return passes::buildIfElse(builder, builder.CreateIsNull(builder.CreateLShr(builder.CreateOrReduce(either), 31)),
-                             passes::Odds::Likely, narrow,
-                             [&] { return Parts{divideByLane(widener, opcode, dividend, divisor)}; })[0];
+                             passes::Odds::Likely, narrow, [&] {
+                               return Parts{widener.uniformity.varies(division.getOperand(1))
+                                                ? divideByLane(widener, opcode, dividend, divisor)
+                                                : divideLong(builder, opcode, dividend, division.getOperand(1))};
+                             })[0];
 }
 
 } // namespace metalloid::cpu

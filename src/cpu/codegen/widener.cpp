@@ -19,7 +19,7 @@ unsigned memberCount(Type* type) {
 
 Widener::Widener(Function& function, const Target& target)
     : function(function), target(target), uniformity(function),
-      patterns(uniformity, function.getDataLayout(), /*guessesAlignment=*/true), builder(function.getContext()) {}
+      patterns(uniformity, function.getDataLayout(), /*guesses=*/true), builder(function.getContext()) {}
 
 SmallVector<Type*, 4> Widener::scalarsIn(Type* type) {
   if (!type->isAggregateType() && !type->isVectorTy()) return {type};
@@ -90,20 +90,49 @@ Value* Widener::holdsInAll(Value* condition) {
   return builder.CreateIsNull(builder.CreateNot(laneBits(condition)));
 }
 
+// Between two active lanes all is one object. Outside them, it is enough to be on the same page as the nearest.
+Value* Widener::canReadAllLanes(Value* pointer, unsigned size) {
+  constexpr unsigned smallestPage = 4096;
+  if (!predicate) return builder.getTrue();
+  Value* areAllActive = holdsInAll(predicate);
+  const passes::LanePattern& pattern = patterns.of(pointer);
+  if (pattern.runLength != ir::simdWidth || !is_sorted(pattern.offsets)) return areAllActive;
+  const auto sharePages = [&] {
+    const auto addressOf = [&](Value* lane) {
+      return builder.CreatePtrToInt(patterns.evaluate(builder, pointer, lane), builder.getInt64Ty());
+    };
+    const auto zeros = [&](Intrinsic::ID end) {
+      return builder.CreateBinaryIntrinsic(end, activeLanes(), builder.getTrue());
+    };
+    Value *first = builder.getInt32(0), *last = builder.getInt32(ir::simdWidth - 1);
+    Value* below = builder.CreateXor(addressOf(first), addressOf(zeros(Intrinsic::cttz)));
+    Value* above = builder.CreateXor(builder.CreateAdd(addressOf(last), builder.getInt64(size - 1)),
+                                     addressOf(builder.CreateSub(last, zeros(Intrinsic::ctlz))));
+    return Parts{builder.CreateICmpULT(builder.CreateOr(below, above), builder.getInt64(smallestPage))};
+  };
+  return passes::buildIfElse(
+      builder, areAllActive, passes::Odds::Likely, [&] { return Parts{builder.getTrue()}; }, sharePages)[0];
+}
+
+void Widener::repeat(Value* count, function_ref<void(Value*)> body) {
+  Instruction* rest = &*builder.GetInsertPoint();
+  const auto [start, index] = SplitBlockAndInsertSimpleForLoop(count, rest->getIterator());
+  builder.SetInsertPoint(start);
+  body(index);
+  builder.SetInsertPoint(rest);
+}
+
 void Widener::forEachLane(function_ref<void(Value*)> body) {
   constexpr unsigned lanesInARow = 4;
-  Instruction* rest = &*builder.GetInsertPoint();
-  const auto [start, row] =
-      SplitBlockAndInsertSimpleForLoop(builder.getInt64(ir::simdWidth / lanesInARow), rest->getIterator());
-  builder.SetInsertPoint(start);
-  Value* first = builder.CreateNUWMul(builder.CreateTrunc(row, builder.getInt32Ty()), builder.getInt32(lanesInARow));
-  for (unsigned lane = 0; lane < lanesInARow; ++lane) body(builder.CreateNUWAdd(first, builder.getInt32(lane)));
-  builder.SetInsertPoint(rest);
+  repeat(builder.getInt64(ir::simdWidth / lanesInARow), [&](Value* row) {
+    Value* first = builder.CreateNUWMul(builder.CreateTrunc(row, builder.getInt32Ty()), builder.getInt32(lanesInARow));
+    for (unsigned lane = 0; lane < lanesInARow; ++lane) body(builder.CreateNUWAdd(first, builder.getInt32(lane)));
+  });
 }
 
 void Widener::forEachActiveLane(function_ref<void(Value*)> body, bool isShort) {
   if (!predicate && isShort) return forEachLane(body);
-  Value* active = predicate ? laneBits(predicate) : builder.getInt32(~0U);
+  Value* active = activeLanes();
   Instruction* rest = &*builder.GetInsertPoint();
   BasicBlock* before = rest->getParent();
   BasicBlock* loop = before->splitBasicBlock(rest, "lanes");

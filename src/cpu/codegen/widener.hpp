@@ -30,13 +30,20 @@ public:
 
   // Null when all lanes are active.
   llvm::Value* mask() { return predicate ? wide(predicate) : nullptr; }
+  llvm::Value* activeLanes() { return predicate ? laneBits(predicate) : builder.getInt32(~0U); }
   llvm::Value* laneBits(llvm::Value* condition);
   llvm::Value* holdsInAny(llvm::Value* condition);
   llvm::Value* holdsInAll(llvm::Value* condition);
 
+  // Whether the addresses of all lanes can be read, inactive ones too. The pointer's pattern must hold.
+  llvm::Value* canReadAllLanes(llvm::Value* pointer, unsigned size);
+
   // Builds a loop that runs `body` with the index of each active lane, lowest first. There must be one. A short body
   // is repeated, to spare the loop's own work.
   void forEachActiveLane(llvm::function_ref<void(llvm::Value* lane)> body, bool isShort = false);
+
+  // Builds a loop that runs `body` with each number below `count`, which is not 0.
+  void repeat(llvm::Value* count, llvm::function_ref<void(llvm::Value* index)> body);
 
   // Stack memory for a vector whose elements are picked at run time. `slot` tells apart those in use at once.
   llvm::Value* temporary(llvm::Type* vector, unsigned slot);
@@ -50,6 +57,9 @@ public:
   llvm::IRBuilder<> builder;
   llvm::SmallPtrSet<const llvm::Value*, 2> streamed; // arguments whose stores should bypass the caches
   llvm::Value* predicate = nullptr;                  // the current block's, as a scalar
+  bool scatters = false;                             // some store to a buffer has its lanes far apart
+  // For a part of a loaded vector: the same lanes' components side by side, and which of them it is.
+  llvm::DenseMap<const llvm::Value*, std::pair<llvm::Value*, unsigned>> interleavedSources;
 
 private:
   void forEachLane(llvm::function_ref<void(llvm::Value* lane)> body);
@@ -67,9 +77,13 @@ Parts widenAtomic(Widener& widener, llvm::Instruction& atomic);
 // The result is a single scalar if the op's is uniform.
 Parts widenCollective(Widener& widener, llvm::CallInst& call);
 llvm::Value* widenMayHold(Widener& widener, llvm::Value* condition);
+Parts widenRegion(Widener& widener, llvm::CallInst& call);
 Parts widenObserve(Widener& widener, llvm::CallInst& call);
 
 // The address that each lane accesses, for use inside forEachActiveLane. It takes the temporaries of slot 0.
-std::function<llvm::Value*(llvm::Value* lane)> laneAddresses(Widener& widener, llvm::Value* pointer);
+using LaneAddresses = std::function<llvm::Value*(llvm::Value* lane)>;
+LaneAddresses laneAddresses(Widener& widener, llvm::Value* pointer);
+// The same, always by way of memory. With `fillsInactive`, an inactive lane gets the address of an active one.
+LaneAddresses addressTable(Widener& widener, llvm::Value* pointer, bool fillsInactive);
 
 } // namespace metalloid::cpu

@@ -19,15 +19,19 @@ using Operands = ArrayRef<const LanePattern*>;
 
 bool isConstant(const LanePattern& pattern) { return pattern.baseZeros == LanePattern::zeroBase; }
 
+template <class List> void addNew(List& list, const List& others) {
+  for (const auto& other : others)
+    if (!is_contained(list, other)) list.push_back(other);
+}
+
 // A pattern with the runs and conditions of all the operands, and nothing else.
 LanePattern meet(Operands operands) {
   LanePattern result{.runLength = ir::simdWidth};
   for (const LanePattern* operand : operands) {
     result.runLength = std::min(result.runLength, operand->runLength);
-    for (const CastInst* extension : operand->extensions)
-      if (!is_contained(result.extensions, extension)) result.extensions.push_back(extension);
-    for (const auto& guess : operand->guesses)
-      if (!is_contained(result.guesses, guess)) result.guesses.push_back(guess);
+    addNew(result.extensions, operand->extensions);
+    addNew(result.guesses, operand->guesses);
+    addNew(result.limits, operand->limits);
   }
   return result;
 }
@@ -76,6 +80,17 @@ std::optional<LanePattern> bitwise(unsigned opcode, const LanePattern& operand, 
     result->runLength = ir::simdWidth;
   }
   return result;
+}
+
+// If no set bit of the bases is shifted out, and no lane wraps around, the bases and the offsets shift apart.
+std::optional<LanePattern> shiftedRight(const Instruction& shift, LanePattern pattern, unsigned bits) {
+  const KnownBits known =
+      computeKnownBits(shift.getOperand(0), shift.getDataLayout(), nullptr, nullptr, nullptr, /*UseInstrInfo=*/false);
+  const auto isSmall = [&](int64_t offset) { return isIntN(known.getBitWidth() - 1, offset); };
+  if (pattern.baseZeros < bits || !known.isNonNegative() || !all_of(pattern.offsets, isSmall)) return std::nullopt;
+  for (int64_t& offset : pattern.offsets) offset >>= bits;
+  pattern.baseZeros -= bits;
+  return pattern;
 }
 
 // The pattern if its bases were multiples of a power of two that spans the offsets.
@@ -133,6 +148,11 @@ bool isPureArithmetic(const Instruction& instruction, const Uniformity& uniformi
   return isa<BinaryOperator, CastInst, ICmpInst, SelectInst, FreezeInst, MinMaxIntrinsic>(instruction);
 }
 
+std::pair<Value*, Value*> indexAndLimit(const Instruction& limited, const Uniformity& uniformity) {
+  const unsigned side = !uniformity.varies(limited.getOperand(0));
+  return {limited.getOperand(side), limited.getOperand(1 - side)};
+}
+
 bool isDisjointOr(const Value& value) {
   const auto* candidate = dyn_cast<PossiblyDisjointInst>(&value);
   return candidate && candidate->isDisjoint();
@@ -181,6 +201,7 @@ LanePattern LanePatterns::derive(const Instruction& instruction, unsigned depth)
   if (opOf(&instruction) == Op::Lane) {
     LanePattern lanes{.runLength = ir::simdWidth, .baseZeros = LanePattern::zeroBase};
     std::iota(lanes.offsets.begin(), lanes.offsets.end(), 0);
+    if (order_) copy(*order_, lanes.offsets.begin());
     return lanes;
   }
   if (!isPureArithmetic(instruction, uniformity_)) return {};
@@ -211,8 +232,10 @@ LanePattern LanePatterns::derive(const Instruction& instruction, unsigned depth)
   case Instruction::Or:
   case Instruction::Xor:
     if (!constant || (instruction.isShift() && constant->getZExtValue() >= width)) break;
+    if (guesses_ && instruction.isShift())
+      if (const auto result = shiftedRight(instruction, first, constant->getZExtValue())) return *result;
     if (const auto result = bitwise(opcode, first, constant->getSExtValue(), width)) return *result;
-    if (const auto aligned = guessesAlignment_ ? guessedAligned(first, instruction.getOperand(0)) : std::nullopt)
+    if (const auto aligned = guesses_ ? guessedAligned(first, instruction.getOperand(0)) : std::nullopt)
       if (const auto result = bitwise(opcode, *aligned, constant->getSExtValue(), width)) return *result;
     break;
   case Instruction::ZExt:
@@ -224,7 +247,51 @@ LanePattern LanePatterns::derive(const Instruction& instruction, unsigned depth)
   case Instruction::AddrSpaceCast: return first;
   default: break;
   }
-  return piecewise(operands);
+  const LanePattern result = piecewise(operands);
+  return result.runLength >= 4 || !guesses_ ? result : guessWithinLimit(instruction).value_or(result);
+}
+
+std::optional<LanePattern> LanePatterns::guessWithinLimit(const Instruction& instruction) {
+  constexpr uint64_t widestRun = 64;
+  if (!isa<MinMaxIntrinsic>(instruction) && !instruction.isIntDivRem()) return std::nullopt;
+  const auto [index, limit] = indexAndLimit(instruction, uniformity_);
+  if (uniformity_.varies(limit) || index->getType()->getIntegerBitWidth() < 16) return std::nullopt;
+  LanePattern result = of(index);
+  const auto [lowest, highest] = std::ranges::minmax(result.offsets);
+  const uint64_t reach = uint64_t(highest) - uint64_t(lowest);
+  const auto* divisor = instruction.isIntDivRem() ? dyn_cast<ConstantInt>(limit) : nullptr;
+  if (reach > widestRun || (divisor && divisor->getValue().ule(2 * reach))) return std::nullopt;
+  if (is_contained({Instruction::UDiv, Instruction::SDiv}, instruction.getOpcode())) result.offsets = {};
+  result.baseZeros = 0;
+  result.limits.push_back(&instruction);
+  return result;
+}
+
+Value* LanePatterns::createLimitCheck(IRBuilderBase& builder, const Instruction& limited) {
+  const auto [index, limit] = indexAndLimit(limited, uniformity_);
+  const LanePattern& pattern = of(index);
+  const auto* clamp = dyn_cast<MinMaxIntrinsic>(&limited);
+  const bool isSigned =
+      clamp ? clamp->isSigned() : is_contained({Instruction::SDiv, Instruction::SRem}, limited.getOpcode());
+  const auto atMost = isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
+  Value* holds = builder.getTrue();
+  const auto require = [&](Value* condition) { holds = builder.CreateAnd(condition, holds); };
+  for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
+    const auto run = ArrayRef(pattern.offsets).slice(first, pattern.runLength);
+    const auto [lowest, highest] = std::minmax_element(run.begin(), run.end());
+    Value* reach = ConstantInt::get(index->getType(), *highest - *lowest);
+    Value* low = evaluate(builder, index, builder.getInt32(first + (lowest - run.begin())));
+    Value* high = builder.CreateAdd(low, reach);
+    require(builder.CreateICmp(atMost, low, high));
+    if (clamp) {
+      const auto keeps = CmpInst::getNonStrictPredicate(clamp->getPredicate());
+      require(builder.CreateICmp(keeps, keeps == atMost ? high : low, limit));
+    } else {
+      if (isSigned) require(builder.CreateIsNotNeg(builder.CreateOr(low, limit)));
+      require(builder.CreateICmpUGT(builder.CreateSub(limit, builder.CreateURem(low, limit)), reach));
+    }
+  }
+  return holds;
 }
 
 Value* LanePatterns::evaluate(IRBuilderBase& builder, Value* value, Value* lane) const {
@@ -247,6 +314,23 @@ Value* LanePatterns::evaluate(IRBuilderBase& builder, Value* value, Value* lane,
   return known[value] = sum;
 }
 
+SmallVector<Value*> LanePatterns::evaluateAddresses(IRBuilderBase& builder, Value* pointer, ArrayRef<unsigned> places) {
+  const LanePattern& pattern = of(pointer);
+  std::array<std::pair<Value*, int64_t>, ir::simdWidth> anchors{};
+  SmallVector<Value*> addresses;
+  for (const unsigned place : places) {
+    auto& [address, offset] = anchors[place / pattern.runLength];
+    // An offset of 32 bits may wrap around between lanes that are far apart.
+    if (!address || !isInt<20>(int64_t(uint64_t(pattern.offsets[place]) - uint64_t(offset)))) {
+      address = evaluate(builder, pointer, builder.getInt32(order_ ? (*order_)[place] : place));
+      offset = pattern.offsets[place];
+    }
+    const uint64_t distance = uint64_t(pattern.offsets[place]) - uint64_t(offset);
+    addresses.push_back(distance == 0 ? address : builder.CreatePtrAdd(address, builder.getInt64(distance)));
+  }
+  return addresses;
+}
+
 Value* LanePatterns::createCheck(IRBuilderBase& builder, const LanePattern& pattern) {
   Value* holds = builder.getTrue();
   for (const auto [value, zeros] : pattern.guesses) {
@@ -259,6 +343,7 @@ Value* LanePatterns::createCheck(IRBuilderBase& builder, const LanePattern& patt
                                 holds);
     }
   }
+  for (const Instruction* limit : pattern.limits) holds = builder.CreateAnd(createLimitCheck(builder, *limit), holds);
   for (const CastInst* extension : pattern.extensions) {
     Value* operand = extension->getOperand(0);
     const LanePattern& narrow = of(operand);
