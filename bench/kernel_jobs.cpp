@@ -1,5 +1,6 @@
 // The jobs whose kernels are in bench/kernels. Each is checked against arithmetic in doubles.
 #include "jobs.hpp"
+#include "matrices.hpp"
 
 #include <cmath>
 #include <complex>
@@ -67,13 +68,30 @@ Row tiledProduct(Bench& bench) {
   return {fmt::format("{}^3", side), {2e-9 * std::pow(side, 3), "GFLOP"}, bench.compare(job)};
 }
 
+// It takes the same values as floats.
+Timing withOpenBlas(const Job& job, std::span<const _Float16> halves, size_t side) {
+  command::HostMatrix left(command::floatType, side * side), right = left, result = left;
+  for (size_t i = 0; i < side * side; ++i) {
+    left.set(i, halves[i]);
+    right.set(i, halves[side * side + i]);
+  }
+  const command::Blas& blas = command::Blas::open();
+  command::Blas::letThreadsRest();
+  const double seconds =
+      fastest([&] { return wallSeconds([&] { blas.multiply({side, side, side}, left, right, result); }); });
+  command::Blas::letThreadsRest();
+  return {"openblas", seconds, job.check(result.bytes().data())};
+}
+
 Row halfProduct(Bench& bench, const char* kernel) {
   const size_t side = bench.size(1024, 4096);
   const auto floats = randomFloats(2 * side * side);
   const std::vector<_Float16> halves(floats.begin(), floats.end());
   Job job{kernel, {side / GEMM_TILE * GROUP_SIZE, side / GEMM_TILE}, {GROUP_SIZE, 1}};
   setProduct(job, std::span(halves).first(side * side), std::span(halves).last(side * side), side, {});
-  return {fmt::format("{}^3", side), {2e-12 * std::pow(side, 3), "TFLOP"}, bench.compare(job)};
+  Row row{fmt::format("{}^3", side), {2e-12 * std::pow(side, 3), "TFLOP"}, bench.compare(job)};
+  if (!bench.onGPU() && bench.wants("openblas")) row.timings.push_back(withOpenBlas(job, halves, side));
+  return row;
 }
 
 Row gemm(Bench& bench) { return halfProduct(bench, "gemm"); }

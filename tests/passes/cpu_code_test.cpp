@@ -42,6 +42,26 @@ TEST(CpuCode, ScatteredLoadsAreGathersAtAnyAlignment) {
     EXPECT_GT(countMatches(assemblyOf(kernel("out[i] = " + load + ";"), Isa::Avx2), "gather"), 0U) << load;
 }
 
+TEST(CpuCode, RowsAndRecordsNeedNoGather) {
+  for (const char* body : {"float x = 0; for (uint j = 0; j < n; ++j) x = x * x + in[i * n + j]; out[i] = x;",
+                           "for (uint j = 0; j < 7; ++j) out[7 * i + j] = in[7 * i + j] * in[7 * i + 6 - j];",
+                           "const device float* p = in + 3 * at[i]; out[i] = p[0] > 0 ? p[1] * p[2] : 1;"})
+    for (const Isa isa : {Isa::Avx2, Isa::Avx512})
+      EXPECT_EQ(countMatches(assemblyOf(kernel(body), isa), "gather|scatter"), 0U) << body;
+}
+
+TEST(CpuCode, ALongRowIsVectorisedAlongItself) {
+  const std::string code = assemblyOf(
+      kernel("uint sum = 0; for (uint j = at[i]; j < at[i + 1]; ++j) sum += in[j]; out[i] = sum;", "uint"), Isa::Avx2);
+  EXPECT_GT(countMatches(code, "vpaddd.*\\(%r[^s].*ymm"), 0U);
+  EXPECT_GT(countMatches(code, "vextracti128"), 0U);
+}
+
+TEST(CpuCode, LongsAreReducedByAConstantInVectors) {
+  const std::string code = assemblyOf(kernel("out[i] = in[i] % 998244353;", "ulong"), Isa::Avx2);
+  EXPECT_EQ(countMatches(code, "mulx|pextrq"), 0U);
+}
+
 TEST(CpuCode, AThreadsArrayIsInterleaved) {
   const std::string code = assemblyOf(
       kernel("float own[64]; for (uint j = 0; j < n; ++j) own[j] = in[i] + j; out[i] = own[at[0]];"), Isa::Avx512);

@@ -11,6 +11,9 @@ void writeMap(Draft& draft);
 // A reduction or a scan in threadgroup memory, in one of the usual forms.
 void writeReduction(Draft& draft);
 
+// Loops over each thread's own row, records of several fields, and clamped indices.
+void writeRows(Draft& draft);
+
 // Nested branches, loops, jumps, helpers, barriers and every kind of memory.
 void writeTangle(Draft& draft);
 

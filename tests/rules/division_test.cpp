@@ -46,6 +46,44 @@ public:
   }
 };
 
+TEST_F(Division, OfLongsByConstantsIsExact) {
+  const std::vector<uint64_t> divisors{3,
+                                       10,
+                                       65535,
+                                       65537,
+                                       998244353,
+                                       0x7FFFFFFF,
+                                       0x80000001,
+                                       0xFFFFFFFB,
+                                       1000000000000037,
+                                       (uint64_t(1) << 62) - 57,
+                                       (uint64_t(1) << 62) + 1,
+                                       UINT64_MAX - 58,
+                                       uint64_t(-70001)};
+  std::vector<uint64_t> values = operands<uint64_t>();
+  std::string body;
+  for (const uint64_t divisor : divisors) {
+    for (const uint64_t far : randomValues<uint64_t>(8, 0, INT64_MAX))
+      for (const uint64_t offset : {-1, 0, 1}) values.push_back(2 * far / divisor * divisor + offset);
+    body += "DIVIDE(" + std::to_string(divisor) + "ul)";
+  }
+  std::vector<uint64_t> want;
+  for (const uint64_t value : values)
+    for (const uint64_t divisor : divisors)
+      want.insert(want.end(), {value / divisor, value % divisor, uint64_t(int64_t(value) / int64_t(divisor)),
+                               uint64_t(int64_t(value) % int64_t(divisor))});
+  MTL::Buffer* out = output<uint64_t>(want.size());
+  // Each division has its own load, or a remainder would be computed from the quotient.
+  run(pipeline(prelude + R"(
+    #define DIVIDE(by) *out++ = *in / by; *out++ = *in % by; *out++ = long(*in) / long(by); *out++ = long(*in) % long(by);
+    kernel void k(const volatile device ulong* in, volatile device ulong* out, uint i [[thread_position_in_grid]]) {
+      in += i;
+      out += i * )" +
+               std::to_string(4 * divisors.size()) + ";" + body + "}"),
+      {buffer(values), out}, size(values.size()), size(64));
+  EXPECT_TRUE(same(read<uint64_t>(out), want));
+}
+
 TEST_F(Division, IsExactWhenUnsigned) {
   expectExact<uint16_t>("ushort");
   expectExact<uint32_t>("uint");

@@ -2,13 +2,13 @@
 
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/expand_bfloat.hpp"
-#include "cpu/codegen/order_atomics.hpp"
-#include "cpu/codegen/rows/hoist_invariants.hpp"
 #include "cpu/codegen/matrix/products.hpp"
 #include "cpu/codegen/merge_accesses.hpp"
+#include "cpu/codegen/order_atomics.hpp"
 #include "cpu/codegen/prefetch.hpp"
 #include "cpu/codegen/promote_integers.hpp"
 #include "cpu/codegen/reciprocal_root.hpp"
+#include "cpu/codegen/rows/hoist_invariants.hpp"
 #include "cpu/codegen/rows/row_loops.hpp"
 #include "cpu/codegen/tally_atomics.hpp"
 #include "cpu/codegen/threadgroup_loop.hpp"
@@ -136,7 +136,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(expandSimd, function);
   METALLOID_PASS(yieldInSpinLoops, function);
   METALLOID_PASS(multiplyInTiles, function, target);
-  METALLOID_PASS(prefetchNextThreadgroup, function);
+  METALLOID_PASS(prefetchRows, function);
   METALLOID_PASS(widen, function, target, streamedArguments(function, kernel, variant));
   if (target.estimateReciprocalRoot) METALLOID_PASS(estimateReciprocalRoots, function, target);
   // What is dead now would otherwise be kept across barriers.
@@ -156,7 +156,6 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
     METALLOID_PASS(keepBlends, entry);
     METALLOID_PASS(keepMasksWide, entry);
   }
-  METALLOID_PASS(expandMatrixProducts, entry, target);
   if (target.reordersAccesses) METALLOID_PASS(orderAtomics, entry);
   return emitCode(entry, *machine, assembly);
 }

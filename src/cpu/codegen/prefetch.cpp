@@ -1,5 +1,6 @@
 #include "cpu/codegen/prefetch.hpp"
 
+#include "cpu/codegen/rows/loop_accesses.hpp"
 #include "cpu/codegen/target.hpp"
 #include "passes/analysis/evolution.hpp"
 #include "passes/analysis/lane_pattern.hpp"
@@ -7,6 +8,7 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -52,18 +54,21 @@ void prefetch(LoadInst& load, Value* step) {
            load.getDataLayout().getTypeStoreSize(load.getType()));
 }
 
-// The uniform value as the next threadgroup will have it, as far as arithmetic tells. What is new is built in place.
-Value* inNextThreadgroup(IRBuilder<>& builder, Value* value, DenseMap<Value*, Value*>& known, unsigned depth = 0) {
+// What a value will be later, or null if that follows from its operands.
+using Advance = function_ref<Value*(Value*)>;
+
+// The uniform value as it will be then, as far as arithmetic tells.
+Value* foresee(IRBuilder<>& builder, Value* value, Advance advance, DenseMap<Value*, Value*>& known,
+               unsigned depth = 0) {
   constexpr unsigned maxDepth = 24;
-  if (opOf(value) == Op::Threadgroup && constantOperand(*cast<CallInst>(value), 0) == 0)
-    return builder.CreateAdd(value, builder.getInt32(1));
+  if (Value* found = known.lookup(value)) return found;
+  if (Value* later = advance(value)) return known[value] = later;
   auto* operation = dyn_cast<Instruction>(value);
   if (!isa_and_nonnull<BinaryOperator, CastInst, GetElementPtrInst>(operation) || operation->isIntDivRem() ||
       depth == maxDepth)
     return value;
-  if (Value* found = known.lookup(value)) return found;
   const auto operands = map_to_vector(operation->operand_values(), [&](Value* operand) {
-    return inNextThreadgroup(builder, operand, known, depth + 1);
+    return foresee(builder, operand, advance, known, depth + 1);
   });
   if (equal(operands, operation->operand_values())) return known[value] = value;
   Instruction* copy = builder.Insert(operation->clone());
@@ -72,33 +77,59 @@ Value* inNextThreadgroup(IRBuilder<>& builder, Value* value, DenseMap<Value*, Va
   return known[value] = copy;
 }
 
+Value* inNextThreadgroup(IRBuilder<>& builder, Value* value) {
+  const bool isPosition = opOf(value) == Op::Threadgroup && constantOperand(*cast<CallInst>(value), 0) == 0;
+  return isPosition ? builder.CreateAdd(value, builder.getInt32(1)) : nullptr;
+}
+
+Value* inNextIteration(IRBuilder<>& builder, Value* value, const Loop& loop) {
+  auto* counter = dyn_cast<PHINode>(value);
+  BinaryOperator* next = nullptr;
+  Value *first = nullptr, *step = nullptr;
+  if (!counter || counter->getParent() != loop.getHeader() || !matchSimpleRecurrence(counter, next, first, step) ||
+      next->getOpcode() != Instruction::Add || !loop.isLoopInvariant(step))
+    return nullptr;
+  return builder.CreateAdd(counter, step);
+}
+
+void prefetchAhead(LoadInst& load, const Loop& loop, LanePatterns& patterns, bool pauses) {
+  constexpr uint64_t mostBytes = 8 * cacheLine;
+  const LanePattern& pattern = patterns.of(load.getPointerOperand());
+  if (pattern.runLength < (pauses ? 4 : ir::simdWidth)) return;
+  IRBuilder<> builder(&load);
+  const auto advance = [&](Value* value) {
+    return pauses ? inNextIteration(builder, value, loop) : inNextThreadgroup(builder, value);
+  };
+  DenseMap<Value*, Value*> known;
+  for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
+    const auto run = ArrayRef(pattern.offsets).slice(first, pattern.runLength);
+    const auto [lowest, highest] = std::ranges::minmax_element(run);
+    const uint64_t reach =
+        uint64_t(*highest) - uint64_t(*lowest) + load.getDataLayout().getTypeStoreSize(load.getType());
+    if ((!pauses && reach < 2 * cacheLine) || reach > mostBytes) return;
+    Value* start =
+        patterns.evaluate(builder, load.getPointerOperand(), builder.getInt32(lowest - pattern.offsets.data()));
+    if (Value* later = foresee(builder, start, advance, known); later != start) prefetch(builder, later, reach);
+  }
+}
+
 } // namespace
 
-void prefetchNextThreadgroup(Function& function) {
-  constexpr uint64_t shortest = 2 * cacheLine, longest = 8 * cacheLine;
+void prefetchRows(Function& function) {
   const DominatorTree tree(function);
   const LoopInfo loops(tree);
   if (loops.empty()) return;
   const Uniformity uniformity(function);
   LanePatterns patterns(uniformity, function.getDataLayout());
-  for (BasicBlock& block : function) {
-    if (!loops.getLoopFor(&block)) continue;
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
     SmallVector<LoadInst*> loads;
-    for (Instruction& instruction : block)
-      if (instruction.hasMetadata(LLVMContext::MD_invariant_load) && instruction.getType()->isVectorTy())
-        loads.push_back(cast<LoadInst>(&instruction));
-    for (LoadInst* load : loads) {
-      const LanePattern& pattern = patterns.of(load->getPointerOperand());
-      const auto [lowest, highest] = std::ranges::minmax_element(pattern.offsets);
-      const uint64_t reach =
-          uint64_t(*highest) - uint64_t(*lowest) + load->getDataLayout().getTypeStoreSize(load->getType());
-      if (pattern.runLength != ir::simdWidth || reach < shortest || reach > longest) continue;
-      IRBuilder<> builder(load);
-      Value* start =
-          patterns.evaluate(builder, load->getPointerOperand(), builder.getInt32(lowest - pattern.offsets.begin()));
-      DenseMap<Value*, Value*> known;
-      if (Value* next = inNextThreadgroup(builder, start, known); next != start) prefetch(builder, next, reach);
-    }
+    for (BasicBlock* block : loop->blocks())
+      for (Instruction& instruction : *block)
+        if (instruction.hasMetadata(LLVMContext::MD_invariant_load) && instruction.getType()->isVectorTy() &&
+            uniformity.varies(&instruction) && loops.getLoopFor(block) == loop)
+          loads.push_back(cast<LoadInst>(&instruction));
+    const bool isPausing = !loads.empty() && pauses(*loop);
+    for (LoadInst* load : loads) prefetchAhead(*load, *loop, patterns, isPausing);
   }
 }
 

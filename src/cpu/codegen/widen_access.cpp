@@ -55,13 +55,15 @@ public:
 private:
   enum class Masking { None, Instruction, Blend };
 
-  bool isDense() const { return !spans_.all.empty() && !spans_.hasHoles && !spans_.isShared && spans_.all.size() <= 4; }
+  bool isDense() const { return !spans_.all.empty() && !spans_.hasHoles && !spans_.isShared && spans_.all.size() <= 8; }
 
   bool prefersTransposing() const {
     const unsigned size = count_ * elementSize_;
     if (size <= 4 || size % 4 != 0 || element_->isPointerTy() || access_.isVolatile() || access_.isAtomic())
       return false;
     if (spans_.all.empty()) return count_ > 1;
+    // Some of the lanes take no longer than all, if spans can be masked.
+    if (widener_.predicate && widener_.target.hasMaskRegisters && count_ <= 4) return false;
     return count_ > 1 && (size > 8 || spans_.hasHoles) && !spans_.isShared;
   }
 

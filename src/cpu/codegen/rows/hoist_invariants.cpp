@@ -60,11 +60,10 @@ void hoist(const GuardedLoads& guarded) {
   }
 }
 
-} // namespace
-
-void hoistInvariants(Function& function) {
+// Returns whether a load moved, after which more may be invariant.
+bool hoistOnce(Function& function) {
   Structure structure(function);
-  if (structure.loops().empty()) return;
+  if (structure.loops().empty()) return false;
   const Uniformity uniformity(structure);
   SmallVector<GuardedLoads> guarded;
   const auto outerFirst = structure.loops().getLoopsInPreorder();
@@ -77,15 +76,25 @@ void hoistInvariants(Function& function) {
         if (!loop->hasLoopInvariantOperands(&instruction)) continue;
         const bool isArithmetic =
             isa<BinaryOperator, CastInst, GetElementPtrInst>(instruction) && isSafeToSpeculativelyExecute(&instruction);
+        // A uniform load would vary under a guard that does.
         if (isArithmetic || (isInvariantLoad(instruction) && block == header))
           instruction.moveBefore(loop->getLoopPreheader()->getTerminator()->getIterator());
-        else if (isInvariantLoad(instruction) && block == body && uniformity.varies(&instruction))
+        else if (isInvariantLoad(instruction) && block == body &&
+                 (uniformity.varies(&instruction) || !uniformity.varies(header->getTerminator())))
           loads.push_back(&instruction);
       }
     if (!loads.empty())
       guarded.push_back({loop->getLoopPreheader(), header, header->getTerminator()->getSuccessor(0) == body, loads});
   }
   for (const GuardedLoads& each : guarded) hoist(each);
+  return !guarded.empty();
+}
+
+} // namespace
+
+void hoistInvariants(Function& function) {
+  constexpr unsigned maxRounds = 4;
+  for (unsigned round = 0; round < maxRounds && hoistOnce(function);) ++round;
 }
 
 } // namespace metalloid::cpu
