@@ -98,7 +98,8 @@ void packAtStores(Function& function) {
   SmallVector<WeakTrackingVH> old;
   for (Instruction& store : instructions(function)) {
     Value *first = nullptr, *second = nullptr;
-    if (!match(&store, m_Store(m_InsertElt(m_InsertElt(m_Poison(), m_Value(first), m_Zero()), m_Value(second), m_One()), m_Value())))
+    if (!match(&store, m_Store(m_InsertElt(m_InsertElt(m_Poison(), m_Value(first), m_Zero()), m_Value(second), m_One()),
+                               m_Value())))
       continue;
     IRBuilder<> builder(&store);
     Value* half = builder.CreateInsertElement(old.emplace_back(store.getOperand(0))->getType(), first, uint64_t(0));
