@@ -15,7 +15,7 @@ using __tensors::dynamic_extent;
 METAL_FUNC constexpr int pieces(int length, int piece) { return (length + piece - 1) / piece; }
 
 // How many SIMD-groups stand side by side over a matrix of fragments. Their blocks are as small as can be, and then as
-// square, since a block loads a factor for each of its rows and columns.
+// square, since a block loads a factor for each of its rows and columns. Of two such, the wider wins.
 METAL_FUNC constexpr int groups_across(int rows, int columns, int groups) {
   int best = 1;
   long least = ~0ul >> 1;
@@ -23,7 +23,7 @@ METAL_FUNC constexpr int groups_across(int rows, int columns, int groups) {
     if (groups % across != 0) continue;
     const long height = pieces(rows, groups / across), width = pieces(columns, across);
     const long cost = (height * width << 16) + height + width;
-    if (cost < least) best = across, least = cost;
+    if (cost <= least) best = across, least = cost;
   }
   return best;
 }

@@ -30,7 +30,8 @@ template <class Layout, int Depth, bool Relaxed, class Sum, class Left, class Ri
   METAL_FUNC void add() const {
     // SIMD-groups that all go the same way can share their loads.
     const point start = Layout::block();
-    const point end = Layout::is_exact ? point{Layout::width, Layout::height} : start + point{columns * size, rows * size};
+    const point end =
+        Layout::is_exact ? point{Layout::width, Layout::height} : start + point{columns * size, rows * size};
     const int depth = (start.y < left.size.y) & (start.x < right.size.x) ? left.size.x : 0;
     const bool is_inside = (end.y <= left.size.y) & (end.x <= right.size.x) & left.has_runs() & right.has_runs();
     if constexpr (Left::is_in_registers && Right::is_in_registers) {

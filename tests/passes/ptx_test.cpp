@@ -89,6 +89,62 @@ TEST(Ptx, MatricesThatALoopTakesFromABufferAreCopiedAhead) {
   EXPECT_EQ(count(products("half", "for (int j = 0; n[j] != 0; ++j)", source), "cp.async|ldmatrix"), 0U);
 }
 
+TEST(Ptx, AWarpRunsSeveralSimdgroupsThatShareAFactor) {
+  const auto inStep = [](uint32_t threads, const std::string& source) {
+    ir::Variant variant = usualVariant();
+    variant.groupSize = {threads, 1, 1};
+    const std::string body = products("half", "const int end = n[0]; for (int j = 0; j < end; ++j)", source);
+    return ptxOf(kernel(body), variant).folding.simdgroupsInStep;
+  };
+  EXPECT_EQ(inStep(512, "(const device T*)in + 512 * j"), 4U);
+  EXPECT_EQ(inStep(512, "(const device T*)in + 512 * (8 * j + t / 64)"), 2U);
+  EXPECT_EQ(inStep(512, "(const device T*)in + 512 * (16 * j + t / 32)"), 1U);
+  EXPECT_EQ(inStep(128, "(const device T*)in + 512 * j"), 1U);
+}
+
+TEST(Ptx, ALoopWithBarriersLoadsAnIterationAhead) {
+  const auto loads = [](const std::string& last) {
+    return count("threadgroup float tile[128]; float sum = 0; const int end = n[0];"
+                 "_Pragma(\"nounroll\") for (int j = 0; j < end; ++j) { tile[t] = out[128 * j + i];"
+                 "threadgroup_barrier(mem_flags::mem_threadgroup); sum += tile[127 - t];" +
+                     last + "threadgroup_barrier(mem_flags::mem_device); } out[i] = sum;",
+                 "ld.global.b32");
+  };
+  EXPECT_EQ(loads(""), 2U);
+  EXPECT_EQ(loads("out[t] = sum;"), 1U);
+}
+
+TEST(Ptx, AMisalignedMemberIsReadInAlignedWords) {
+  const std::string body =
+      "struct Block { ushort tag, values[8]; }; uint sum = 0;"
+      "for (ushort each : ((const device Block*)in)[i].values) sum = sum * 31 + each; out[i] = sum;";
+  EXPECT_EQ(count(body, "ld.global"), 3U);
+}
+
+// Each lane takes 16 values of the vector, and 16 weights from each of four rows.
+std::string quantisedRows(const std::string& type) {
+  return "const device auto* x = (const device " + type + R"(*)in + t % 32 / 2 * 32 + t % 2 * 8;
+    const device ushort* weights = (const device ushort*)in + i / 32 * 65536 + t % 32 * 4;
+    const int end = n[0];
+    float sums[4] = {};
+    for (int step = 0; step < end; ++step, x += 512, weights += 128)
+      for (int row = 0; row < 4; ++row) {
+        float sum = 0;
+        for (int j = 0; j < 16; ++j) sum += x[j % 8 + j / 8 * 16] * float(weights[16384 * row + j / 4] & 15 << j % 4 * 4);
+        sums[row] += sum;
+      }
+    ((device float4*)out)[i] = float4(sums[0], sums[1], sums[2], sums[3]);)";
+}
+
+TEST(Ptx, FourRowsArePrefetchedByOneInstruction) { EXPECT_EQ(count(quantisedRows("half"), "prefetch"), 2U); }
+
+TEST(Ptx, SmallIntegersTimesHalvesNeedNoConversion) { EXPECT_EQ(count(quantisedRows("half"), "cvt.rn.f32.[us]"), 0U); }
+
+TEST(Ptx, LanesThatWouldMeetInFewBanksExchangeTheirLoads) {
+  EXPECT_EQ(count(quantisedRows("float"), "selp.f32"), 16U);
+  EXPECT_EQ(count(quantisedRows("half"), "selp.f32"), 0U);
+}
+
 TEST(Ptx, AKnownStrideNeedsNoTestOfAlignment) {
   const std::string load = "((device float4*)out)[i] = *(const device float4*)((const device char*)in + i * n[0]);";
   ir::Variant variant = usualVariant();

@@ -2,6 +2,7 @@
 
 #include "cuda/codegen/constant_space.hpp"
 #include "cuda/codegen/ptx.hpp"
+#include "cuda/codegen/registers.hpp"
 #include "passes/parameters.hpp"
 #include "passes/prepare/inline_calls.hpp"
 #include "passes/primitives.hpp"
@@ -107,9 +108,7 @@ Value* dynamicSharedMemory(Module& module) {
 }
 
 void dropNeedlessBound(Function& entry) {
-  constexpr unsigned registersOfABlock = 65536, mostOfAThread = 256;
-  if (entry.getFnAttributeAsParsedInteger(mostThreadsAttribute) * mostOfAThread <= registersOfABlock &&
-      !getenv("X_BOUND"))
+  if (registersOfAThread(entry.getFnAttributeAsParsedInteger(mostThreadsAttribute)) == mostRegisters)
     entry.removeFnAttr(mostThreadsAttribute);
 }
 

@@ -1,5 +1,6 @@
 #include "cuda/codegen/ptx.hpp"
 
+#include "cuda/codegen/coarsen.hpp"
 #include "cuda/codegen/constant_offsets.hpp"
 #include "cuda/codegen/defer_atomics.hpp"
 #include "cuda/codegen/driver_bugs.hpp"
@@ -8,15 +9,20 @@
 #include "cuda/codegen/folding.hpp"
 #include "cuda/codegen/forward_stores.hpp"
 #include "cuda/codegen/guard.hpp"
-#include "cuda/codegen/join_loads.hpp"
 #include "cuda/codegen/join_stores.hpp"
 #include "cuda/codegen/large_frames.hpp"
+#include "cuda/codegen/loads/cover.hpp"
+#include "cuda/codegen/loads/join.hpp"
+#include "cuda/codegen/loads/pipeline.hpp"
+#include "cuda/codegen/loads/prefetch.hpp"
+#include "cuda/codegen/loads/spread_banks.hpp"
 #include "cuda/codegen/lower_ops.hpp"
 #include "cuda/codegen/matrix/products.hpp"
 #include "cuda/codegen/matrix/staging.hpp"
 #include "cuda/codegen/order_lanes.hpp"
 #include "cuda/codegen/overlap.hpp"
 #include "cuda/codegen/regions.hpp"
+#include "cuda/codegen/small_integers.hpp"
 #include "cuda/codegen/wide_accesses.hpp"
 #include "passes/emit_code.hpp"
 #include "passes/grids/assume_strides.hpp"
@@ -112,16 +118,24 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(tidy, function);
   METALLOID_PASS(flattenChoices, function);
   METALLOID_PASS(forwardRewrittenStores, function);
-  const LaneOrder order = useTensorCores(function, variant, architecture, expectsStaging);
+  // What the passes from here on take for a threadgroup is a block.
+  ir::Variant block = variant;
+  if (canStage(variant, architecture) && !ptx.folding && !isFrameLarge)
+    ptx.folding.simdgroupsInStep = coarsenSimdgroups(function, variant);
+  if (ptx.folding.simdgroupsInStep > 1) block.groupSize = {ptx.folding.threadsPerBlock(variant.mostThreads()), 1, 1};
+  dumpIr("coarsenSimdgroups", *loaded.module);
+  const LaneOrder order = useTensorCores(function, block, architecture, expectsStaging);
   dumpIr("useTensorCores", *loaded.module);
   if (order == LaneOrder::TensorCore && canStage(variant, architecture)) {
-    const std::optional<uint32_t> size = stageTiles(function, variant, architecture);
+    const std::optional<uint32_t> size = stageTiles(function, block, architecture);
     if (!size) return std::nullopt;
     ptx.stagingSize = *size;
   }
   dumpIr("stageTiles", *loaded.module);
+  METALLOID_PASS(spreadLoadsOverBanks, function, block, order);
   METALLOID_PASS(joinNeighbouringLoads, function);
-  METALLOID_PASS(joinNeighbouringStores, function, variant);
+  METALLOID_PASS(joinNeighbouringStores, function, block);
+  METALLOID_PASS(prefetchStreams, function, block);
   pinLockstep(function);
   METALLOID_PASS(revealStrides, function);
   if (variant.smallBuffers) METALLOID_PASS(hoistConstantOffsets, function);
@@ -134,7 +148,10 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(optimize, entry, *machine);
   METALLOID_PASS(restoreInvariance, entry, kernel.prepared(), variant);
   METALLOID_PASS(pinLoopBounds, entry);
+  METALLOID_PASS(coverMisalignedLoads, entry);
+  METALLOID_PASS(pipelineLoads, entry, block.mostThreads());
   METALLOID_PASS(tryWideAccesses, entry);
+  METALLOID_PASS(multiplyWithoutConverting, entry);
   METALLOID_PASS(lowerInstructions, entry);
   // A launch is a small part of a large grid's time, and grids take turns in the memory for large variables.
   ptx.canOverlap = architecture >= 90 && !variant.manyGroups && !isFrameLarge;

@@ -12,12 +12,14 @@ std::string entryNameOf(const passes::PreparedKernel& kernel);
 
 // How blocks map to threadgroups. Unless the kernel is folded, a block is one threadgroup.
 struct Folding {
-  uint32_t groupsInARow = 0;  // how many threadgroups a worker takes at most, one after another
-  uint32_t warpsPerBlock = 0; // if each warp is a worker; else the block is
+  uint32_t groupsInARow = 0;     // how many threadgroups a worker takes at most, one after another
+  uint32_t warpsPerBlock = 0;    // if each warp is a worker; else the block is
+  uint32_t simdgroupsInStep = 1; // that a warp runs, where the block is one threadgroup
   explicit operator bool() const { return groupsInARow != 0; }
   uint32_t workersPerBlock() const { return std::max(1U, warpsPerBlock); }
   uint32_t threadsPerBlock(uint32_t groupSize) const {
-    return ir::simdWidth * (warpsPerBlock ? warpsPerBlock : (groupSize + ir::simdWidth - 1) / ir::simdWidth);
+    return ir::simdWidth * (warpsPerBlock ? warpsPerBlock : (groupSize + ir::simdWidth - 1) / ir::simdWidth) /
+           simdgroupsInStep;
   }
 };
 

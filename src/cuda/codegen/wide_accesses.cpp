@@ -6,9 +6,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -38,7 +35,7 @@ bool fallsShort(const Instruction& access, Wanted wanted) {
   return isa<LoadInst, StoreInst>(access) && getLoadStoreAlignment(&access) < wanted(access);
 }
 
-Value* areAligned(IRBuilder<>& builder, ArrayRef<Instruction*> accesses, Wanted wanted) {
+Value* areAligned(IRBuilderBase& builder, ArrayRef<Instruction*> accesses, Wanted wanted) {
   // Addresses that differ by a multiple of the alignment share a test.
   SmallMapVector<uint64_t, SmallSetVector<std::pair<Value*, uint64_t>, 4>, 2> addressesByMask;
   for (Instruction* access : accesses) {
@@ -59,35 +56,18 @@ Value* areAligned(IRBuilder<>& builder, ArrayRef<Instruction*> accesses, Wanted 
   return builder.CreateIsNull(builder.CreateOr(strayBits));
 }
 
-// Moves the arithmetic behind `value` in front of `start`, unless it depends on a load after that.
-bool hoist(Value* value, Instruction& start) {
-  auto* instruction = dyn_cast<Instruction>(value);
-  if (!instruction || instruction->getParent() != start.getParent() || instruction->comesBefore(&start)) return true;
-  if (instruction->mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(instruction) ||
-      !all_of(instruction->operands(), [&](Value* operand) { return hoist(operand, start); }))
-    return false;
-  instruction->moveBefore(start.getIterator());
-  return true;
+bool isArithmetic(Instruction& instruction) {
+  return !instruction.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&instruction);
 }
 
 // `accesses` are in one block, in order, with all their addresses computed before the first. They end up in the narrow
 // copy.
 void duplicate(ArrayRef<Instruction*> accesses, Wanted wanted) {
-  BasicBlock* before = accesses.front()->getParent();
-  BasicBlock* narrow = before->splitBasicBlock(accesses.front(), "narrow");
-  narrow->splitBasicBlock(accesses.back()->getNextNode());
-  ValueToValueMapTy values;
-  BasicBlock* wide = CloneBasicBlock(narrow, values);
-  wide->insertInto(before->getParent(), narrow);
-  remapInstructionsInBlocks({wide}, values);
-
-  before->getTerminator()->eraseFromParent();
-  IRBuilder<> builder(before);
-  for (Instruction* access : accesses) setLoadStoreAlignment(values[access], wanted(*access));
-  builder.CreateCondBr(areAligned(builder, accesses, wanted), wide, narrow,
-                       MDBuilder(builder.getContext()).createLikelyBranchWeights());
-
-  mergeWithAlternative(*narrow, *wide, [&](Instruction& value) -> Value* { return values[&value]; });
+  ValueToValueMapTy wide;
+  addLikelyCopy(
+      *accesses.front(), *accesses.back(),
+      [&](IRBuilderBase& builder) { return areAligned(builder, accesses, wanted); }, wide);
+  for (Instruction* access : accesses) setLoadStoreAlignment(wide[access], wanted(*access));
 }
 
 } // namespace
@@ -100,7 +80,7 @@ void tryWideAccesses(Function& function) {
       // Lanes may take different copies, so nothing at which they meet can be in one.
       if (const auto* call = dyn_cast<CallInst>(&instruction); call && call->isConvergent()) isOpen = false;
       if (!fallsShort(instruction, bestAlignment)) continue;
-      if (!isOpen || !hoist(getLoadStorePointerOperand(&instruction), *stretches.back().front()))
+      if (!isOpen || !hoist(getLoadStorePointerOperand(&instruction), *stretches.back().front(), isArithmetic))
         stretches.emplace_back();
       stretches.back().push_back(&instruction);
       isOpen = true;

@@ -3,6 +3,7 @@
 #include "cuda/codegen/entry.hpp"
 #include "cuda/codegen/matrix/tensor_cores.hpp"
 #include "cuda/codegen/matrix/tile.hpp"
+#include "cuda/codegen/registers.hpp"
 #include "passes/analysis/convergence.hpp"
 #include "passes/analysis/trip_count.hpp"
 #include "passes/pipeline.hpp"
@@ -20,8 +21,10 @@ namespace {
 // With the 32 KiB that a kernel may have itself, the first fits every GPU that can copy so, and the second Hopper's.
 constexpr uint32_t usualRoom = 64 * 1024, roomOnHopper = 96 * 1024;
 constexpr uint32_t fewestStages = 2, mostStages = 4;
-// A larger tile gets only the fewest, so that a multiprocessor still holds several threadgroups.
+// A larger tile gets only the fewest, so that a multiprocessor still holds several blocks.
 constexpr uint32_t bytesForEachThread = 256;
+// Threads that carry so much leave room for only two blocks anyway.
+constexpr unsigned manyCarriedWords = 128;
 
 // A loop, or two that run as one, so that the copies keep ahead where the inner one starts again.
 struct Nest {
@@ -111,11 +114,13 @@ private:
     return {outer, &inner, *outerCount, innerCount};
   }
 
-  Value* sharedAt(IRBuilderBase& builder, Value* stage, const ThreadTable& place) {
-    const Polynomial offset = Polynomial::of(place - place[0]);
+  Value* sharedAt(IRBuilderBase& builder, Value* stage, uint32_t start, const Swizzle& swizzle,
+                  const ThreadTable& place) {
+    const uint32_t constant = swizzle.additivePartOf(place);
+    Value* offset = swizzle.build(builder, offsets_.build(builder, Polynomial::of(place - constant)));
     Value* memory = dynamicSharedMemory(*structure_.function().getParent());
-    return builder.CreatePtrAdd(builder.CreatePtrAdd(memory, builder.CreateAdd(offsets_.build(builder, offset), stage)),
-                                builder.getInt32(place[0]));
+    return builder.CreatePtrAdd(builder.CreatePtrAdd(memory, builder.CreateAdd(offset, stage)),
+                                builder.getInt32(start + constant));
   }
 
   // Past the last iteration, a copy reads nothing.
@@ -131,9 +136,9 @@ private:
     uint32_t start = 0;
     for (const Tile& tile : tiles) {
       for (const Tile::Copy& copy : tile.copies)
-        builder.CreateIntrinsic(
-            Intrinsic::nvvm_cp_async_cg_shared_global_16_s,
-            {sharedAt(builder, stage, copy.to + start), offsets_.buildAddress(builder, copy.from, counters), size});
+        builder.CreateIntrinsic(Intrinsic::nvvm_cp_async_cg_shared_global_16_s,
+                                {sharedAt(builder, stage, start, tile.swizzle, copy.to),
+                                 offsets_.buildAddress(builder, copy.from, counters), size});
       start += tile.size;
     }
     builder.CreateIntrinsic(Intrinsic::nvvm_cp_async_commit_group, {});
@@ -144,7 +149,7 @@ private:
     for (const Tile& tile : tiles) {
       for (const auto& [load, size, from] : tile.reads) {
         IRBuilder<> builder(load);
-        Value* address = sharedAt(builder, stage, from + start);
+        Value* address = sharedAt(builder, stage, start, tile.swizzle, from);
         const Align alignment(1U << std::min(from.trailingZeros(), Log2_32(Tile::chunkSize)));
         replaceAndErase(*load, isa<LoadInst>(load)
                                    ? static_cast<Value*>(builder.CreateAlignedLoad(load->getType(), address, alignment))
@@ -158,16 +163,15 @@ private:
   // registers.
   bool shouldShareMultiprocessor(const Loop& loop) const {
     constexpr unsigned threads = 512, mostCarriedWords = 40;
-    uint64_t bits = 0;
-    for (const PHINode& phi : loop.getHeader()->phis()) bits += phi.getDataLayout().getTypeSizeInBits(phi.getType());
-    return offsets_.threads() == threads && bits <= 32 * mostCarriedWords;
+    return offsets_.threads() == threads && wordsCarriedBy(loop) <= mostCarriedWords;
   }
 
   void stage(const Nest& nest, ArrayRef<Tile> tiles) {
     uint32_t size = 0;
     for (const Tile& tile : tiles) size += tile.size;
-    const uint32_t stages = std::min(
-        (room_ - used_) / size, std::clamp(offsets_.threads() * bytesForEachThread / size, fewestStages, mostStages));
+    const uint32_t share =
+        wordsCarriedBy(*nest.inner) < manyCarriedWords ? offsets_.threads() * bytesForEachThread : room_;
+    const uint32_t stages = std::min((room_ - used_) / size, std::clamp(share / size, fewestStages, mostStages));
     if (stages < fewestStages) return;
     const uint32_t first = std::exchange(used_, used_ + stages * size);
     IRBuilder<> builder(nest.outer->getLoopPreheader()->getTerminator());

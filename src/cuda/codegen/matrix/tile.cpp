@@ -1,9 +1,6 @@
 #include "cuda/codegen/matrix/tile.hpp"
 
-#include "cuda/codegen/lane_order.hpp"
-#include "ir/intrinsics.hpp"
-
-#include <llvm/ADT/SmallSet.h>
+#include "cuda/codegen/banks.hpp"
 
 #include <numeric>
 #include <set>
@@ -14,7 +11,7 @@ using namespace metalloid::passes;
 namespace metalloid::cuda {
 namespace {
 
-constexpr unsigned chunkSize = Tile::chunkSize, banks = 32, bankWidth = 4;
+constexpr unsigned chunkSize = Tile::chunkSize;
 
 // A load's address is its family's base, plus `rows` times the family's stride, plus `bytes`.
 struct Member {
@@ -57,7 +54,6 @@ struct Rectangle {
 
   unsigned height() const { return chunks.size() / width; }
 
-  // In a copy with no padding.
   ThreadTable placeOf(const Member& member, unsigned threads) const {
     return {threads, [&](unsigned thread) {
               return uint32_t(lower_bound(chunks, member.chunkOf(thread)) - chunks.begin()) * chunkSize +
@@ -82,31 +78,6 @@ std::optional<Rectangle> rectangleOf(const Family& family, unsigned threads) {
   return shape.chunks.size() % shape.width == 0 ? std::optional(std::move(shape)) : std::nullopt;
 }
 
-// A gap after every `period` bytes.
-struct Padding {
-  unsigned period, gap;
-
-  uint32_t operator()(uint32_t place) const { return place + place / period * gap; }
-  ThreadTable operator()(const ThreadTable& places) const {
-    return {places.size(), [&](unsigned thread) { return (*this)(places[thread]); }};
-  }
-};
-
-// How many turns shared memory takes for the first warp's load.
-unsigned turnsOf(const ThreadTable& places, unsigned size) {
-  const unsigned lanesInATurn = banks * bankWidth / std::max(size, bankWidth);
-  std::map<unsigned, std::array<SmallSet<uint32_t, 4>, banks>> words;
-  for (const unsigned lane : seq(ir::simdWidth))
-    for (unsigned at = 0; at < size; at += bankWidth) {
-      const uint32_t word = (places[lane] + at) / bankWidth;
-      words[tensorCoreLane(lane) / lanesInATurn][word % banks].insert(word);
-    }
-  unsigned turns = 0;
-  for (const auto& byBank : make_second_range(words))
-    turns += std::ranges::max(byBank, {}, [](const auto& bank) { return bank.size(); }).size();
-  return turns;
-}
-
 // Threads lie along a row as far as a power of two divides it. Where too few rows are left, some are copied twice.
 SmallVector<Tile::Copy, 0> copiesOf(const Family& family, const Rectangle& shape, unsigned threads) {
   const unsigned across = std::gcd(shape.width, threads & -threads);
@@ -125,23 +96,26 @@ SmallVector<Tile::Copy, 0> copiesOf(const Family& family, const Rectangle& shape
   return copies;
 }
 
-std::optional<Padding> bestPadding(const Tile& tile, unsigned rowSize) {
+Swizzle bestSwizzle(const Tile& tile) {
   // Reads that differ by a constant mostly meet the same conflicts.
   std::map<std::pair<ThreadTable, unsigned>, const Tile::Read*> kinds;
   for (const Tile::Read& read : tile.reads) kinds.try_emplace({read.from - read.from[0], read.size}, &read);
-  std::multimap<std::pair<unsigned, uint32_t>, Padding> byCost;
-  for (const unsigned period : {rowSize, 2 * rowSize, 4 * rowSize, 128U, 256U, 512U, 1024U})
-    for (const unsigned gap : {0, 16, 32, 64}) {
-      const Padding padding{period, gap};
-      unsigned turns = 0;
-      for (const auto& [kind, read] : kinds) turns += turnsOf(padding(read->from), kind.second);
-      byCost.emplace(std::pair(turns, padding(tile.size)), padding);
-    }
-  for (const Padding padding : make_second_range(byCost))
-    if (all_of(tile.reads, [&](const Tile::Read& read) { return padding(read.from).isLinear(); }) &&
-        all_of(tile.copies, [&](const Tile::Copy& copy) { return padding(copy.to).isLinear(); }))
-      return padding;
-  return std::nullopt;
+  const auto turnsWith = [&](const Swizzle& swizzle) {
+    unsigned turns = 0;
+    for (const auto& [kind, read] : kinds) turns += turnsOf(swizzle(read->from), kind.second, LaneOrder::TensorCore);
+    return turns;
+  };
+  // Each flip that helps at all halves some conflicts, whichever comes first.
+  Swizzle best;
+  for (unsigned fewest = turnsWith(best), before = ~0U; fewest < before;) {
+    before = fewest;
+    const Swizzle start = best;
+    for (unsigned flipped = Swizzle::lineSize / 2; flipped >= chunkSize; flipped /= 2)
+      for (unsigned by = Swizzle::lineSize; by < tile.size; by *= 2)
+        if (const Swizzle tried = start.with({flipped, by}); turnsWith(tried) < fewest)
+          std::tie(best, fewest) = std::pair(tried, turnsWith(tried));
+  }
+  return best;
 }
 
 std::optional<Tile> tileOf(const Family& family, Offsets& offsets) {
@@ -152,11 +126,11 @@ std::optional<Tile> tileOf(const Family& family, Offsets& offsets) {
     if (offsets.alignmentOf(copy.from) < chunkSize || !Offsets::canBuild(copy.from)) return std::nullopt;
   for (const Member& member : family.members)
     tile.reads.push_back({member.load, member.size, shape->placeOf(member, offsets.threads())});
-  const std::optional<Padding> padding = bestPadding(tile, shape->width * chunkSize);
-  if (!padding) return std::nullopt;
-  for (Tile::Copy& copy : tile.copies) copy.to = (*padding)(copy.to);
-  for (Tile::Read& read : tile.reads) read.from = (*padding)(read.from);
-  tile.size = (*padding)(tile.size);
+  if (!all_of(tile.reads, [](const Tile::Read& read) { return read.from.isLinear(); }) ||
+      !all_of(tile.copies, [](const Tile::Copy& copy) { return copy.to.isLinear(); }))
+    return std::nullopt;
+  tile.size = alignTo(tile.size, Swizzle::lineSize);
+  tile.swizzle = bestSwizzle(tile);
   return tile;
 }
 

@@ -1,6 +1,7 @@
 // The rectangle of device memory that a threadgroup reads in one iteration, and its copy in shared memory.
 #pragma once
 
+#include "cuda/codegen/matrix/swizzle.hpp"
 #include "passes/analysis/offsets.hpp"
 
 namespace metalloid::cuda {
@@ -22,7 +23,8 @@ struct Tile {
 
   llvm::SmallVector<Copy, 0> copies;
   llvm::SmallVector<Read, 0> reads;
-  uint32_t size = 0; // of the copy, which is padded so that the reads of a warp fall in different banks
+  uint32_t size = 0;
+  Swizzle swizzle; // of the places in the copy
 };
 
 // Those of the loads that make up aligned rectangles. `offsets` has symbols that all the threadgroup agrees on.

@@ -1,5 +1,6 @@
-#include "cuda/codegen/join_loads.hpp"
+#include "cuda/codegen/loads/join.hpp"
 
+#include "cuda/codegen/loads/cover.hpp"
 #include "passes/analysis/evolution.hpp"
 #include "passes/analysis/lane_pattern.hpp"
 #include "passes/primitives.hpp"
@@ -73,7 +74,8 @@ void findRuns(const Family& family, LanePatterns& patterns, SmallVectorImpl<Smal
     run.truncate(bit_floor(run.size()));
     // Where the alignment is known, the code generator joins them itself.
     if (run.size() >= fewestJoined && run.size() * size >= fewestJoined * run[0]->getAlign().value() &&
-        mayAllBeAligned(patterns.of(run[0]->getPointerOperand()), run.size() * size))
+        (isWorthCovering(*run[0], run.size() * size) ||
+         mayAllBeAligned(patterns.of(run[0]->getPointerOperand()), run.size() * size)))
       runs.push_back(run);
   }
 }
