@@ -97,6 +97,31 @@ Row halfProduct(Bench& bench, const char* kernel) {
 Row gemm(Bench& bench) { return halfProduct(bench, "gemm"); }
 Row tensorProduct(Bench& bench) { return halfProduct(bench, "tensor_product"); }
 
+Row attention(Bench& bench) {
+  const size_t heads = bench.size(4, 32), length = bench.size(1024, 4096), count = heads * length * HEAD_SIZE;
+  const auto floats = randomFloats(3 * count);
+  const std::vector<_Float16> halves(floats.begin(), floats.end());
+  const std::span q = std::span(halves).first(count), k = std::span(halves).subspan(count, count),
+                  v = std::span(halves).last(count);
+  const auto element = [&](size_t i) {
+    const size_t query = i - i % HEAD_SIZE, head = i - i % (length * HEAD_SIZE);
+    double sum = 0, total = 0;
+    for (size_t key = head; key < head + length * HEAD_SIZE; key += HEAD_SIZE) {
+      double score = 0;
+      for (size_t j = 0; j < HEAD_SIZE; ++j) score += double(q[query + j]) * double(k[key + j]);
+      const double weight = std::exp(score / std::sqrt(HEAD_SIZE));
+      sum += weight * double(v[key + i % HEAD_SIZE]);
+      total += weight;
+    }
+    return sum / total;
+  };
+  Job job{"attention",       {length / QUERIES_PER_SIMDGROUP * 32, heads}, {128, 1}, asInputs(q, k, v), 0,
+          {uint32_t(length)}};
+  setOutput<float>(job, count, {}, element, {.error = 1e-4, .stride = bench.size(257, 8191)});
+  return {
+      fmt::format("{}x{}x{}", heads, length, HEAD_SIZE), {4e-12 * double(count * length), "TFLOP"}, bench.compare(job)};
+}
+
 Row softmax(Bench& bench) {
   const size_t rows = bench.size(4096, 32768), columns = 4096;
   const auto in = randomFloats(rows * columns);
@@ -187,7 +212,8 @@ const Benchmark benchmarks[] = {{"scale", scale},
                                 {"histogram", histogram},
                                 {"nbody", nbody},
                                 {"gemm", gemm},
-                                {"tensor-product", tensorProduct}};
+                                {"tensor-product", tensorProduct},
+                                {"attention", attention}};
 
 } // namespace
 } // namespace metalloid::bench

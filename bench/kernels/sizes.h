@@ -9,3 +9,5 @@
 #define WORDS_PER_SCALE 4
 #define SOFTENING 0.01f
 #define GEMM_TILE 128
+#define HEAD_SIZE 64
+#define QUERIES_PER_SIMDGROUP 16
