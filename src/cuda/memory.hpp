@@ -18,6 +18,7 @@ public:
 
   uint64_t address() const override { return parts_->block.address(); }
   std::byte* contents() override { return parts_->mirror.view(); }
+  bool isConstant() override { return parts_->mirror.isConstant(); }
   coherence::Mirror& mirror() { return parts_->mirror; }
 
 private:

@@ -17,15 +17,31 @@ namespace {
 constexpr size_t stackForLaunches = 256 * kibibyte;
 
 // The GPU starts on a long batch while the host goes through the rest.
-constexpr size_t mostWaiting = 256;
+constexpr size_t firstPart = 32, longestPart = 256, fewestInALongBatch = 3 * firstPart;
+
+// Up to here the driver puts the bytes in the command itself, and does not wait for the stream.
+constexpr uint64_t largestUpload = 32 * kibibyte;
 
 coherence::Mirror& mirrorOf(const engine::Use& use) { return static_cast<Memory*>(use.memory)->mirror(); }
 
+const engine::Copy* soleCopyOf(const engine::Batch& batch) {
+  return batch.commands.size() == 1 ? std::get_if<engine::Copy>(batch.commands.data()) : nullptr;
+}
+
 // Whether the batch is nothing but a copy over all of that memory.
 bool isReplacedBy(const engine::Batch& batch, const engine::Use& use) {
-  const auto* copy = batch.commands.size() == 1 ? std::get_if<engine::Copy>(batch.commands.data()) : nullptr;
+  const auto* copy = soleCopyOf(batch);
   return copy && use.writes && copy->to == use.memory->address() && copy->from != copy->to &&
          copy->size == mirrorOf(use).size();
+}
+
+// The program's own bytes, if the batch is nothing but a small copy from them to another buffer.
+const std::byte* uploadedBy(const engine::Batch& batch, const engine::Use& use) {
+  const auto* copy = soleCopyOf(batch);
+  if (!copy || use.writes || copy->size > largestUpload) return nullptr;
+  const uint64_t offset = copy->from - use.memory->address();
+  const std::byte* view = offset < mirrorOf(use).size() ? mirrorOf(use).currentBorrowedView() : nullptr;
+  return view ? view + offset : nullptr;
 }
 
 // Spins at first, and then naps for a small share of the time waited. The driver's own wait would keep a core busy,
@@ -142,6 +158,8 @@ public:
     for (const engine::Use& use : batch_.uses) {
       if (isReplacedBy(batch_, use))
         mirrorOf(use).acquireToReplace();
+      else if (const std::byte* bytes = uploadedBy(batch_, use))
+        upload_.assign(bytes, bytes + soleCopyOf(batch_)->size);
       else
         mirrorOf(use).acquire(use.range, use.writes);
       ++acquired_;
@@ -154,13 +172,21 @@ public:
     if (timed_) stream_.record(begun_, timed_);
     // A failure may have left some.
     stream_.waiting_.clear();
+    size_t part = batch_.commands.size() >= fewestInALongBatch ? firstPart : longestPart;
     for (const engine::Command& command : batch_.commands) {
       const auto* dispatch = std::get_if<engine::Dispatch>(&command);
-      if (!dispatch || !dispatch->code || stream_.waiting_.size() >= mostWaiting) stream_.launchWaiting();
+      const bool isFull = stream_.waiting_.size() >= part;
+      if (isFull) part = longestPart;
+      if (!dispatch || !dispatch->code || isFull) stream_.launchWaiting();
       std::visit([this](const auto& each) { issue(each); }, command);
     }
     stream_.launchWaiting();
     stream_.record(ended_, timed_);
+  }
+
+  bool isRunning() override {
+    const Context::Scope scope = stream_.context_.reenter();
+    return driver().cuEventQuery.attempt(ended_) == notReady;
   }
 
   engine::Interval finish() override {
@@ -185,6 +211,7 @@ public:
 private:
   void releaseNext() {
     const engine::Use& use = batch_.uses[--acquired_];
+    if (!isFinished_ && isReplacedBy(batch_, use)) mirrorOf(use).cancelReplacing();
     if (use.writes) mirrorOf(use).release(use.range);
   }
 
@@ -202,17 +229,19 @@ private:
     ir::Launch launch = batch_.launchOf(dispatch);
     if (const passes::PreparedKernel& kernel = dispatch.pipeline->prepared(); kernel.traps)
       launch.trapAddress = reinterpret_cast<uint64_t>(trapFlags_.emplace_back(&kernel, newTrapFlag()).second.get());
-    const auto& [folding, frameSize, stagingSize, canOverlap] = code.needs;
+    const uint64_t frameSize = code.needs.frameSize;
     Address frames = 0;
     uint64_t mostBlocks = UINT64_MAX;
     if (frameSize != 0) {
-      const uint32_t threads = folding.threadsPerBlock(launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2]);
+      const uint32_t threads =
+          code.needs.folding.threadsPerBlock(launch.groupSize[0] * launch.groupSize[1] * launch.groupSize[2]);
       const Frames& room = *frames_.emplace_back(stream_.framesFor(dispatch, launch.groups(), threads * frameSize));
       frames = room.block.address();
       mostBlocks = room.size / (threads * frameSize);
     }
     LaunchList& waiting = stream_.waiting_;
-    const bool isIndependent = stream_.independence_.admit(dispatch, launch, canOverlap && waiting.canOverlap());
+    const bool isIndependent =
+        stream_.independence_.admit(dispatch, launch, code.needs.canOverlap && waiting.canOverlap());
     const auto addGrid = [&](const GridLaunch& grid) {
       waiting.add(code.module, grid, frames, code.needs.canOverlap, isIndependent);
     };
@@ -220,6 +249,7 @@ private:
   }
 
   void issue(const engine::Copy& copy) const {
+    if (!upload_.empty()) return driver().cuMemcpyHtoDAsync(copy.to, upload_.data(), copy.size, stream_.handle_);
     driver().cuMemcpyDtoDAsync(copy.to, copy.from, copy.size, stream_.handle_);
   }
 
@@ -241,6 +271,7 @@ private:
   const bool timed_;
   std::vector<std::pair<const passes::PreparedKernel*, TrapFlag>> trapFlags_;
   std::vector<std::pair<engine::Timestamp, Handle>> timestamps_; // each with its event
+  std::vector<std::byte> upload_;                                // a copy, since the driver must not meet a hidden page
   size_t acquired_ = 0;
   double issuedAt_ = 0;
   Handle begun_ = nullptr;

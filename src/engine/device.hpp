@@ -40,6 +40,9 @@ public:
   // The host's view. What the host writes there reaches every batch that starts later, and what a batch writes is
   // there once it has finished.
   virtual std::byte* contents() = 0;
+
+  // Whether the host is known never to write it.
+  virtual bool isConstant() { return false; }
 };
 
 struct Interval {
@@ -52,6 +55,9 @@ class Work {
 public:
   // Dropping unfinished work waits for whatever part of it has begun.
   virtual ~Work() = default;
+
+  // Whether `finish` would now only wait for the device.
+  virtual bool isRunning() { return false; }
 
   // Returns once the batch is done. The engine may use the calling thread to do it.
   virtual Interval finish() = 0;

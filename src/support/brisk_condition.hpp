@@ -7,6 +7,11 @@
 
 namespace metalloid {
 
+// A mutex that spins for a moment before it sleeps, for threads that hand each other small pieces of work.
+struct BriskMutex : std::mutex {
+  BriskMutex() { *native_handle() = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP; }
+};
+
 // A condition variable whose waiters poll for a moment before they sleep. Waking a thread takes longer than a small
 // command buffer does, and a completion handler passes through three.
 class BriskCondition {

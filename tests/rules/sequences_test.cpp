@@ -54,6 +54,45 @@ TEST_F(Sequences, KeepTheirOrderWhenRepeatedWithOtherArguments) {
   }
 }
 
+// With private buffers and a chosen Apple GPU, it starts while it is encoded.
+TEST_F(Sequences, ALongEnqueuedCommandBufferKeepsItsPlaceAndItsOrder) {
+  const std::vector<MTL::Buffer*> shared = buffers;
+  for (MTL::Buffer*& each : buffers)
+    each = device->newBuffer(each->length(), MTL::ResourceStorageModePrivate)->autorelease();
+  const auto copyAll = [&](MTL::CommandBuffer* commands, const auto& from, const auto& to) {
+    MTL::BlitCommandEncoder* blit = commands->blitCommandEncoder();
+    for (size_t i = 0; i < from.size(); ++i) blit->copyFromBuffer(from[i], 0, to[i], 0, from[i]->length());
+    blit->endEncoding();
+  };
+  for (unsigned round = 0; round < 5; ++round) {
+    MTL::CommandBuffer *upload = queue->commandBuffer(), *commands = queue->commandBuffer();
+    upload->enqueue();
+    commands->enqueue();
+    copyAll(upload, shared, buffers);
+    if (round != 3) upload->commit();
+    MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
+    for (uint32_t step = 0; step < 48 + round % 2; ++step) encode(encoder, {step % 6, (step + 1) % 6, step + round});
+    encoder->endEncoding();
+    copyAll(commands, buffers, shared);
+    if (round == 3) upload->commit();
+    finish(commands);
+    for (size_t i = 0; i < shared.size(); ++i)
+      EXPECT_TRUE(same(read<uint32_t>(shared[i]), wanted[i])) << round << " " << i;
+  }
+}
+
+TEST_F(Sequences, AnEnqueuedCommandBufferSeesWhatTheHostWritesUpToItsCommit) {
+  MTL::CommandBuffer* commands = queue->commandBuffer();
+  commands->enqueue();
+  wanted[0][7] = 12345;
+  MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
+  for (uint32_t step = 0; step < 40; ++step) encode(encoder, {step == 0 ? 0 : 1 + step % 2, 2 - step % 2, step});
+  encoder->endEncoding();
+  static_cast<uint32_t*>(buffers[0]->contents())[7] = 12345;
+  finish(commands);
+  expectAllRight();
+}
+
 TEST_F(Sequences, ABarrierOrdersAllBeforeItWithAllAfterIt) {
   for (unsigned round = 0; round < 4; ++round) {
     MTL::CommandBuffer* commands = queue->commandBuffer();

@@ -55,6 +55,57 @@ TEST_F(Driver, MissingOrBrokenLeavesTheCpuWorking) {
     EXPECT_IN_NEW_PROCESS(setenv(variable, value, 1); checkOnlyTheCpuWorks(reason));
 }
 
+// Of 20 dispatches that write `data`.
+MTL::CommandBuffer* enqueuedAndEncoded(LoneRig& rig, MTL::Buffer* data) {
+  MTL::CommandBuffer* commands = rig.queue->commandBuffer();
+  commands->enqueue();
+  MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
+  encoder->setComputePipelineState(rig.pipeline(addOne));
+  encoder->setBuffer(data, 0, 0);
+  for (int step = 0; step < 20; ++step) encoder->dispatchThreads(size(1), size(1));
+  encoder->endEncoding();
+  return commands;
+}
+
+void checkLaunchesBeforeTheCommit(MTL::ResourceOptions storage, bool hasSecondQueue, int launches) {
+  LoneRig rig;
+  if (hasSecondQueue) rig.device->newCommandQueue()->autorelease();
+  MTL::CommandBuffer* commands = enqueuedAndEncoded(rig, rig.device->newBuffer(16, storage)->autorelease());
+  EXPECT_EQ(fake().launches, launches);
+  LoneRig::finish(commands);
+  EXPECT_EQ(fake().launches, 20);
+}
+
+void checkALateQueueIsRefusedTheBuffersOfEarlyWork() {
+  LoneRig rig;
+  const auto newPrivate = [&] { return rig.device->newBuffer(16, MTL::ResourceStorageModePrivate)->autorelease(); };
+  MTL::Buffer* data = newPrivate();
+  MTL::CommandBuffer* early = enqueuedAndEncoded(rig, data);
+  MTL::CommandQueue* late = rig.device->newCommandQueue()->autorelease();
+  const auto errorOfFilling = [&](MTL::Buffer* target) {
+    MTL::CommandBuffer* commands = late->commandBuffer();
+    MTL::BlitCommandEncoder* blit = commands->blitCommandEncoder();
+    blit->fillBuffer(target, {0, 16}, 1);
+    blit->endEncoding();
+    commands->commit();
+    commands->waitUntilCompleted();
+    return commands->error();
+  };
+  EXPECT_EQ(errorOfFilling(newPrivate()), nullptr);
+  EXPECT_TRUE(contains(message(errorOfFilling(data)), {"not committed but has started", "METALLOID_APPLE_GPU"}));
+  LoneRig::finish(early);
+  EXPECT_EQ(errorOfFilling(data), nullptr);
+}
+
+TEST_F(Driver, OnlyWorkThatNothingElseCanReachStartsEarly) {
+  EXPECT_IN_NEW_PROCESS(checkLaunchesBeforeTheCommit(MTL::ResourceStorageModePrivate, false, 0));
+  const Setting gpu("METALLOID_APPLE_GPU", "M5");
+  EXPECT_IN_NEW_PROCESS(checkLaunchesBeforeTheCommit(MTL::ResourceStorageModePrivate, false, 16));
+  EXPECT_IN_NEW_PROCESS(checkLaunchesBeforeTheCommit(MTL::ResourceStorageModeShared, false, 0));
+  EXPECT_IN_NEW_PROCESS(checkLaunchesBeforeTheCommit(MTL::ResourceStorageModePrivate, true, 0));
+  EXPECT_IN_NEW_PROCESS(checkALateQueueIsRefusedTheBuffersOfEarlyWork());
+}
+
 void checkRepeatedCommandsAreReplayed() {
   LoneRig rig;
   auto* state = rig.pipeline(addOne);

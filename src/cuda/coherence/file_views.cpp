@@ -4,14 +4,8 @@
 
 #include <sys/resource.h>
 
-#include <atomic>
-
 namespace metalloid::coherence {
 namespace {
-
-// Each takes up to three of the 65,530 mappings that a process may have by default.
-constexpr size_t mostViews = 12000;
-std::atomic<size_t> liveViews = 0;
 
 // The addresses that one page table covers.
 uint64_t tableSpan() { return uint64_t(getpagesize()) / sizeof(uint64_t) * getpagesize(); }
@@ -26,8 +20,7 @@ bool mayMakeFile(uint64_t size) {
 
 FileViews::FileViews(uint64_t size) : size_(size) {
   const uint64_t fileSize = roundUp(size, getpagesize());
-  if (liveViews >= mostViews || !mayMakeFile(fileSize))
-    throw std::system_error(std::make_error_code(std::errc::not_enough_memory));
+  if (!mayMakeFile(fileSize)) throw std::system_error(std::make_error_code(std::errc::not_enough_memory));
   const Descriptor file(memfd_create("metalloid", MFD_CLOEXEC));
   if (file.get() < 0 || ftruncate(file.get(), off_t(fileSize)) != 0)
     throw std::system_error(errno, std::system_category());
@@ -35,10 +28,7 @@ FileViews::FileViews(uint64_t size) : size_(size) {
   const uint64_t alignment = size > tableSpan() / 8 ? tableSpan() : getpagesize();
   view_.emplace(roundUp(size, alignment), file.get(), alignment);
   backDoor_.emplace(size, file.get());
-  ++liveViews;
 }
-
-FileViews::~FileViews() { --liveViews; }
 
 void FileViews::forbidHugePages() const {
   for (const Mapping* each : {&*view_, &*backDoor_}) madvise(each->data(), each->size(), MADV_NOHUGEPAGE);

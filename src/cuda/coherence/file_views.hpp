@@ -10,10 +10,9 @@ namespace metalloid::coherence {
 // Two mappings of the same zeroed memory: the program's view, and our back door.
 class FileViews {
 public:
-  // Throws a std::system_error if the system refuses, or if the process has too many.
+  // Throws a std::system_error if the system refuses.
   explicit FileViews(uint64_t size);
   FileViews(const FileViews&) = delete;
-  ~FileViews();
 
   std::byte* view() const { return view_->data(); }
   std::byte* backDoor() const { return backDoor_->data(); }

@@ -1,6 +1,7 @@
 #include "coherence/host_pages.hpp"
 
 #include "coherence/file_views.hpp"
+#include "coherence/mapping_share.hpp"
 #include "coherence/mapping_traits.hpp"
 #include "coherence/pagemap.hpp"
 #include "coherence/userfault.hpp"
@@ -67,6 +68,7 @@ private:
     return false;
   }
 
+  MappingShare share_;
   FileViews views_;
   std::vector<uint64_t> trustedAt_; // for each block, the swap count when it was last looked at
 };
@@ -79,6 +81,7 @@ public:
 
   Abilities abilities() const override { return {.seesWrites = true}; }
   bool isWritable() const override { return false; }
+  bool isConstant() const override { return true; }
 
   std::vector<Range> written(Range range) override {
     std::vector<Range> runs;
@@ -163,6 +166,7 @@ public:
   void stopServing() override { watch_.reset(); }
 
 private:
+  MappingShare share_;
   Abilities abilities_;
   std::optional<FileViews> views_;
   std::optional<Watch> watch_;

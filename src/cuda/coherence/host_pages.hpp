@@ -54,6 +54,7 @@ public:
 
   virtual Abilities abilities() const { return {}; }
   virtual bool isWritable() const { return true; }
+  virtual bool isConstant() const { return false; }
 
   // The pages that may have been written since they were protected, in order. It holds for hidden pages too.
   virtual std::vector<Range> written(Range range) { return {range}; }

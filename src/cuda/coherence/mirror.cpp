@@ -87,6 +87,11 @@ std::byte* Mirror::view() {
   return view_;
 }
 
+const std::byte* Mirror::currentBorrowedView() {
+  const std::lock_guard lock(mutex_);
+  return isBorrowed_ && writers_ == 0 ? view_.load() : nullptr;
+}
+
 void Mirror::revealAll() {
   const std::lock_guard lock(mutex_);
   uses_ = 0;
@@ -177,6 +182,11 @@ void Mirror::acquireToReplace() {
     isBeingReplaced_ |= isBorrowed_ && !wasAcquired_ && pages_->isWritable();
   }
   acquire({0, size_}, true);
+}
+
+void Mirror::cancelReplacing() {
+  const std::lock_guard lock(mutex_);
+  isBeingReplaced_ = false;
 }
 
 // Work that writes is likely to be followed by the host's reading. A block at an edge may hold another buffer's bytes.

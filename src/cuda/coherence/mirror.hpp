@@ -30,6 +30,12 @@ public:
   std::byte* view();
   bool hasView() const { return view_ != nullptr; }
 
+  // Whether the view is a file that is mapped read-only.
+  bool isConstant() const { return isBorrowed_ && pages_->isConstant(); }
+
+  // The view, if it is the program's own memory and no work may be writing newer bytes. Otherwise null.
+  const std::byte* currentBorrowedView();
+
   // Fetches a part of what the host would otherwise fetch when it looks, and returns its size: 0 if there is no more.
   // A buffer with no view gets one, unless it is larger than `most`. Throws if the device is lost.
   uint64_t fetchSome(uint64_t most);
@@ -41,6 +47,8 @@ public:
 
   // In place of an acquire, for work that writes every byte and reads none.
   void acquireToReplace();
+  // Comes before the release if that work has failed, so that the host keeps its bytes.
+  void cancelReplacing();
 
 private:
   // One flag for each block.

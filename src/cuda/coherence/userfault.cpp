@@ -23,9 +23,6 @@ namespace {
 // Linux 6.7's interface, which older headers lack.
 constexpr uint64_t featureProtectUnpopulated = 1 << 13, featureProtectAsync = 1 << 15, continueProtected = 1 << 1;
 
-// A watch on the program's own memory splits its mapping, and a process may have 65,530 by default.
-constexpr size_t mostWatches = 12000;
-
 Descriptor openUserfault(bool forSystemCallsToo) {
   const int flags = O_CLOEXEC | O_NONBLOCK;
   if (!forSystemCallsToo) return Descriptor(int(syscall(SYS_userfaultfd, flags | UFFD_USER_MODE_ONLY)));
@@ -49,7 +46,7 @@ public:
     if (!process_.isCurrent()) throw std::system_error(std::make_error_code(std::errc::operation_not_permitted));
     const std::lock_guard lock(mutex_);
     const auto after = watches_.upper_bound(addresses.begin);
-    if (watches_.size() >= mostWatches || (after != watches_.end() && after->second.addresses.overlaps(addresses)))
+    if (after != watches_.end() && after->second.addresses.overlaps(addresses))
       throw std::system_error(std::make_error_code(std::errc::device_or_resource_busy));
     if (handler && !isServing_) {
       startThread("metalloid-pages", [this] { serve(); });

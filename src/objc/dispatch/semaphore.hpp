@@ -15,7 +15,7 @@ public:
 
   // False if the time ran out first.
   bool take(Time deadline = Time::max()) {
-    std::unique_lock lock(mutex_);
+    std::unique_lock<std::mutex> lock(mutex_);
     ++waiting_;
     const bool isTaken = given_.waitFor(lock, deadline, [this] { return count_ > 0; });
     --waiting_;
@@ -38,7 +38,7 @@ public:
   }
 
 private:
-  std::mutex mutex_;
+  BriskMutex mutex_;
   BriskCondition given_;
   size_t count_, waiting_ = 0;
 };

@@ -21,7 +21,8 @@ struct TaskQueue::Shared : std::enable_shared_from_this<Shared> {
   void startThreadIfNeeded() {
     if (threads >= std::min(allowedThreads(), running + tasks.size())) return;
     try {
-      startThread("metalloid-calls", [self = shared_from_this()] { self->run(std::unique_lock(self->mutex), 500ms); });
+      startThread("metalloid-calls",
+                  [self = shared_from_this()] { self->run(std::unique_lock<std::mutex>(self->mutex), 500ms); });
       ++threads;
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): another thread, or the caller, runs the task
     }
@@ -48,7 +49,7 @@ struct TaskQueue::Shared : std::enable_shared_from_this<Shared> {
   static inline thread_local Shared* current = nullptr;
   const size_t width, mostThreads;
   const Process process;
-  std::mutex mutex;
+  BriskMutex mutex;
   BriskCondition posted;
   std::deque<std::function<void()>> tasks;
   size_t threads = 0, running = 0, waiting = 0;
@@ -90,7 +91,7 @@ void TaskQueue::expectTask() const {
 
 void TaskQueue::runHere() const {
   const std::shared_ptr<Shared> shared = shared_; // A task may end this queue.
-  std::unique_lock lock(shared->mutex);
+  std::unique_lock<std::mutex> lock(shared->mutex);
   if (shared->threads > 0) return;
   ++shared->threads;
   shared->run(std::move(lock), 0ms);

@@ -3,6 +3,7 @@
 #include "engine/device.hpp"
 #include "foundation/values.hpp"
 #include "ir/intrinsics.hpp"
+#include "metal/commands/early_work.hpp"
 #include "support/apple_gpu.hpp"
 
 #include <Metal/Metal.hpp>
@@ -22,6 +23,7 @@ template <> struct State<MTL::Device> : Object {
   const std::optional<AppleGpu> appleGpu = chosenAppleGpu();
   NS::String* const name;
   MTL::Architecture* const architecture;
+  EarlyWork earlyWork;
   std::atomic<size_t> allocatedSize = 0;
   std::atomic<bool> shouldMaximizeConcurrentCompilation = false;
 

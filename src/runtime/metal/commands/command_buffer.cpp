@@ -63,8 +63,8 @@ void Step::use(const State<MTL::Allocation>& allocation, Range bytes, bool write
   if (writes && !isChecked) allocation.checked.markWritten(bytes);
   if (writes && isChecked) checkedOutputs.push_back(&allocation);
   const uint64_t first = allocation.range.begin;
-  if (!allocation.isPrivate())
-    batch.uses.push_back({&allocation.memory, {first + bytes.begin, first + bytes.end}, writes});
+  (allocation.isPrivate() ? privateUses : batch.uses)
+      .push_back({&allocation.memory, {first + bytes.begin, first + bytes.end}, writes});
 }
 
 Scheduler& CommandBuffer::scheduler() const { return stateOf(queue).scheduler(); }
@@ -138,6 +138,29 @@ State<MTL::Buffer>& CommandBuffer::temporaryBuffer(uint64_t length) {
   const Ref<MTL::Buffer> buffer = makeBuffer(device, nullptr, length, MTL::ResourceStorageModeShared);
   hold(stateOf(buffer), "buffer");
   return stateOf(buffer);
+}
+
+// Programs may rely on nothing running before the commit, unless they chose an Apple GPU.
+bool CommandBuffer::mayStartEarly() const {
+  const State<MTL::Device>& owner = stateOf(device);
+  const auto isOutOfReach = [](const engine::Use& use) { return !use.writes && use.memory->isConstant(); };
+  return owner.appleGpu && owner.engine.facts().kind == engine::DeviceKind::Cuda && !owner.timesWereRead &&
+         !takesTimestamps && !error && encoderInfos.empty() && steps.size() == 1 && !steps[0].followsPointers &&
+         !steps[0].batch.isIndirect && std::ranges::all_of(steps[0].batch.uses, isOutOfReach);
+}
+
+bool CommandBuffer::startEarlyIfDue() {
+  // Each part costs a launch, and must be there before the device is done with those before it.
+  constexpr size_t shortestPart = 16, longestPart = 80;
+  if (waitsForCommit_ || status != MTL::CommandBufferStatusEnqueued ||
+      batch().commands.size() < std::clamp(commandsStartedEarly_ / 2, shortestPart, longestPart))
+    return false;
+  Step& rest = steps.back();
+  mergeUses(rest.batch.uses);
+  mergeUses(rest.privateUses);
+  waitsForCommit_ = !mayStartEarly() || !scheduler().startEarly(*this, rest);
+  if (!waitsForCommit_) commandsStartedEarly_ += rest.earlyParts.back().batch.commands.size();
+  return !waitsForCommit_;
 }
 
 uint64_t CommandBuffer::logAddress() {

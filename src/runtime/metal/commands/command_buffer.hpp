@@ -3,6 +3,8 @@
 #include "metal/commands/event.hpp"
 #include "metal/resources/buffer.hpp"
 
+#include <list>
+
 namespace metalloid::runtime {
 
 class Scheduler;
@@ -19,6 +21,8 @@ struct Step {
 
   Kind kind = Kind::Run;
   engine::Batch batch;
+  std::vector<engine::Use> privateUses; // which the batch has no need to know
+  std::list<Step> earlyParts;           // cut off its front, and started before the commit
   Ref<MTL::Event> event;
   uint64_t value = 0;
   bool followsPointers = false; // some kernel does
@@ -79,6 +83,9 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   // A shared buffer of zeros, which it holds.
   State<MTL::Buffer>& temporaryBuffer(uint64_t length);
 
+  // An enqueued command buffer may start while it is encoded. If it has, the batch is now a new one.
+  bool startEarlyIfDue();
+
   uint64_t logAddress();
   void commit();
 
@@ -118,7 +125,11 @@ private:
   // Completes the uses of these steps.
   void seal(std::span<Step> some);
 
+  bool mayStartEarly() const;
+
   Step* building_ = nullptr;
+  size_t commandsStartedEarly_ = 0;
+  bool waitsForCommit_ = false;
 };
 
 using CommandBuffer = State<MTL::CommandBuffer>;

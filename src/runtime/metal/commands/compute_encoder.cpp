@@ -53,6 +53,11 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
     });
   }
 
+  void dispatch(const Grid& grid) {
+    dispatcher.dispatch(grid);
+    if (!dispatcher.followsPointers && commands.startEarlyIfDue()) dispatcher.carryOver();
+  }
+
   void end() override {
     dispatcher.passBarrier();
     if (!dispatcher.followsPointers) return;
@@ -178,13 +183,12 @@ void MTL::ComputeCommandEncoder::useHeaps(const Heap* const heaps[], NS::UIntege
 }
 
 void MTL::ComputeCommandEncoder::dispatchThreads(Size threadsPerGrid, Size threadsPerThreadgroup) {
-  encoding(this, "dispatchThreads",
-           [&](auto& self) { self.dispatcher.dispatch({threadsPerGrid, threadsPerThreadgroup, false}); });
+  encoding(this, "dispatchThreads", [&](auto& self) { self.dispatch({threadsPerGrid, threadsPerThreadgroup, false}); });
 }
 
 void MTL::ComputeCommandEncoder::dispatchThreadgroups(Size threadgroupsPerGrid, Size threadsPerThreadgroup) {
   encoding(this, "dispatchThreadgroups",
-           [&](auto& self) { self.dispatcher.dispatch({threadgroupsPerGrid, threadsPerThreadgroup, true}); });
+           [&](auto& self) { self.dispatch({threadgroupsPerGrid, threadsPerThreadgroup, true}); });
 }
 
 void MTL::ComputeCommandEncoder::dispatchThreadgroups(const Buffer* indirectBuffer, NS::UInteger offset,

@@ -15,6 +15,10 @@ constexpr unsigned napsBeforeSleep = 10;
 // A handler may be waiting for a thread that waits for a withheld signal, so the signal goes once one has run so long.
 constexpr std::chrono::seconds patience(1);
 
+// Such a copy takes less time than handing it to the worker.
+constexpr uint64_t largestSmallCopy = 32 * kibibyte;
+constexpr std::chrono::microseconds timeOfASmallCopy(15);
+
 auto now() { return std::chrono::steady_clock::now(); }
 
 // Runs `body` without the lock. What it throws becomes the command buffer's error.
@@ -35,6 +39,14 @@ void callAll(const std::vector<MTL::HandlerFunction>& handlers, CommandBuffer& c
 
 bool isOver(const CommandBuffer& commands) { return commands.status >= MTL::CommandBufferStatusCompleted; }
 
+bool isOneSmallCopy(const CommandBuffer& commands) {
+  if (commands.steps.size() != 1 || commands.steps[0].batch.commands.size() != 1 ||
+      !commands.steps[0].earlyParts.empty())
+    return false;
+  const auto* copy = std::get_if<engine::Copy>(commands.steps[0].batch.commands.data());
+  return copy && copy->size <= largestSmallCopy;
+}
+
 } // namespace
 
 std::shared_ptr<Scheduler> Scheduler::create(State<MTL::Device>& device, size_t capacity,
@@ -45,10 +57,13 @@ std::shared_ptr<Scheduler> Scheduler::create(State<MTL::Device>& device, size_t 
 }
 
 Scheduler::Scheduler(State<MTL::Device>& device, size_t capacity, std::unique_ptr<engine::Stream> stream)
-    : device_(device), capacity_(capacity), stream_(std::move(stream)) {}
+    : device_(device), capacity_(capacity), stream_(std::move(stream)) {
+  device_.earlyWork.addQueue();
+}
 
 void Scheduler::stop() {
   if (isInherited()) return;
+  device_.earlyWork.removeQueue();
   // Not on the worker, later: the program may be about to destroy a stream that it lent.
   stream_.reset();
   const Lock lock(mutex_);
@@ -63,7 +78,10 @@ void Scheduler::work() {
       releaseSignals(lock, lastFailure_);
       continue;
     }
-    if (startNext(lock, true) || finishNext(lock)) {
+    // The program may come and wait for the device itself. It would then have to sleep, and would wake with cold
+    // caches.
+    const bool leavesTheWait = idleNaps < napsBeforeSleep && !isHurried() && isNextRunning();
+    if (startNext(lock, true) || (!leavesTheWait && finishNext(lock))) {
       isWorkerWanted_ = true;
       continue;
     }
@@ -76,6 +94,19 @@ void Scheduler::work() {
     workerSleeps_ = false;
     idleNaps = commits_ == commitsBefore ? idleNaps + 1 : 0;
   }
+}
+
+bool Scheduler::isHurried() const {
+  return fullyStarted_ < scheduled_.size() ||
+         (!scheduled_.empty() && stateOf(scheduled_.front()).serial <= lastUrgent_);
+}
+
+bool Scheduler::isNextRunning() const {
+  if (isFinishing_ || scheduled_.empty()) return false;
+  const CommandBuffer& commands = stateOf(scheduled_.front());
+  if (commands.stepsFinished == commands.stepsStarted) return false;
+  engine::Work* work = commands.steps[commands.stepsFinished].work.get();
+  return work && work->isRunning();
 }
 
 void Scheduler::wakeWorker(bool isUrgent) {
@@ -146,21 +177,41 @@ void Scheduler::commit(CommandBuffer& commands) {
   ++commits_;
   for (; !enqueued_.empty() && stateOf(enqueued_.front()).isCommitted(); enqueued_.pop_front())
     schedule(enqueued_.front());
+  if (isUrgent) lastUrgent_ = lastSerial_ + enqueued_.size();
+  const bool isAlone = isUrgent && scheduled_.size() == 1 && commands.serial != 0,
+             isBrief = isAlone && isOneSmallCopy(commands);
   // They wake up while this thread launches.
-  if (isUrgent && scheduled_.size() == 1) {
+  if (isAlone && !commands.completedHandlers.empty()) handlers_.expectTask();
+  if (isAlone && !isBrief) {
     isWorkerWanted_ = true;
     wakeWorker(true);
-    if (!commands.completedHandlers.empty()) handlers_.expectTask();
   }
   while (startNext(lock, false)) {
   }
+  if (isBrief)
+    for (const auto end = now() + timeOfASmallCopy; !isOver(commands) && now() < end;)
+      if (!isNextRunning() && !finishNext(lock)) break;
   progress_.notify_all();
-  wakeWorker(isUrgent);
+  if (!scheduled_.empty()) wakeWorker(isUrgent);
   runStrandedHandlers(lock);
+}
+
+bool Scheduler::startEarly(CommandBuffer& commands, Step& step) {
+  Lock lock(mutex_);
+  if (&stateOf(enqueued_.front()) != &commands || isStarting_ || fullyStarted_ < scheduled_.size() ||
+      !device_.earlyWork.admit(*this, step.privateUses))
+    return false;
+  Step& part = step.earlyParts.emplace_back();
+  std::swap(part.batch, step.batch);
+  step.privateUses.clear();
+  // Nothing else starts before this command buffer is committed.
+  unlocked(lock, commands, [&] { part.work = stream_->start(part.batch, /*timed=*/false); });
+  return true;
 }
 
 void Scheduler::schedule(const Ref<MTL::CommandBuffer>& handle) {
   CommandBuffer& commands = stateOf(handle);
+  if (!commands.steps.empty() && !commands.steps[0].earlyParts.empty()) device_.earlyWork.settle();
   scheduled_.push_back(handle);
   ++incomplete_;
   commands.serial = ++lastSerial_;
@@ -207,6 +258,7 @@ bool Scheduler::startNext(Lock& lock, bool mayWait) {
 void Scheduler::start(CommandBuffer& commands, Step& step) {
   step.outcome = MTL::CommandEncoderErrorStateFaulted;
   commands.build(step);
+  device_.earlyWork.requireApart(*this, step.privateUses);
   if (!step.batch.commands.empty())
     step.work = stream_->start(step.batch, commands.takesTimestamps || device_.shouldTime());
   step.outcome = MTL::CommandEncoderErrorStatePending;
@@ -252,12 +304,15 @@ void Scheduler::finish(Lock& lock, CommandBuffer& commands, Step& step) {
   if (step.kind == Step::Kind::Signal) return signal(lock, commands, step);
   unlocked(lock, commands, [&] {
     const std::unique_ptr<engine::Work> work = std::move(step.work);
+    const std::list<Step> earlyParts = std::move(step.earlyParts);
     if (hasFailed) return;
     step.outcome = MTL::CommandEncoderErrorStateFaulted;
-    if (work) {
-      const engine::Interval interval = work->finish();
+    const auto finishWork = [&](engine::Work& each) {
+      const engine::Interval interval = each.finish();
       commands.deviceTime = {commands.deviceTime.start == 0 ? interval.start : commands.deviceTime.start, interval.end};
-    }
+    };
+    for (const Step& part : earlyParts) finishWork(*part.work);
+    if (work) finishWork(*work);
     step.outcome = MTL::CommandEncoderErrorStateCompleted;
   });
 }

@@ -33,6 +33,8 @@ public:
   void waitForRoom();
   void enqueue(CommandBuffer& commands);
   void commit(CommandBuffer& commands);
+  // Makes what the step holds so far an early part of it, and starts that. False if other work may have to come first.
+  bool startEarly(CommandBuffer& commands, Step& step);
   void waitUntilScheduled(const CommandBuffer& commands);
   void waitUntilCompleted(const CommandBuffer& commands);
 
@@ -40,6 +42,9 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   void work();
+  // Whether something waits for the first command buffer, other than a thread in `waitUntilCompleted`.
+  bool isHurried() const;
+  bool isNextRunning() const;
   void wakeWorker(bool isUrgent);
   template <class Condition> void helpUntil(Lock& lock, Condition isMet);
 
@@ -69,7 +74,7 @@ private:
   std::unique_ptr<engine::Stream> stream_;
   const TaskQueue handlers_;
 
-  std::mutex mutex_;
+  BriskMutex mutex_;
   std::condition_variable progress_;
   BriskCondition workArrived_;
   std::deque<Ref<MTL::CommandBuffer>> enqueued_; // the first of them is not committed yet
@@ -82,6 +87,7 @@ private:
   bool workerSleeps_ = false, isStopped_ = false;
   bool isWorkerWanted_ = false; // it has just had work, or is about to
   uint64_t commits_ = 0;
+  uint64_t lastUrgent_ = 0; // no command buffer with a later serial number has handlers or signals yet
 
   struct Signal {
     Ref<MTL::Event> event;
