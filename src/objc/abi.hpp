@@ -13,7 +13,7 @@ struct objc_method {
 };
 
 struct objc_ivar {
-  ptrdiff_t* offset;
+  int32_t* offset; // On x86-64 it is the lower half of a word.
   const char* name;
   const char* type;
   uint32_t log2Alignment;

@@ -15,7 +15,7 @@ void slideIvars(ClassInfo& info, size_t superclassSize) {
   size_t alignment = 1;
   for (Ivar ivar : info.ivars) alignment = std::max(alignment, size_t(1) << ivar->log2Alignment);
   const size_t distance = roundUp(superclassSize - info.instanceStart, alignment);
-  for (Ivar ivar : info.ivars) *ivar->offset += ptrdiff_t(distance);
+  for (Ivar ivar : info.ivars) *ivar->offset += int32_t(distance);
   info.instanceStart += distance;
   info.instanceSize += distance;
 }

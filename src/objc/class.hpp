@@ -30,7 +30,7 @@ struct Additions {
 
   std::forward_list<objc_method> methods;
   std::forward_list<objc_ivar> ivars;
-  std::forward_list<ptrdiff_t> offsets;
+  std::forward_list<int32_t> offsets;
   std::forward_list<objc_property> properties;
   std::forward_list<std::string> texts;
 };

@@ -13,7 +13,11 @@
 namespace metalloid {
 namespace {
 
+#ifdef __aarch64__
+constexpr std::array signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}; // A trap is a breakpoint there.
+#else
 constexpr std::array signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+#endif
 
 struct Guard {
   sigjmp_buf escape;
@@ -63,10 +67,11 @@ bool tolerate(Guard& guard, int signal, uint64_t address, ucontext_t& context) {
 
 template <size_t Layer> void handle(int signal, siginfo_t* information, void* context) {
   Guard* guard = activeGuard;
-  if (!guard || information->si_code <= 0 || (signal == SIGTRAP && !guard->loads.isStepping()))
+  const bool endsStep = guard && signal == SIGTRAP && guard->loads.isStepping();
+  if (!guard || information->si_code <= 0 || (!endsStep && std::ranges::count(signals, signal) == 0))
     return passOn(successors[signal][Layer], signal, information, context);
   auto& interrupted = *static_cast<ucontext_t*>(context);
-  if (signal == SIGTRAP) return guard->loads.finishStep(interrupted);
+  if (endsStep) return guard->loads.finishStep(interrupted);
   if (tolerate(*guard, signal, reinterpret_cast<uint64_t>(information->si_addr), interrupted)) return;
   guard->signal = signal;
   guard->address = reinterpret_cast<uint64_t>(information->si_addr);

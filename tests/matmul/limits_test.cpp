@@ -32,6 +32,7 @@ struct Limits : testing::Test {
 };
 
 TEST_F(Limits, OnThreadsLeaveProductsRight) {
+  SKIP_IF_EMULATED(threadsAreUnlimited);
   EXPECT_IN_NEW_PROCESS(checkAfter([](LoneProduct&) { forbidThreads(); }));
   EXPECT_IN_NEW_PROCESS(checkAfter([](LoneProduct& rig) {
     rig.TestBody();
@@ -41,11 +42,13 @@ TEST_F(Limits, OnThreadsLeaveProductsRight) {
 }
 
 TEST_F(Limits, OnAddressSpaceLeaveProductsRight) {
+  SKIP_IF_EMULATED(addressSpaceIsUnlimited);
   for (const size_t left : {60 * mebibyte, 120 * mebibyte, 250 * mebibyte})
     EXPECT_IN_NEW_PROCESS(checkAfter([&](LoneProduct&) { leaveAddressSpace(left); }));
 }
 
 TEST_F(Limits, LeaveRoomForAsFewThreadsAsAreAskedFor) {
+  SKIP_IF_EMULATED(addressSpaceIsUnlimited);
   if (isSanitized) GTEST_SKIP();
   const Setting threads("OPENBLAS_NUM_THREADS", "1");
   EXPECT_IN_NEW_PROCESS({

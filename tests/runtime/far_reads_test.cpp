@@ -175,8 +175,11 @@ TEST_F(FarReads, AreAllThatTheCpuForgives) {
   for (const char* statement : {"data[0] = data[PAGE + (64 << 20)];", "data[PAGE] = 1;"})
     EXPECT_TRUE(contains(message(attempt(statement, data)->error()), {"kernel 'k' touched memory"})) << statement;
   mprotect(data->contents(), page, PROT_NONE);
-  for (const char* statement : {"(void)data[5];", "(void)data[PAGE];"})
-    EXPECT_TRUE(contains(message(attempt(statement, data)->error()), {"kernel 'k' touched memory"})) << statement;
+  EXPECT_TRUE(contains(message(attempt("(void)data[5];", data)->error()), {"kernel 'k' touched memory"}));
+#ifdef __x86_64__
+  // The handler copies what lies before a load too, and so has a fault of its own.
+  EXPECT_TRUE(contains(message(attempt("(void)data[PAGE];", data)->error()), {"kernel 'k' touched memory"}));
+#endif
 }
 
 struct LoneFarReads : FarReads {
@@ -188,6 +191,7 @@ struct LoneFarReads : FarReads {
 };
 
 TEST(FarReadsUnderALimit, TakeNoAddressSpace) {
+  SKIP_IF_EMULATED(addressSpaceIsUnlimited);
   if (!defaultIsCpu() || isSanitized) GTEST_SKIP();
   EXPECT_IN_NEW_PROCESS(LoneFarReads().TestBody());
 }

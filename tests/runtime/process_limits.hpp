@@ -1,6 +1,8 @@
 // Limits that a test's own process takes on for good.
 #pragma once
 
+#include "emulation.hpp"
+
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>

@@ -95,11 +95,13 @@ void checkChainAfter(const std::function<void()>& limit) {
 }
 
 TEST(ProcessLimits, KernelsCompileAndRunThoughNoThreadCanBeStarted) {
+  SKIP_IF_EMULATED(threadsAreUnlimited);
   if (!defaultIsCpu()) GTEST_SKIP();
   EXPECT_IN_NEW_PROCESS(checkChainAfter(forbidThreads));
 }
 
 TEST(ProcessLimits, KernelsCompileAndRunInLittleAddressSpace) {
+  SKIP_IF_EMULATED(addressSpaceIsUnlimited);
   if (!defaultIsCpu() || isSanitized) GTEST_SKIP();
   EXPECT_IN_NEW_PROCESS(checkChainAfter([] { leaveAddressSpace(150 * mebibyte); }));
 }
@@ -138,6 +140,7 @@ void checkMappingsRunOut() {
 }
 
 TEST(ProcessLimits, RunningOutOfMappingsIsNamedAsTheCause) {
+  SKIP_IF_EMULATED("the emulator would run out of mappings first");
   size_t most = 0;
   std::ifstream("/proc/sys/vm/max_map_count") >> most;
   if (most >= 1 << 17 || isSanitized) GTEST_SKIP() << "the limit is too high to reach quickly";

@@ -72,7 +72,7 @@ BOOL class_addIvar(Class cls, const char* name, size_t size, uint8_t log2Alignme
   const std::lock_guard lock(locks.classes);
   ClassInfo& info = *cls->info;
   Additions& added = info.added;
-  ptrdiff_t& offset = added.offsets.emplace_front(metalloid::roundUp(info.instanceSize, size_t(1) << log2Alignment));
+  int32_t& offset = added.offsets.emplace_front(metalloid::roundUp(info.instanceSize, size_t(1) << log2Alignment));
   info.ivars.push_back(&added.ivars.emplace_front(&offset, added.keep(name), added.keep(types), log2Alignment, size));
   info.instanceSize = offset + size;
   return true;
