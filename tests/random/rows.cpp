@@ -66,7 +66,7 @@ private:
       body += put(draft_.at(out, draft_.chance(85) ? row + column_ : row),
                   draft_.chance(50) ? sum_ : draft_.as(Type::UInt, unpack(element)));
     }
-    const Block loop = forLoop(column_, number(0), column_ < end, column_ + step, body);
+    Block loop = forLoop(column_, number(0), column_ < end, column_ + step, body);
     if (draft_.chance(70)) return loop;
     return forLoop(round_, number(0), round_ < atRunTime(3), round_ + 1,
                    draft_.chance(50) ? loop : Block{when(((round_ + i) & 3) != 0, loop)});

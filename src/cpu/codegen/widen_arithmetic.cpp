@@ -1,5 +1,6 @@
 #include "cpu/codegen/widener.hpp"
 
+#include "cpu/codegen/saturate.hpp"
 #include "support/error.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -9,21 +10,6 @@ using namespace llvm;
 
 namespace metalloid::cpu {
 namespace {
-
-// LLVM would take the vector apart for this.
-Value* convertSaturating(IRBuilder<>& builder, Value* value, Type* type, bool isSigned) {
-  value = builder.CreateFPCast(value, Widener::wideType(builder.getFloatTy()));
-  const unsigned bits = type->getScalarSizeInBits();
-  const double end = std::ldexp(1.0, int(bits) - isSigned);
-  Constant* lowest = ConstantFP::get(value->getType(), isSigned ? -end : 0.0);
-  Value* bounded = builder.CreateSelect(builder.CreateFCmpOGT(value, lowest), value, lowest);
-  Value* result = builder.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, bounded, type);
-  result = builder.CreateSelect(
-      builder.CreateFCmpOGE(value, ConstantFP::get(value->getType(), end)),
-      ConstantInt::get(type, isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)), result);
-  return isSigned ? builder.CreateSelect(builder.CreateFCmpUNO(value, value), Constant::getNullValue(type), result)
-                  : result;
-}
 
 Parts callIntrinsic(Widener& widener, IntrinsicInst& call) {
   IRBuilder<>& builder = widener.builder;

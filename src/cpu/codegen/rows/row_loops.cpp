@@ -116,12 +116,13 @@ private:
   }
 
   Costs costsOf(const CountedLoop& counted, bool isVectorized) {
-    constexpr double perCycle = 3, scattered = 1.5, transposedByte = 0.1, streamedByte = 0.04, shortestIteration = 1.5;
+    constexpr double perCycle = 3, scattered = 2.5, transposedByte = 0.1, streamedByte = 0.04, shortestIteration = 1.5;
     const double width = target_.vectorBytes / 4.0, registers = ir::simdWidth / width;
     const bool isUneven = uniformity_.isDivergent(counted.loop);
     // Most of a small loop is its counter and its addresses.
     const double work = std::max(1.0, weightOf(*counted.loop) - 2 - 3.0 * double(counted.accesses.size())) / perCycle;
-    Costs costs{.lockstep = (work + isUneven) * registers + 2,
+    const double masking = isUneven ? 0.75 * counted.loop->getNumBlocks() : 0;
+    Costs costs{.lockstep = (work + masking) * registers + 2,
                 .serial = isVectorized ? work / width : std::max(work, shortestIteration),
                 .entry = (isUneven ? 25.0 : 10.0) + (isVectorized ? width : 0)};
     for (const LoopAccess& access : counted.accesses) {

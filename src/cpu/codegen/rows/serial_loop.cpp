@@ -1,11 +1,13 @@
 #include "cpu/codegen/rows/serial_loop.hpp"
 
 #include "cpu/codegen/address_form.hpp"
+#include "cpu/codegen/saturate.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -41,6 +43,16 @@ void separateObjects(ArrayRef<LoopAccess> accesses, ValueToValueMapTy& copies) {
   }
 }
 
+void expandConversions(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (!call || !is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, call->getIntrinsicID())) continue;
+    IRBuilder<> builder(&instruction);
+    replaceAndErase(instruction, convertSaturating(builder, call->getArgOperand(0), call->getType(),
+                                                   call->getIntrinsicID() == Intrinsic::fptosi_sat));
+  }
+}
+
 // Two vectors in an iteration keep up with memory, and leave less for the remainder than LLVM's four.
 MDNode* vectorizerHints(LLVMContext& context) {
   MDBuilder metadata(context);
@@ -69,6 +81,7 @@ SerialLoop::SerialLoop(const CountedLoop& counted, TargetMachine& machine)
   function_->addFnAttr("no-builtins");
   function_->setDoesNotThrow();
   copyLoop();
+  expandConversions(*function_);
   runLlvmPasses(*function_,
                 "adce,simplifycfg,early-cse,combine,loop-mssa(loop-rotate,licm),simplifycfg,loop-vectorize,"
                 "slp-vectorizer,combine,simplifycfg",
