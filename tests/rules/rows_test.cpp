@@ -83,6 +83,19 @@ TEST_F(Rows, FieldsThatOverlapTheNextRecordKeepTheirOrder) {
            inLockstep(4, [&](uint32_t* out, uint32_t lane, uint32_t j) { out[lane * 3 + j] = input[lane * 4 + j]; })));
 }
 
+TEST_F(Rows, AVectorIsStoredAnIterationAfterItWasLoaded) {
+  const std::string body = R"(
+    const device uint4* from = (const device uint4*)in + lane;
+    uint4 held = from[0];
+    for (uint j = 0; j < n; ++j) {
+      ((device uint4*)out)[j * 32 + lane] = held;
+      if (j % 3 != 1) held = from[(j + 1) * 32];
+    })";
+  EXPECT_TRUE(same(results(body, 7), inLockstep(7, [&](uint32_t* out, uint32_t lane, uint32_t j) {
+                     std::copy_n(&input[((j - (j % 3 == 2)) * 32 + lane) * 4], 4, &out[(j * 32 + lane) * 4]);
+                   })));
+}
+
 TEST_F(Rows, AFieldIsReadAfterAnotherLaneWroteIt) {
   const std::string body = R"(
     device uint* own = out + lane * 4;

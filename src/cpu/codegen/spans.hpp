@@ -12,6 +12,8 @@ struct Span {
 };
 
 struct Spans {
+  // Whether a few accesses cover just what the lanes want.
+  bool isDense() const { return !all.empty() && all.size() <= 8 && !hasHoles && !isShared; }
   // Whether most of the lanes need an access of their own, or what is read between them.
   bool isSparse() const { return hasHoles || (all.size() > 4 && all.front().owners.size() == 1); }
 

@@ -1,5 +1,6 @@
 #include "cpu/codegen/widen.hpp"
 
+#include "cpu/codegen/carried_vectors.hpp"
 #include "cpu/codegen/rows/row_windows.hpp"
 #include "cpu/codegen/widener.hpp"
 #include "passes/primitives.hpp"
@@ -85,6 +86,7 @@ void widen(Function& function, const Target& target, ArrayRef<const Value*> stre
   Widener widener(function, target);
   widener.streamed.insert_range(streamed);
   RowWindows windows(widener);
+  CarriedVectors carried(widener);
   // Widening splits blocks, so each instruction's predicate is noted first.
   SmallVector<std::pair<Instruction*, Value*>> work;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
@@ -111,7 +113,9 @@ void widen(Function& function, const Target& target, ArrayRef<const Value*> stre
       widener.define(instruction, std::move(parts));
     else
       instruction->replaceAllUsesWith(parts[0]);
+    if (auto* phi = dyn_cast<PHINode>(instruction)) carried.define(*phi);
   }
+  carried.complete();
   for (Instruction* instruction : scalars)
     if (auto* phi = dyn_cast<PHINode>(instruction)) completePhi(widener, *phi);
   if (widener.scatters) function.addFnAttr(scattersAttribute);

@@ -37,7 +37,7 @@ public:
       return widener_.reinterpret(deinterleave(builder_, data, count_), access_.getType());
     };
     // If both forms are built, the one that goes unused is dropped later.
-    Value* data = !prefersTransposing() || isDense() ? run() : nullptr;
+    Value* data = !prefersTransposing() || spans_.isDense() ? run() : nullptr;
     const Parts parts = prefersTransposing() ? loadTransposed(widener_, access_) : shuffled(data);
     if (data && count_ > 1 && access_.getType()->getScalarType() == element_)
       for (auto [index, part] : enumerate(parts)) widener_.interleavedSources[part] = {data, index};
@@ -46,7 +46,7 @@ public:
 
   void store() {
     const Parts parts = widener_.reinterpret(widener_.partsOf(access_.getOperand(0)), element_);
-    if (prefersTransposing() && !(isDense() && (isStreamed(spans_.all[0]) || needsNoShuffle(widener_, parts))))
+    if (prefersTransposing() && !(spans_.isDense() && (isStreamed(spans_.all[0]) || needsNoShuffle(widener_, parts))))
       return storeTransposed(widener_, access_);
     data_ = interleave(widener_, parts);
     run();
@@ -54,8 +54,6 @@ public:
 
 private:
   enum class Masking { None, Instruction, Blend };
-
-  bool isDense() const { return !spans_.all.empty() && !spans_.hasHoles && !spans_.isShared && spans_.all.size() <= 8; }
 
   bool prefersTransposing() const {
     const unsigned size = count_ * elementSize_;
