@@ -96,6 +96,17 @@ TEST_F(Rows, AVectorIsStoredAnIterationAfterItWasLoaded) {
                    })));
 }
 
+TEST_F(Rows, AFieldIsReadBackAmongOthers) {
+  const std::string body = R"(
+    device uint* own = out + lane * 4;
+    own[1] = in[lane];
+    own[2] = own[0] + 1;
+    own[3] = own[1];)";
+  EXPECT_TRUE(same(results(body, 0), inLockstep(1, [&](uint32_t* out, uint32_t lane, uint32_t) {
+                     std::ranges::copy(std::array{input[lane], 1U, input[lane]}, &out[lane * 4 + 1]);
+                   })));
+}
+
 TEST_F(Rows, AFieldIsReadAfterAnotherLaneWroteIt) {
   const std::string body = R"(
     device uint* own = out + lane * 4;

@@ -103,9 +103,18 @@ private:
   void closeIf(function_ref<bool(const Group&)> isDue) {
     open_.remove_if([&](Group& group) {
       if (!isDue(group)) return false;
+      if (group.front().isStore()) noteWhereStoresEnd(group);
       findRuns(group);
       return true;
     });
+  }
+
+  // They may move down to the last of them, past the place that a later load would move up to.
+  void noteWhereStoresEnd(const Group& group) {
+    for (Member store : drop_end(group)) {
+      store.order = group.back().order;
+      stores_.insert(upper_bound(stores_, store, isEarlier), store);
+    }
   }
 
   void visit(Instruction& instruction) {

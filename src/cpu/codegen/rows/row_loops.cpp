@@ -127,7 +127,8 @@ private:
                 .entry = (isUneven ? 25.0 : 10.0) + (isVectorized ? width : 0)};
     for (const LoopAccess& access : counted.accesses) {
       const auto size = double(access.size);
-      costs.serial += access.start ? streamedByte * size : 1;
+      // In a loop that cannot be vectorised, a lane alone may have to wait for each load.
+      costs.serial += access.start ? streamedByte * size : isVectorized || isUneven ? 1 : scattered;
       if (access.lanes == Close || isRepeated(access, *counted.loop))
         costs.lockstep += registers / 2;
       else if (access.lanes == Far)
