@@ -1,3 +1,4 @@
+#include "emulation.hpp"
 #include "helpers.hpp"
 
 #include <thread>
@@ -114,6 +115,10 @@ TEST(Tasks, PassArgumentsAsTextAndPipeTheOutput) {
   EXPECT_TRUE([[output.fileHandleForReading readDataToEndOfFile] isEqual:bytes("$(a; b) é /")]);
   [task waitUntilExit];
   EXPECT_EQ(task.terminationStatus, 3);
+}
+
+TEST(Tasks, RaiseIfTheProgramIsMissing) {
+  SKIP_IF_EMULATED("posix_spawn cannot report a failure");
   EXPECT_RAISES(NSInvalidArgumentException, [NSTask launchedTaskWithLaunchPath:@"/no/such/program" arguments:@[]]);
 }
 

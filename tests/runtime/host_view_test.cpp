@@ -41,6 +41,7 @@ void checkAllIsLocked(int flags) {
 }
 
 TEST_F(LockedMemory, OfAllThatIsMappedLaterStaysInStep) {
+  SKIP_IF_EMULATED("the namespace may lock only as much memory as any user");
   for (const int flags : {MCL_FUTURE, MCL_FUTURE | MCL_ONFAULT}) EXPECT_IN_NEW_PROCESS(checkAllIsLocked(flags));
 }
 

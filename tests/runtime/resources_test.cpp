@@ -122,7 +122,7 @@ TEST_F(Buffers, CallTheDeallocatorAfterTheirLastUse) {
 
 TEST_F(Buffers, DoNotWrapMemoryThatIsNotThere) {
   auto* memory = static_cast<char*>(mmap(nullptr, 3 * mebibyte, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  munmap(memory + 2 * mebibyte, 4096);
+  munmap(memory + 2 * mebibyte, getpagesize());
   EXPECT_EQ(device->newBuffer(memory + 1, 2 * mebibyte, MTL::ResourceStorageModeShared, nullptr), nullptr);
   EXPECT_TRUE(NS::TransferPtr(device->newBuffer(memory, 2 * mebibyte, MTL::ResourceStorageModeShared, nullptr)));
   munmap(memory, 3 * mebibyte);

@@ -1,4 +1,5 @@
 // The calls of Mach, sysctl and dyld.
+#include "emulation.hpp"
 #include "sdk_rig.hpp"
 
 #include <QuartzCore/QuartzCore.hpp>
@@ -30,6 +31,7 @@ uint64_t footprint() {
 }
 
 TEST(MachMemory, PagesAreZeroAndCountWhileTheyLast) {
+  SKIP_IF_EMULATED("the emulator lays out the address space, and its own memory is counted");
   constexpr vm_size_t size = 32 << 20;
   const uint64_t before = footprint();
   vm_address_t address = 0;

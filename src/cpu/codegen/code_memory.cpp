@@ -17,6 +17,11 @@ constexpr int executable = PROT_READ | PROT_EXEC;
 }
 
 class CodePool : public engine::Pool {
+public:
+  // An object takes whole pages, whatever their size.
+  CodePool() : Pool(uint64_t(512) * getpagesize()) {}
+
+private:
   uint64_t reserve(uint64_t size) override {
     const std::byte* memory = mapOnDemand(size, executable);
     if (!memory) failToMap();

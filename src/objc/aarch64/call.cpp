@@ -30,11 +30,13 @@ struct Registers {
   template <class Visit> bool take(const Type& type, const Visit& visit) {
     if (const size_t count = vectorRegisters(type)) {
       const size_t size = type.size / count;
-      if ((vectorsTaken += count) > vectors.size()) return false;
+      vectorsTaken += count;
+      if (vectorsTaken > vectors.size()) return false;
       for (size_t index = 0; index < count; ++index) visit(vectors[vectorsTaken - count + index], index * size, size);
     } else if (type.size > 0) {
       const size_t first = roundUp(integersTaken, divideUp(type.alignment, word));
-      if ((integersTaken = first + divideUp(type.size, word)) > integers.size()) return false;
+      integersTaken = first + divideUp(type.size, word);
+      if (integersTaken > integers.size()) return false;
       visit(&integers[first], 0, type.size);
     }
     return true;
