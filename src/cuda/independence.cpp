@@ -13,7 +13,7 @@ bool Independence::admit(const engine::Dispatch& dispatch, const ir::Launch& lau
   const size_t first = accesses_.size();
   const passes::PreparedKernel& kernel = dispatch.pipeline->prepared();
   // Messages are logged in the order of their dispatches.
-  if (kernel.followsPointers || kernel.logs) accesses_.push_back({{0, UINT64_MAX}, true});
+  if (kernel.followsPointers || kernel.logs || dispatch.mayReachAliases) accesses_.push_back({{0, UINT64_MAX}, true});
   // Two bindings of one buffer always overlap, since each has its last byte.
   for (size_t index = 0; index < launch.bindings.size(); ++index)
     if (const ir::Binding& binding = launch.bindings[index];

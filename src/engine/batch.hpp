@@ -22,6 +22,7 @@ struct Dispatch {
   uint64_t indirectAddress = 0; // of the three counts of threadgroups, which then stand in for `threads`
   uint64_t logAddress = 0;
   bool isConcurrent = false;              // the program lets it run beside the dispatch before it
+  bool mayReachAliases = false;           // by indexing backwards, in a buffer that may share its bytes with another
   std::shared_ptr<Supervisor> supervisor; // if the pipeline is instrumented, which only the CPU's can be
 };
 

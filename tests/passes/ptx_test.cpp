@@ -112,6 +112,7 @@ TEST(Ptx, ALoopWithBarriersLoadsAnIterationAhead) {
   };
   EXPECT_EQ(loads(""), 2U);
   EXPECT_EQ(loads("out[t] = sum;"), 1U);
+  EXPECT_EQ(loads("if (t >= 32 * j + 32) break;"), 1U);
 }
 
 TEST(Ptx, AMisalignedMemberIsReadInAlignedWords) {
@@ -119,6 +120,8 @@ TEST(Ptx, AMisalignedMemberIsReadInAlignedWords) {
       "struct Block { ushort tag, values[8]; }; uint sum = 0;"
       "for (ushort each : ((const device Block*)in)[i].values) sum = sum * 31 + each; out[i] = sum;";
   EXPECT_EQ(count(body, "ld.global"), 3U);
+  // The covering words may not hold what follows.
+  EXPECT_EQ(count(body + "out[i + 1] = ((const device Block*)in)[i].values[8];", "ld.global"), 4U);
 }
 
 // Each lane takes 16 values of the vector, and 16 weights from each of four rows.
@@ -139,6 +142,14 @@ std::string quantisedRows(const std::string& type) {
 TEST(Ptx, FourRowsArePrefetchedByOneInstruction) { EXPECT_EQ(count(quantisedRows("half"), "prefetch"), 2U); }
 
 TEST(Ptx, SmallIntegersTimesHalvesNeedNoConversion) { EXPECT_EQ(count(quantisedRows("half"), "cvt.rn.f32.[us]"), 0U); }
+
+TEST(Ptx, ASmallIntegerMayComeFromTheLastIteration) {
+  std::string body = "uint carried = 0;" + quantisedRows("float");
+  const std::string start = "float sum = 0;";
+  body.replace(body.find(start), start.size(),
+               "float sum = row ? 0 : x[40] * float(carried); if (row == 2) carried = weights[9] & 255;");
+  EXPECT_GT(count(body, "0f73000000"), 0U) << "no factor is scaled by 2^103";
+}
 
 TEST(Ptx, LanesThatWouldMeetInFewBanksExchangeTheirLoads) {
   EXPECT_EQ(count(quantisedRows("float"), "selp.f32"), 16U);

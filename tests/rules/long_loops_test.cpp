@@ -2,6 +2,7 @@
 #include "rig.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <span>
 
 namespace metalloid::test {
@@ -98,6 +99,7 @@ public:
     MTL::ComputePipelineState* state = pipeline(prelude + R"(
       struct Odd { uchar tag, bytes[16]; };
       struct Even { ushort tag, shorts[8]; };
+      struct Longer { ushort shorts[8], next, last[2]; };
       template <class T, int N> uint mix(const device T (&all)[N]) {
         uint sum = 0;
         for (int j = 0; j < N; ++j) sum = sum * 31 + all[j];
@@ -169,6 +171,13 @@ TEST_F(LoopsWithBarriers, ReadStructuresOfAnySize) {
                    wanted(mostRounds, [&](int at) { return mixed<uint8_t>(at); })));
   EXPECT_TRUE(same(results("mix(((const device Even*)in)[at].shorts)", mostRounds),
                    wanted(mostRounds, [&](int at) { return mixed<uint16_t>(at); })));
+  const auto* shorts = reinterpret_cast<const uint16_t*>(input.data());
+  EXPECT_TRUE(same(results("mix(((const device Longer*)in)[at].shorts) + ((const device Longer*)in)[at].next", 4),
+                   wanted(4, [&](ptrdiff_t at) {
+                     return std::accumulate(shorts + 11 * at, shorts + 11 * at + 8, 0U,
+                                            [](uint32_t sum, uint16_t each) { return sum * 31 + each; }) +
+                            shorts[11 * at + 8];
+                   })));
 }
 
 } // namespace

@@ -76,6 +76,15 @@ void checkLaunchesBeforeTheCommit(MTL::ResourceOptions storage, bool hasSecondQu
   EXPECT_EQ(fake().launches, 20);
 }
 
+void checkNothingStartsEarlyOnceAnAddressIsKnown() {
+  LoneRig rig;
+  MTL::Buffer* data = rig.device->newBuffer(16, MTL::ResourceStorageModePrivate)->autorelease();
+  MTL::CommandBuffer* commands =
+      enqueuedAndEncoded(rig, Metalloid::newBufferAtAddress(rig.device, data->gpuAddress(), 16)->autorelease());
+  EXPECT_EQ(fake().launches, 0);
+  LoneRig::finish(commands);
+}
+
 void checkALateQueueIsRefusedTheBuffersOfEarlyWork() {
   LoneRig rig;
   const auto newPrivate = [&] { return rig.device->newBuffer(16, MTL::ResourceStorageModePrivate)->autorelease(); };
@@ -103,6 +112,7 @@ TEST_F(Driver, OnlyWorkThatNothingElseCanReachStartsEarly) {
   EXPECT_IN_NEW_PROCESS(checkLaunchesBeforeTheCommit(MTL::ResourceStorageModePrivate, false, 16));
   EXPECT_IN_NEW_PROCESS(checkLaunchesBeforeTheCommit(MTL::ResourceStorageModeShared, false, 0));
   EXPECT_IN_NEW_PROCESS(checkLaunchesBeforeTheCommit(MTL::ResourceStorageModePrivate, true, 0));
+  EXPECT_IN_NEW_PROCESS(checkNothingStartsEarlyOnceAnAddressIsKnown());
   EXPECT_IN_NEW_PROCESS(checkALateQueueIsRefusedTheBuffersOfEarlyWork());
 }
 

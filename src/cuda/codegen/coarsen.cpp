@@ -1,5 +1,6 @@
 #include "cuda/codegen/coarsen.hpp"
 
+#include "cuda/codegen/large_frames.hpp"
 #include "cuda/codegen/registers.hpp"
 #include "passes/analysis/offsets.hpp"
 #include "passes/primitives.hpp"
@@ -179,7 +180,7 @@ unsigned coarsenSimdgroups(Function& function, const ir::Variant& variant) {
   const unsigned simdgroups = variant.mostThreads() / ir::simdWidth;
   // A SIMD-group that waits for another would keep that one from running.
   if (simdgroups <= fewestWarps || !has_single_bit(simdgroups) || none_of(instructions(function), isProduct) ||
-      any_of(instructions(function), watchesMemory))
+      any_of(instructions(function), watchesMemory) || hasLargeFrame(function, mostInStep))
     return 1;
   const Structure structure(function);
   const Uniformity uniformity(structure, Uniformity::Scope::Threadgroup);

@@ -53,7 +53,9 @@ Value* threadInGrid(IRBuilder<>& builder) {
 
 } // namespace
 
-bool hasLargeFrame(const Function& function) { return frameSizeOf(function) > largestLocalFrame; }
+bool hasLargeFrame(const Function& function, unsigned copies) {
+  return copies * frameSizeOf(function) > largestLocalFrame;
+}
 
 uint64_t moveLargeVariables(Function& entry) {
   SmallVector<AllocaInst*> variables;

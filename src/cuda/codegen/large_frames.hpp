@@ -11,7 +11,7 @@ namespace metalloid::cuda {
 
 // CUDA gives a thread at most 512 KiB, and sets aside a frame for every thread that the card can hold at once, however
 // few are launched. An H100 holds 270,336.
-bool hasLargeFrame(const llvm::Function& function);
+bool hasLargeFrame(const llvm::Function& function, unsigned copies = 1);
 
 // Replaces `entry` by one whose second parameter points to device memory with a frame for each thread of the grid, and
 // moves the largest variables there. Returns that frame's size, or 0, with nothing done, if the frame is not large.

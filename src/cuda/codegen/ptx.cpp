@@ -120,7 +120,7 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(forwardRewrittenStores, function);
   // What the passes from here on take for a threadgroup is a block.
   ir::Variant block = variant;
-  if (canStage(variant, architecture) && !ptx.folding && !isFrameLarge)
+  if (canStage(variant, architecture) && !ptx.folding)
     ptx.folding.simdgroupsInStep = coarsenSimdgroups(function, variant);
   if (ptx.folding.simdgroupsInStep > 1) block.groupSize = {ptx.folding.threadsPerBlock(variant.mostThreads()), 1, 1};
   dumpIr("coarsenSimdgroups", *loaded.module);
@@ -136,6 +136,7 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(joinNeighbouringLoads, function);
   METALLOID_PASS(joinNeighbouringStores, function, block);
   METALLOID_PASS(prefetchStreams, function, block);
+  const bool staysTogether = passesBarriersTogether(function);
   pinLockstep(function);
   METALLOID_PASS(revealStrides, function);
   if (variant.smallBuffers) METALLOID_PASS(hoistConstantOffsets, function);
@@ -149,7 +150,7 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(restoreInvariance, entry, kernel.prepared(), variant);
   METALLOID_PASS(pinLoopBounds, entry);
   METALLOID_PASS(coverMisalignedLoads, entry);
-  METALLOID_PASS(pipelineLoads, entry, block.mostThreads());
+  METALLOID_PASS(pipelineLoads, entry, block.mostThreads(), staysTogether);
   METALLOID_PASS(tryWideAccesses, entry);
   METALLOID_PASS(multiplyWithoutConverting, entry);
   METALLOID_PASS(lowerInstructions, entry);

@@ -2,7 +2,6 @@
 
 #include "cuda/codegen/alternative.hpp"
 #include "passes/pipeline.hpp"
-#include "passes/primitives.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -80,13 +79,15 @@ public:
   }
 
   bool areWorthScaling() const {
-    const size_t ends = count_if(parts_, [&](Instruction* part) { return isEnd(*part); }) + others_.size();
+    const size_t ends = count_if(parts_, [&](Instruction* part) { return isEnd(*part); });
     const size_t unweighted = count_if(factors_, [](Value* factor) { return Factor(factor).exponent == 0; });
     const size_t added = unweighted + ends + (areOfHalves() ? 0 : factors_.size());
     const size_t products = integers_.size() - count(integers_, std::nullopt);
-    const bool isExact = areOfHalves() && others_.empty();
-    return products >= added + fewestSaved &&
-           (isExact || all_of(parts_, [](Instruction* part) { return part->hasApproxFunc(); }));
+    const bool isExact = areOfHalves();
+    const auto mayChange = [&](Instruction* part) {
+      return (!addsOthers_ || part->hasAllowReassoc()) && (isExact || part->hasApproxFunc());
+    };
+    return products >= added + fewestSaved && all_of(parts_, mayChange);
   }
 
   void rewrite() {
@@ -103,9 +104,7 @@ private:
     return all_of(factors_, [](Value* factor) { return Factor(factor).isHalf(); });
   }
 
-  void addAddend(Value* addend) {
-    if (!isPart(addend) && !match(addend, m_AnyZeroFP())) others_.insert(addend);
-  }
+  void addAddend(Value* addend) { addsOthers_ |= !isPart(addend) && !match(addend, m_AnyZeroFP()); }
 
   void addProduct(Instruction& product, unsigned integer) {
     Value* factor = product.getOperand(1 - integer);
@@ -134,7 +133,8 @@ private:
   void scale();
 
   SetVector<Instruction*> parts_;
-  SetVector<Value*> factors_, others_;            // the latter are added, but are no such products
+  SetVector<Value*> factors_;
+  bool addsOthers_ = false;                       // values that are no such products
   SmallVector<std::optional<unsigned>> integers_; // for each part that is a product, which operand is the integer
 };
 
@@ -174,10 +174,10 @@ void hideIntegersFromOutside(BasicBlock& block) {
 bool Sums::keepOriginalForOtherSizes() {
   Instruction &first = *parts_.front(), &after = *parts_.back()->getNextNode();
   const auto stretch = make_range(first.getIterator(), after.getIterator());
-  if (any_of(stretch, [](const Instruction& each) {
-        return each.mayHaveSideEffects() || passes::isCollective(passes::opOf(&each));
-      }))
-    return false;
+  const auto isFixed = [](const Instruction& each) {
+    return each.mayHaveSideEffects() || (isa<CallInst>(each) && cast<CallInst>(each).isConvergent());
+  };
+  if (any_of(stretch, isFixed)) return false;
   // The test needs the factors, and the other loads should not wait for it.
   SmallVector<Value*> early;
   for (Value* factor : factors_) early.push_back(Factor(factor).value);
@@ -196,38 +196,50 @@ bool Sums::keepOriginalForOtherSizes() {
   return true;
 }
 
+// A value in two pieces, either of which may be missing. Other addends could be too small to be scaled.
+struct Pieces {
+  Value *scaled = nullptr, *plain = nullptr;
+};
+
 void Sums::scale() {
   IRBuilder<> builder(parts_.front());
-  DenseMap<Value*, Value*> scaledFactors, scaledAddends;
+  DenseMap<Value*, Value*> scaledFactors;
+  DenseMap<Value*, Pieces> pieces;
   const auto scaledFactor = [&](Value* whole) {
     const Factor factor(whole);
     Value*& known = scaledFactors[whole];
     return known ? known
                  : known = builder.CreateFMul(factor.value, powerOfTwo(builder, factorsExponent + factor.exponent));
   };
-  const auto scaledAddend = [&](Value* addend) {
-    Value*& known = scaledAddends[addend];
-    return known ? known : known = builder.CreateFMul(addend, powerOfTwo(builder, sumsExponent));
+  const auto piecesOf = [&](Value* addend) {
+    return match(addend, m_AnyZeroFP()) ? Pieces{addend} : pieces.lookup_or(addend, Pieces{nullptr, addend});
+  };
+  const auto add = [&](Value* a, Value* b) { return a && b ? builder.CreateFAdd(a, b) : a ? a : b; };
+  const auto moveTo = [&](Instruction* part) {
+    builder.SetInsertPoint(part);
+    // With other flags, the back end could gather the scales into one that is out of range.
+    builder.clearFastMathFlags();
+    builder.getFastMathFlags().setAllowContract(part->hasAllowContract());
   };
   for (const auto [part, integer] : zip_equal(parts_, integers_)) {
-    builder.SetInsertPoint(part);
-    Instruction* copy = part->clone();
-    // With other flags, the back end could gather the scales into one that is out of range.
-    copy->copyFastMathFlags(FastMathFlags());
-    copy->setHasAllowContract(part->hasAllowContract());
-    if (integer) {
-      Value* bits = builder.CreateZExtOrTrunc(smallIntegerIn(part->getOperand(*integer)), builder.getInt32Ty());
-      copy->setOperand(*integer, builder.CreateBitCast(bits, builder.getFloatTy()));
-      copy->setOperand(1 - *integer, scaledFactor(part->getOperand(1 - *integer)));
+    moveTo(part);
+    if (!integer) {
+      const Pieces a = piecesOf(part->getOperand(0)), b = piecesOf(part->getOperand(1));
+      pieces[part] = {add(a.scaled, b.scaled), add(a.plain, b.plain)};
+      continue;
     }
-    for (const unsigned index : integer ? seq(2U, 2U + isa<CallInst>(part)) : seq(2U))
-      copy->setOperand(index, scaledAddend(part->getOperand(index)));
-    scaledAddends[part] = builder.Insert(copy);
+    Value* number = cast<Instruction>(part->getOperand(*integer))->getOperand(0);
+    Value* bits = builder.CreateBitCast(builder.CreateZExtOrTrunc(number, builder.getInt32Ty()), builder.getFloatTy());
+    Value* factor = scaledFactor(part->getOperand(1 - *integer));
+    const Pieces addend = isa<CallInst>(part) ? piecesOf(part->getOperand(2)) : Pieces();
+    pieces[part] = {addend.scaled ? builder.CreateFMA(factor, bits, addend.scaled) : builder.CreateFMul(factor, bits),
+                    addend.plain};
   }
   // Those that only other parts used are left with no use.
   for (Instruction* part : parts_) {
-    builder.SetInsertPoint(part);
-    part->replaceAllUsesWith(builder.CreateFMul(scaledAddends[part], powerOfTwo(builder, -sumsExponent)));
+    moveTo(part);
+    const auto [scaled, plain] = pieces[part];
+    part->replaceAllUsesWith(add(builder.CreateFMul(scaled, powerOfTwo(builder, -sumsExponent)), plain));
   }
 }
 

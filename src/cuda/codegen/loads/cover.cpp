@@ -27,16 +27,16 @@ void cover(LoadInst& load) {
   IRBuilder<> builder(&load);
   Type* word = builder.getInt32Ty();
   Value* address = load.getPointerOperand();
+  // LLVM takes the result of its `ptrmask` for the same address, and would answer neighbouring loads from these.
   const auto unitAround = [&](uint64_t offset) {
-    return builder.CreateIntrinsic(
-        address->getType(), Intrinsic::ptrmask,
-        {builder.CreatePtrAdd(address, builder.getInt64(offset)), builder.getInt64(-uint64_t(unitSize))});
+    Value* inside = builder.CreatePtrAdd(address, builder.getInt64(offset));
+    Value* excess = builder.CreateAnd(builder.CreatePtrToInt(inside, builder.getInt64Ty()), unitSize - 1);
+    return builder.CreatePtrAdd(inside, builder.CreateNeg(excess));
   };
   // Each unit holds a byte that the kernel reads, so none is on a page that is not there.
   Value* first = unitAround(0);
   SmallVector<Value*> words;
-  for (Value* place : {first, builder.CreatePtrAdd(first, builder.getInt64(unitSize)),
-                       static_cast<Value*>(unitAround(coveredSize - 1))}) {
+  for (Value* place : {first, builder.CreatePtrAdd(first, builder.getInt64(unitSize)), unitAround(coveredSize - 1)}) {
     LoadInst* unit = builder.CreateAlignedLoad(FixedVectorType::get(word, 2), place, Align(unitSize));
     unit->copyMetadata(load, LLVMContext::MD_invariant_load);
     for (const unsigned index : {0, 1}) words.push_back(builder.CreateExtractElement(unit, index));

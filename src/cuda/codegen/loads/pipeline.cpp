@@ -1,6 +1,7 @@
 #include "cuda/codegen/loads/pipeline.hpp"
 
 #include "cuda/codegen/registers.hpp"
+#include "passes/analysis/convergence.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 
@@ -55,7 +56,7 @@ bool mayChangeDeviceMemory(Instruction& instruction) {
          });
 }
 
-// If not, a load from device memory may pass any barrier.
+// If not, and no thread goes its own way, a load from device memory may pass any barrier.
 bool mayWriteBeforeABarrier(Function& entry) {
   df_iterator_default_set<BasicBlock*> before;
   for (BasicBlock& block : entry)
@@ -130,7 +131,7 @@ private:
   // The entry's parameter never changes.
   static bool isPure(const Instruction& instruction) {
     const auto* load = dyn_cast<LoadInst>(&instruction);
-    return isSafeToSpeculativelyExecute(&instruction) && !isCollective(opOf(&instruction)) &&
+    return isSafeToSpeculativelyExecute(&instruction) &&
            (load ? isa<Argument>(getUnderlyingObject(load->getPointerOperand())) : !instruction.mayReadFromMemory());
   }
 
@@ -241,12 +242,19 @@ void loadAhead(const Plan& plan, const Group& group) {
 
 } // namespace
 
-void pipelineLoads(Function& entry, unsigned threadsPerBlock) {
+bool passesBarriersTogether(Function& function) {
+  const Structure structure(function);
+  const Convergence convergence(structure, Uniformity(structure, Uniformity::Scope::Threadgroup));
+  return all_of(callsOf(function, Op::ThreadgroupBarrier),
+                [&](const CallInst* barrier) { return convergence.holdsIn(barrier->getParent()); });
+}
+
+void pipelineLoads(Function& entry, unsigned threadsPerBlock, bool staysTogether) {
   runLlvmPasses(entry, "loop-simplify");
   const DominatorTree before(entry);
   const PostDominatorTree after(entry);
   const LoopInfo loops(before);
-  const bool takesAnyBuffer = !mayWriteBeforeABarrier(entry);
+  const bool takesAnyBuffer = staysTogether && !mayWriteBeforeABarrier(entry);
   SmallVector<Plan, 0> plans;
   for (Loop* loop : loops.getLoopsInPreorder())
     if (auto plan = Planner(*loop, loops, before, after)

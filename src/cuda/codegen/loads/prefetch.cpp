@@ -20,7 +20,7 @@ constexpr int64_t burst = 64;
 struct Bundle {
   int64_t step;
   size_t capacity;
-  LoadInst* firstLoad;
+  BasicBlock* block; // of the first load
   SmallVector<const SCEV*> starts;
 };
 
@@ -58,7 +58,8 @@ SmallVector<Bundle, 2> bundlesOf(ArrayRef<LoadStream> streams, Offsets& offsets)
     auto* bundle = find_if(bundles, [&](const Bundle& each) {
       return each.step == stream.step && each.capacity == capacity && each.starts.size() < capacity;
     });
-    (bundle != bundles.end() ? *bundle : bundles.emplace_back(Bundle{stream.step, capacity, stream.members[0].load}))
+    (bundle != bundles.end() ? *bundle
+                             : bundles.emplace_back(Bundle{stream.step, capacity, stream.members[0].load->getParent()}))
         .starts.push_back(stream.start);
   }
   return bundles;
@@ -93,7 +94,7 @@ void prefetch(const Bundle& bundle, const Loop& loop, ScalarEvolution& evolution
   Value* next = builder.CreatePtrAdd(current, builder.getInt64(bundle.step));
   current->addIncoming(own, loop.getLoopPreheader());
   current->addIncoming(next, loop.getLoopLatch());
-  builder.SetInsertPoint(bundle.firstLoad);
+  builder.SetInsertPoint(bundle.block->getFirstInsertionPt());
   createPrefetch(builder, builder.CreatePtrAdd(current, builder.getInt64(bundle.step)));
 }
 

@@ -49,6 +49,7 @@ MTL::CommandQueue* MTL::Device::newCommandQueue(const CommandQueueDescriptor* de
 MTL::CommandQueue* Metalloid::newCommandQueueOnStream(MTL::Device* device, void* stream) {
   return shielded([&] {
     auto borrowed = required(device, "device").engine.borrowStream(stream);
+    stateOf(device).earlyWork.forbid();
     return owned(make<MTL::CommandQueue>(device, defaultQueueCapacity, std::move(borrowed)));
   });
 }

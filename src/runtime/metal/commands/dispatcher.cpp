@@ -169,6 +169,11 @@ void Dispatcher::add(engine::Dispatch dispatch) {
   if (before != checkMode_)
     for (Slot& slot : bound.slots) slot.noted = Access::None;
   bindArguments(kernel, batch.bindings);
+  dispatch.mayReachAliases = std::ranges::any_of(kernel.arguments, [&](const ir::Argument& argument) {
+    const Slot& slot = bound.slots[argument.index];
+    return slot.buffer && slot.binding.address != slot.buffer->address &&
+           (slot.buffer->heap || slot.buffer->isAddressKnown);
+  });
   if (checkMode_ != check::Mode::Off)
     checked_.supervise(dispatch, batch, pipeline().checked, checkMode_, [&](uint32_t index) {
       return bound.slots[index].buffer ? &bound.slots[index].buffer->checked : nullptr;

@@ -6,7 +6,7 @@ namespace metalloid::runtime {
 
 bool EarlyWork::admit(const Scheduler& scheduler, std::span<const engine::Use> uses) {
   const std::lock_guard lock(mutex_);
-  if (queues_ != 1) return false;
+  if (queues_ != 1 || isForbidden_) return false;
   owner_ = &scheduler;
   uses_.insert(uses_.end(), uses.begin(), uses.end());
   return true;

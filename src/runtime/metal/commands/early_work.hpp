@@ -16,8 +16,10 @@ class EarlyWork {
 public:
   void addQueue() { ++queues_; }
   void removeQueue() { --queues_; }
+  // The program has an address or a stream, and so may reach any buffer at any time.
+  void forbid() { isForbidden_ = true; }
 
-  // Notes these uses of private buffers, unless the device has another queue.
+  // Notes these uses of private buffers, unless something else could reach them.
   bool admit(const Scheduler& scheduler, std::span<const engine::Use> uses);
   // Its command buffer has been committed.
   void settle();
@@ -27,6 +29,7 @@ public:
 
 private:
   std::atomic<unsigned> queues_ = 0;
+  std::atomic<bool> isForbidden_ = false;
   std::atomic<const Scheduler*> owner_ = nullptr;
   std::mutex mutex_;
   std::vector<engine::Use> uses_;

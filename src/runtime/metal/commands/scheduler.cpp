@@ -198,8 +198,8 @@ void Scheduler::commit(CommandBuffer& commands) {
 
 bool Scheduler::startEarly(CommandBuffer& commands, Step& step) {
   Lock lock(mutex_);
-  if (&stateOf(enqueued_.front()) != &commands || isStarting_ || fullyStarted_ < scheduled_.size() ||
-      !device_.earlyWork.admit(*this, step.privateUses))
+  if (enqueued_.empty() || &stateOf(enqueued_.front()) != &commands || isStarting_ ||
+      fullyStarted_ < scheduled_.size() || !device_.earlyWork.admit(*this, step.privateUses))
     return false;
   Step& part = step.earlyParts.emplace_back();
   std::swap(part.batch, step.batch);

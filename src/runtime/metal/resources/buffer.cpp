@@ -26,6 +26,11 @@ bool isMapped(const void* memory, uint64_t length) {
   return msync(reinterpret_cast<void*>(first), begin - first + length, MS_ASYNC) == 0 || errno != ENOMEM;
 }
 
+void noteKnownAddress(State<MTL::Buffer>& buffer) {
+  buffer.isAddressKnown = true;
+  stateOf(buffer.device).earlyWork.forbid();
+}
+
 } // namespace
 
 Storage::Storage(MTL::Device* device, uint64_t size, std::unique_ptr<engine::Memory> memory)
@@ -89,8 +94,10 @@ MTL::Buffer* Metalloid::newBufferAtAddress(MTL::Device* device, MTL::GPUAddress 
     required(device, "device");
     if (address == 0 || length == 0 || length > UINT64_MAX - address)
       fail("no memory has the address {:#x} and the length {}", address, length);
-    return owned(resourceOver<MTL::Buffer>(device, std::make_unique<BorrowedMemory>(address), length,
-                                           MTL::ResourceStorageModePrivate));
+    MTL::Buffer* buffer = owned(resourceOver<MTL::Buffer>(device, std::make_unique<BorrowedMemory>(address), length,
+                                                          MTL::ResourceStorageModePrivate));
+    noteKnownAddress(stateOf(buffer));
+    return buffer;
   });
 }
 
@@ -113,7 +120,7 @@ METALLOID_GETTER(MTL::Buffer, NS::UInteger, length, self.length())
 
 MTL::GPUAddress MTL::Buffer::gpuAddress() const {
   return with(this, [](auto& self) {
-    self.isAddressKnown = true;
+    noteKnownAddress(self);
     self.checked.markAddressable();
     return self.address;
   });
