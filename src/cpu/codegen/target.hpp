@@ -29,12 +29,8 @@ struct Target {
   // Without them a mask is a vector, and a masked access, if there is any, is slower than a plain one.
   bool hasMaskRegisters = false;
   bool gathers = false, scatters = false;
-  // Whether one instruction takes any elements of two registers.
-  bool permutesTwoRegisters = false;
   // Whether another core may see a thread's stores, or it may make its loads, out of their order.
   bool reordersAccesses = false;
-  // LLVM's calling convention that passes the most vectors in registers.
-  unsigned vectorCallingConvention = 0;
   // For one register of floats, to 14 bits. Null where refining the estimate would take longer than a division.
   llvm::Value* (*estimateReciprocalRoot)(llvm::IRBuilderBase& builder, llvm::Value* x) = nullptr;
 };

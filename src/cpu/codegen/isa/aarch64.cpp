@@ -3,7 +3,6 @@
 #include "support/error.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/CallingConv.h>
 
 using namespace llvm;
 
@@ -18,8 +17,7 @@ Target aarch64Target(const Processor& processor, std::string_view limit) {
           .processor = processor.name,
           .features = join(features, ","),
           .vectorRegisters = 32,
-          .reordersAccesses = true,
-          .vectorCallingConvention = CallingConv::Fast};
+          .reordersAccesses = true};
 }
 
 } // namespace metalloid::cpu

@@ -23,7 +23,7 @@ void addAvx512(Target& target) {
   target.vectorBytes = 64;
   target.vectorRegisters = 32;
   target.narrowestMasked = 1;
-  target.hasMaskRegisters = target.scatters = target.permutesTwoRegisters = true;
+  target.hasMaskRegisters = target.scatters = true;
   target.estimateReciprocalRoot = [](IRBuilderBase& builder, Value* x) -> Value* {
     return builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {x, x, builder.getInt16(0xFFFF)});
   };
@@ -42,10 +42,7 @@ Target x86Target(Processor processor, std::string_view limit) {
   if (!hasAvx512) features.emplace_back("-avx512f");
   if (limit == "sse2") features.emplace_back("-sse3");
 
-  Target target{.triple = "x86_64-pc-linux-gnu",
-                .processor = processor.name,
-                .features = join(features, ","),
-                .vectorCallingConvention = CallingConv::X86_RegCall};
+  Target target{.triple = "x86_64-pc-linux-gnu", .processor = processor.name, .features = join(features, ",")};
   if (hasAvx2) addAvx2(target);
   if (hasAvx512) addAvx512(target);
   return target;
