@@ -23,10 +23,11 @@ typedef unsigned long simd_ulong1;
 typedef float simd_float1;
 typedef double simd_double1;
 
-#ifdef __FLT16_MAX__
+// On Arm, GCC before 13 has that type in C alone.
+#if defined(__FLT16_MAX__) && (defined(__clang__) || defined(__x86_64__) || !defined(__cplusplus) || __GNUC__ >= 13)
 typedef _Float16 simd_half1;
 #define SIMD_HALF(X) X(half)
-#elif defined(__clang__)
+#elif defined(__clang__) || defined(__aarch64__)
 typedef __fp16 simd_half1;
 #define SIMD_HALF(X) X(half)
 #else
