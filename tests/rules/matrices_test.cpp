@@ -28,6 +28,20 @@ TEST_F(Matrices, SumsKeepTheirValuesWhileOthersGrow) {
   expect(grow + "auto c = a; a = b; b = c; if (j == 1) break;", 8, [](int) { return 9; });
 }
 
+TEST_F(Matrices, MayBeFilledWithValuesThatSteerABranch) {
+  EXPECT_TRUE(gives(R"(
+    const auto ones = make_filled_simdgroup_matrix<float, 8>(1.0f);
+    float first = 0, second = 1;
+    for (int j = 0; j < in[0] % 2 + 3; ++j) first += 2, second *= 2;
+    if (first > 7) sync();
+    simdgroup_float8x8 m;
+    m.thread_elements()[0] = first;
+    m.thread_elements()[1] = second;
+    simdgroup_multiply_accumulate(m, ones, ones, m);
+    out[i] = int(m.thread_elements()[0]) * x + int(m.thread_elements()[1]);)",
+                    [&](const Thread& thread) { return input[0] % 2 ? 16 * thread.x + 24 : 14 * thread.x + 16; }));
+}
+
 TEST_F(Matrices, AreWhatTheirMemoryHeldWhenTheyWereLoaded) {
   EXPECT_TRUE(gives(R"(
     threadgroup float memory[3][64];

@@ -39,6 +39,24 @@ TEST_F(Rows, AreSummedAtEveryLength) {
         << n;
 }
 
+TEST_F(Rows, GoOnWhereAnEarlierLoopStopped) {
+  for (const std::string goesOn : {"j < 200 * lane + n + lane", "j < end && in[j] % 97 != 0"}) {
+    std::vector<uint32_t> want(room);
+    for (uint32_t lane = 0; lane < lanes; ++lane) {
+      uint32_t j = 200 * lane;
+      const uint32_t end = j + 200;
+      for (; goesOn.ends_with("lane") ? j < 201 * lane + 70 : j < end && input[j] % 97 != 0; ++j)
+        want[lane] += input[j];
+      for (; j < end; ++j) want[lane] += 3 * input[j];
+    }
+    EXPECT_TRUE(same(results("uint j = 200 * lane, end = j + 200, sum = 0; for (; " + goesOn +
+                                 "; ++j) sum += in[j]; for (; j < end; ++j) sum += 3 * in[j]; out[lane] = sum;",
+                             70),
+                     want))
+        << goesOn;
+  }
+}
+
 TEST_F(Rows, ThatOverlapAreWrittenInLockstep) {
   for (const uint32_t n : {200, 199, 100})
     EXPECT_TRUE(same(

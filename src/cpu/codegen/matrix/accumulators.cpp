@@ -1,5 +1,6 @@
 #include "cpu/codegen/matrix/accumulators.hpp"
 
+#include "passes/analysis/uniformity.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/ADT/EquivalenceClasses.h>
@@ -23,6 +24,9 @@ Instruction* placeOf(const Use& use) {
 
 Accumulators::Accumulators(ArrayRef<CallInst*> products) {
   SmallVector<Instruction*> sums(products.begin(), products.end());
+  if (sums.empty()) return;
+  // What is read from a tile varies, and a uniform value may steer a branch.
+  const Uniformity uniformity(*sums.front()->getFunction());
   SmallPtrSet<const Value*, 16> paired;
   EquivalenceClasses<Instruction*> webs;
   for (size_t index = 0; index < sums.size(); ++index) {
@@ -30,7 +34,7 @@ Accumulators::Accumulators(ArrayRef<CallInst*> products) {
     for (const Matrix& source : sourcesOf(sums[index])) {
       auto *first = dyn_cast<PHINode>(source.first), *second = dyn_cast<PHINode>(source.second);
       if (first && second && first != second && first->getParent() == second->getParent() && !paired.contains(first) &&
-          !paired.contains(second)) {
+          !paired.contains(second) && uniformity.varies(first) && uniformity.varies(second)) {
         paired.insert_range(std::array{first, second});
         secondPhis_[sums.emplace_back(first)] = second;
       }

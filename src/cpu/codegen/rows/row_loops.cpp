@@ -157,7 +157,17 @@ private:
     const auto expand = [&](const SCEV* value) {
       return value ? expander.expandCodeFor(value, nullptr, end) : nullptr;
     };
-    const auto isAtHand = [&](const SCEV* value) { return !value || expander.isSafeToExpandAt(value, end); };
+    // An earlier loop may have a serial form already, which gives only the results that it had then.
+    const auto isOfAnotherLoop = [&](const SCEV* part) {
+      const Loop* loop = nullptr;
+      if (const auto* recurrence = dyn_cast<SCEVAddRecExpr>(part)) loop = recurrence->getLoop();
+      if (const auto* unknown = dyn_cast<SCEVUnknown>(part); unknown && isa<Instruction>(unknown->getValue()))
+        loop = structure_.loopOf(cast<Instruction>(unknown->getValue())->getParent());
+      return loop && !loop->contains(counted.loop);
+    };
+    const auto isAtHand = [&](const SCEV* value) {
+      return !value || (expander.isSafeToExpandAt(value, end) && !SCEVExprContains(value, isOfAnotherLoop));
+    };
     if (!isAtHand(trips) || !all_of(counted.accesses, [&](const LoopAccess& access) { return isAtHand(access.start); }))
       return;
     counted.trips = expand(trips);
