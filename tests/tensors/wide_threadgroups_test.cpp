@@ -84,9 +84,9 @@ TEST_P(WideThreadgroups, KeepTheirSimdgroupsApart) {
     std::vector<float> product(side * side);
     for (size_t i = 0; i < product.size(); ++i)
       for (size_t k = 0; k < depth; ++k) product[i] += float(a[i / side * side + k]) * float(b[k * side + i % side]);
-    std::vector<uint32_t> wantedMarks;
+    std::vector<uint32_t> wantedMarks(threads);
     for (uint32_t t = 0; t < threads; ++t)
-      wantedMarks.push_back(t % 32 == 5 ? 0 : markOf(threads - 1 - t, threads / 32, depth));
+      wantedMarks[t] = t % 32 == 5 ? 0 : markOf(threads - 1 - t, threads / 32, depth);
     EXPECT_TRUE(same(read<float>(out), product)) << depth;
     EXPECT_TRUE(same(read<uint32_t>(marks), wantedMarks)) << depth;
   }
