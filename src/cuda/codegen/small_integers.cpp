@@ -81,9 +81,9 @@ public:
   bool areWorthScaling() const {
     const size_t ends = count_if(parts_, [&](Instruction* part) { return isEnd(*part); });
     const size_t unweighted = count_if(factors_, [](Value* factor) { return Factor(factor).exponent == 0; });
-    const size_t added = unweighted + ends + (areOfHalves() ? 0 : factors_.size());
-    const size_t products = integers_.size() - count(integers_, std::nullopt);
     const bool isExact = areOfHalves();
+    const size_t added = unweighted + ends + (isExact ? 0 : factors_.size());
+    const size_t products = integers_.size() - count(integers_, std::nullopt);
     const auto mayChange = [&](Instruction* part) {
       return (!addsOthers_ || part->hasAllowReassoc()) && (isExact || part->hasApproxFunc());
     };

@@ -3,6 +3,7 @@
 #include "cpu/codegen/address_form.hpp"
 #include "cpu/codegen/rows/row_windows.hpp"
 #include "cpu/codegen/rows/serial_loop.hpp"
+#include "passes/analysis/loop_weight.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -34,13 +35,6 @@ struct Costs {
   // Uneven loops keep only some of their lanes busy.
   bool mayFavourSerial(bool isUneven) const { return serial * (isUneven ? 8 : ir::simdWidth) < lockstep; }
 };
-
-unsigned weightOf(const Loop& loop) {
-  unsigned weight = 0;
-  for (const BasicBlock* block : loop.blocks())
-    for (const Instruction& instruction : *block) weight += passes::weightOf(instruction);
-  return weight;
-}
 
 bool mayRunAlone(const Instruction& instruction) {
   if (isa<CallInst>(instruction)) return isa<IntrinsicInst>(instruction) && !instruction.mayReadOrWriteMemory();

@@ -1,5 +1,6 @@
 #include "cuda/codegen/loads/streams.hpp"
 
+#include "passes/analysis/loop_weight.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -14,13 +15,11 @@ namespace {
 constexpr unsigned shortestLoop = 96, mostStreams = 20;
 
 bool isLongAndPlain(const Loop& loop) {
-  unsigned weight = 0;
-  for (const BasicBlock* block : loop.blocks())
-    for (const Instruction& instruction : *block) {
-      if (opOf(&instruction) == Op::ThreadgroupBarrier) return false;
-      weight += weightOf(instruction);
-    }
-  return loop.isInnermost() && loop.getLoopPreheader() && loop.getLoopLatch() && weight >= shortestLoop;
+  const auto hasBarrier = [](const BasicBlock* block) {
+    return any_of(*block, [](const Instruction& each) { return opOf(&each) == Op::ThreadgroupBarrier; });
+  };
+  return loop.isInnermost() && loop.getLoopPreheader() && loop.getLoopLatch() && weightOf(loop) >= shortestLoop &&
+         none_of(loop.blocks(), hasBarrier);
 }
 
 void addToStream(SmallVectorImpl<LoadStream>& streams, LoadInst& load, const Loop& loop, ScalarEvolution& evolution) {
