@@ -47,6 +47,8 @@ std::string unboundArguments(const passes::PreparedKernel& kernel, const ir::Lau
       if (launch.bindings[i].address == 0)
         hint += fmt::format("; no buffer is bound to '{}' at index {}", argument.name, argument.index);
       break;
+    case ir::ArgumentTable::Textures:
+    case ir::ArgumentTable::Samplers:
     case ir::ArgumentTable::ThreadgroupMemory: break;
     }
   }

@@ -7,11 +7,12 @@
 
 namespace metalloid::ir {
 METALLOID_FIELDS(Member, name, offset, id, type)
-METALLOID_FIELDS(Type, dataType, size, alignment, members, element, length, isReadOnly)
+METALLOID_FIELDS(TextureTraits, shape, access, isDepth)
+METALLOID_FIELDS(Type, dataType, size, alignment, members, element, length, isReadOnly, texture)
 METALLOID_FIELDS(Argument, name, kind, index, isReference, isReadOnly, typeName, dataType, dataSize, alignment, types)
 METALLOID_FIELDS(ConstantValue, name, index, type, bytes)
 METALLOID_FIELDS(Variant, groupSize, ragged, disjoint, smallBuffers, alignedBuffers, alignedElements, manyGroups,
-                 outgrowsCaches, unchanging, inlineBytes, strideZeros)
+                 outgrowsCaches, unchanging, inlineBytes, strideZeros, settings)
 } // namespace metalloid::ir
 
 namespace metalloid::passes {

@@ -96,6 +96,8 @@ std::vector<ir::Binding> separateBindings(const passes::PreparedKernel& kernel, 
             ? setBytes != SetBytes::Never
             : setBytes == SetBytes::ForPointersToo && pointsToOneConstant(argument, kernel.uses[bindings.size()]);
     switch (ir::tableOf(argument.kind)) {
+    case ir::ArgumentTable::Textures:
+    case ir::ArgumentTable::Samplers:
     case ir::ArgumentTable::Buffers:
       bindings.push_back(hasBytes ? ir::Binding{address, argument.dataSize, &argument} : ir::Binding{address, length});
       break;
@@ -161,6 +163,9 @@ ir::StrideZeros chooseStrides(std::vector<ir::StrideZeros>& known, ir::StrideZer
 bool isConstantReference(const ir::Argument& argument) {
   switch (argument.kind) {
   case ir::ArgumentKind::ConstantBuffer: return argument.isReference;
+  case ir::ArgumentKind::Texture:
+  case ir::ArgumentKind::Sampler: return true;
+  case ir::ArgumentKind::Texels:
   case ir::ArgumentKind::DeviceBuffer:
   case ir::ArgumentKind::Threadgroup: return false;
   }

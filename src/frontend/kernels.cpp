@@ -71,6 +71,8 @@ std::string_view attributeOf(ir::ArgumentTable table) {
   switch (table) {
   case ir::ArgumentTable::Buffers: return bufferAttribute;
   case ir::ArgumentTable::ThreadgroupMemory: return threadgroupAttribute;
+  case ir::ArgumentTable::Textures: return "texture";
+  case ir::ArgumentTable::Samplers: return "sampler";
   }
   __builtin_unreachable();
 }

@@ -16,7 +16,7 @@ using llvm::support::ulittle32_t;
 using llvm::support::ulittle64_t;
 
 constexpr std::string_view magic = "\x89MTLOID\n";
-constexpr uint32_t formatVersion = 4;
+constexpr uint32_t formatVersion = 5;
 
 struct Header {
   char magic[8];
@@ -30,6 +30,7 @@ struct Header {
 void fields(auto& stream, Member& m) { stream(m.name, m.offset, m.id, m.type); }
 void fields(auto& stream, Type& t) {
   stream(t.dataType, t.size, t.alignment, t.members, t.element, t.length, t.isReadOnly);
+  if (stream.version >= 5) stream(t.texture.shape, t.texture.access, t.texture.isDepth);
 }
 void fields(auto& stream, Argument& a) {
   stream(a.name, a.kind, a.index, a.isReference, a.isReadOnly, a.typeName, a.dataType, a.dataSize, a.alignment);
@@ -133,7 +134,10 @@ bool isInRange(const Argument& argument) {
   switch (argument.kind) {
   case ArgumentKind::DeviceBuffer:
   case ArgumentKind::ConstantBuffer:
-  case ArgumentKind::Threadgroup: return argument.index <= lastArgumentIndex;
+  case ArgumentKind::Threadgroup:
+  case ArgumentKind::Sampler: return argument.index <= lastIndexOf(tableOf(argument.kind));
+  case ArgumentKind::Texture: return argument.index <= lastIndexOf(tableOf(argument.kind)) && count > 0;
+  case ArgumentKind::Texels: return false;
   }
   return false;
 }

@@ -89,6 +89,57 @@ enum FragmentOperand : unsigned {
   TransposesRight
 };
 
+// The values are those of MTL::TextureType.
+enum class TextureShape : uint32_t {
+  Line = 0,
+  LineArray = 1,
+  Plane = 2,
+  PlaneArray = 3,
+  Cube = 5,
+  CubeArray = 6,
+  Volume = 7,
+  Buffer = 9
+};
+
+// As what a kernel takes the components of a colour. They pass as 32 bits each.
+enum class ColorType : uint32_t { Float = 0, Half = 1, Int = 2, Uint = 3 };
+
+enum class TextureQuery : uint32_t { Width = 0, Height = 1, Depth = 2, Slices = 3, Levels = 4 };
+
+enum class TexelUpdate : uint32_t {
+  Load = 0,
+  Store = 1,
+  Exchange = 2,
+  CompareExchange = 3,
+  Add = 4,
+  Subtract = 5,
+  And = 6,
+  Or = 7,
+  Xor = 8,
+  Min = 9,
+  Max = 10,
+  Min64 = 11, // these two take the expected value as the upper half of theirs, and give nothing
+  Max64 = 12
+};
+
+// What a sample gives. Gather + n gives the component n of each of the four texels that a linear filter would weigh.
+enum class SampleResult : uint32_t { Color = 0, Comparison = 1, GatheredComparisons = 2, Gather = 4 };
+
+// The operands of the texture operations. A texture is a `ptr addrspace(4)`.
+enum TextureOperand : unsigned { TextureHandle, ShapeOfTexture, TypeOfColor };
+enum TexelOperand : unsigned { TexelPosition = 3, TexelLevel, TexelValue, TexelExpected, TexelOperation };
+enum SampleOperand : unsigned {
+  SamplerWord = 3,
+  SamplePosition,
+  SampleSlice,
+  SampleOffset,
+  SampleLevel,
+  SampleStepX,
+  SampleStepY,
+  SampleReference,
+  SampleGives
+};
+
 // Operands in capitals are constant once everything is inlined. WIDTH is 32, or 4 for a quad.
 namespace intrinsic {
 
@@ -122,6 +173,21 @@ constexpr std::string_view matrixMultiply = "__metalloid_matrix_multiply";
 constexpr std::string_view fragmentMultiply = "__metalloid_fragment_multiply";
 // ptr addrspace(1) (): the command buffer's log.
 constexpr std::string_view logBuffer = "__metalloid_log_buffer";
+
+// i32 (texture, i32 SHAPE, i32 TEXTURE_QUERY, i32 level)
+constexpr std::string_view textureQuery = "__metalloid_texture_query";
+// <4 x i32> (texture, i32 SHAPE, i32 COLOR_TYPE, <4 x i32> position, i32 level). A position is x, y, z and the slice,
+// which for a cube is 6 * cube + face. Outside the texture, a read gives zeros and a write does nothing.
+constexpr std::string_view textureRead = "__metalloid_texture_read";
+// void (the same, <4 x i32> color)
+constexpr std::string_view textureWrite = "__metalloid_texture_write";
+// i32 (the same, i32 value, i32 expected, i32 TEXEL_UPDATE): what the texel held.
+constexpr std::string_view textureAtomic = "__metalloid_texture_atomic";
+// <4 x i32> (texture, i32 SHAPE, i32 COLOR_TYPE, i64 sampler, <4 x float> position, i32 slice, <4 x i32> offset,
+// float level, <4 x float> stepX, stepY, float reference, i32 SAMPLE_RESULT). A cube's position is a direction, and its
+// slice the cube. The steps are the gradients. If they are constant zeros, `level` is the level, and otherwise the
+// least.
+constexpr std::string_view textureSample = "__metalloid_texture_sample";
 
 // Pure functions of scalars, such as float __metalloid_math_cos(float). ir::linkMath defines them all.
 constexpr std::string_view mathPrefix = "__metalloid_math_";

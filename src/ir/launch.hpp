@@ -9,6 +9,7 @@
 #include <compare>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace metalloid::ir {
 
@@ -18,7 +19,7 @@ using Extent = std::array<uint32_t, 3>;
 struct Binding {
   uint64_t address = 0;        // on the device, with the offset added; 0 if unbound, and for threadgroup memory
   uint64_t length = 0;         // bytes from there to the buffer's end, or of threadgroup memory
-  const void* bytes = nullptr; // the host's copy of setBytes data
+  const void* bytes = nullptr; // the host's copy of setBytes data, of a texture's record or of a sampler's word
 };
 
 // No extent is 0. A threadgroup at the grid's edge is smaller where `groupSize` does not divide `threads`.
@@ -55,6 +56,7 @@ struct Variant {
   uint64_t unchanging = 0;     // a bit for each argument that the kernel writes neither directly nor through another
   uint64_t inlineBytes = 0;    // a bit for each argument whose setBytes data travel in the launch's parameters
   StrideZeros strideZeros{};
+  std::vector<uint64_t> settings; // for each argument, its texture's format or its sampler's word, or 0; or empty
 
   // Offsets into such a buffer, and a little way past either end, fit in 32 signed bits.
   static constexpr uint64_t smallBufferLength = (uint64_t(1) << 31) - (1 << 24);
@@ -65,6 +67,7 @@ struct Variant {
 
   bool isInline(size_t argument) const { return argument < 64 && (inlineBytes >> argument & 1) != 0; }
   bool isUnchanging(size_t argument) const { return argument < 64 && (unchanging >> argument & 1) != 0; }
+  uint64_t settingOf(size_t argument) const { return argument < settings.size() ? settings[argument] : 0; }
   bool hasGroupSize() const { return groupSize[0] != 0 && groupSize[1] != 0 && groupSize[2] != 0; }
   uint32_t mostThreads() const {
     return hasGroupSize() ? groupSize[0] * groupSize[1] * groupSize[2] : maxThreadsPerThreadgroup;

@@ -15,30 +15,53 @@ using DataType = uint32_t;
 
 // Stored libraries hold these numbers. Code tells kinds apart only in switches with no default, so that the compiler
 // finds every place that a new kind concerns.
-enum class ArgumentKind : uint8_t { DeviceBuffer = 0, ConstantBuffer = 1, Threadgroup = 2 };
+enum class ArgumentKind : uint8_t {
+  DeviceBuffer = 0,
+  ConstantBuffer = 1,
+  Threadgroup = 2,
+  Texture = 3, // it points to a TextureRecord
+  Sampler = 4, // it points to the word of a SamplerSettings
+  Texels = 5,  // No library has one. `prepare` adds it for each texture, with the same index, after all others.
+};
 
 // The host binds each table with calls of its own, and each has its own indices.
-enum class ArgumentTable : uint8_t { Buffers, ThreadgroupMemory };
+enum class ArgumentTable : uint8_t { Buffers, ThreadgroupMemory, Textures, Samplers };
 
 constexpr ArgumentTable tableOf(ArgumentKind kind) {
   switch (kind) {
   case ArgumentKind::DeviceBuffer:
   case ArgumentKind::ConstantBuffer: return ArgumentTable::Buffers;
   case ArgumentKind::Threadgroup: return ArgumentTable::ThreadgroupMemory;
+  case ArgumentKind::Texture:
+  case ArgumentKind::Texels: return ArgumentTable::Textures;
+  case ArgumentKind::Sampler: return ArgumentTable::Samplers;
   }
   __builtin_unreachable();
 }
 
 constexpr AddressSpace addressSpaceOf(ArgumentKind kind) {
   switch (kind) {
-  case ArgumentKind::DeviceBuffer: return DeviceSpace;
-  case ArgumentKind::ConstantBuffer: return ConstantSpace;
+  case ArgumentKind::DeviceBuffer:
+  case ArgumentKind::Texels: return DeviceSpace;
+  case ArgumentKind::ConstantBuffer:
+  case ArgumentKind::Texture:
+  case ArgumentKind::Sampler: return ConstantSpace;
   case ArgumentKind::Threadgroup: return ThreadgroupSpace;
   }
   __builtin_unreachable();
 }
 
-constexpr uint32_t lastArgumentIndex = 30;
+constexpr uint32_t lastArgumentIndex = 30; // of a buffer, or of threadgroup memory
+
+constexpr uint32_t lastIndexOf(ArgumentTable table) {
+  switch (table) {
+  case ArgumentTable::Buffers:
+  case ArgumentTable::ThreadgroupMemory: return lastArgumentIndex;
+  case ArgumentTable::Textures: return 127;
+  case ArgumentTable::Samplers: return 15;
+  }
+  __builtin_unreachable();
+}
 
 constexpr uint32_t noId = UINT32_MAX;
 constexpr uint32_t dynamicExtent = UINT32_MAX;
@@ -50,6 +73,14 @@ struct Member {
   uint32_t type = 0;
 };
 
+enum class TextureAccess : uint32_t { Sample = 0, Read = 1, Write = 2, ReadWrite = 3 };
+
+struct TextureTraits {
+  TextureShape shape = TextureShape::Plane;
+  TextureAccess access = TextureAccess::Sample;
+  bool isDepth = false;
+};
+
 // An entry in a table of types, which refer to one another by their places in it.
 struct Type {
   DataType dataType = 0;
@@ -57,25 +88,27 @@ struct Type {
   uint32_t alignment = 1;
   // Of a structure. A tensor has one for each dimension, with its extent as the offset, and the type of its index.
   std::vector<Member> members;
-  uint32_t element = 0;    // of an array, a pointer or a tensor
+  uint32_t element = 0;    // of an array, a pointer, a tensor or a texture
   uint32_t length = 0;     // of an array
   bool isReadOnly = false; // what a pointer points to, or a tensor's elements
+  TextureTraits texture;
 };
 
 // A kernel parameter that the host binds.
 struct Argument {
   std::string name;
   ArgumentKind kind = ArgumentKind::DeviceBuffer;
-  uint32_t index = 0; // n in [[buffer(n)]] or [[threadgroup(n)]]
+  uint32_t index = 0; // n in [[buffer(n)]] and its kin. An array of resources is an argument for each element
   bool isReference = false;
-  bool isReadOnly = false; // declared const or constant
+  bool isReadOnly = false; // declared const or constant, or a texture that cannot be written
 
   // These describe what the parameter points or refers to.
   std::string typeName;
   DataType dataType = 0;
   uint32_t dataSize = 0;
   uint32_t alignment = 1;
-  std::vector<Type> types; // if it is a structure, an array, a pointer or a tensor: it first, then all that it leads to
+  // If it is a structure, an array, a pointer, a tensor or a texture: it first, then all that it leads to.
+  std::vector<Type> types;
 };
 
 struct FunctionConstant {

@@ -32,6 +32,12 @@ constexpr std::pair<std::string_view, std::string_view> signatures[] = {
     {intrinsic::matrixMultiply, "<2 x float> (float, float, float, float, float, float, i32)"},
     {intrinsic::fragmentMultiply, "<8 x float> (<8 x float>, <8 x float>, <8 x float>, i32, i32, i32)"},
     {intrinsic::logBuffer, "ptr addrspace(1) ()"},
+    {intrinsic::textureQuery, "i32 (ptr addrspace(4), i32, i32, i32)"},
+    {intrinsic::textureRead, "<4 x i32> (ptr addrspace(4), i32, i32, <4 x i32>, i32)"},
+    {intrinsic::textureWrite, "void (ptr addrspace(4), i32, i32, <4 x i32>, i32, <4 x i32>)"},
+    {intrinsic::textureAtomic, "i32 (ptr addrspace(4), i32, i32, <4 x i32>, i32, i32, i32, i32)"},
+    {intrinsic::textureSample, "<4 x i32> (ptr addrspace(4), i32, i32, i64, <4 x float>, i32, <4 x i32>, float, "
+                               "<4 x float>, <4 x float>, float, i32)"},
     {isConstantDefined, "i1 (ptr addrspace(4))"},
     {refuse, "void (ptr addrspace(4))"},
 };

@@ -25,6 +25,8 @@ uint32_t packParameters(const PreparedKernel& kernel, const ir::Variant& variant
     const ir::Binding& binding = launch.bindings[index];
     uint64_t slot = binding.address;
     switch (ir::tableOf(kernel.arguments[index].kind)) {
+    case ir::ArgumentTable::Textures:
+    case ir::ArgumentTable::Samplers:
     case ir::ArgumentTable::Buffers:
       if (!variant.isInline(index)) break;
       std::memcpy(bytes + inlineOffset(kernel, variant, index), binding.bytes, binding.length);

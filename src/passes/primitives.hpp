@@ -22,6 +22,7 @@ enum class Op {
   MatrixMultiply,
   FragmentMultiply,
   LogBuffer,
+  Texture, // any of those operations, until `expandTextures`
   Math,
   // The passes' own.
   Never,       // i1 (): false, but no optimisation knows it

@@ -44,6 +44,8 @@ SiteBuilder::SiteBuilder(Function& function, const PreparedKernel& kernel, const
   for (auto [parameter, argument] : zip_equal(function.args(), kernel.arguments)) {
     objects_[&parameter] = sites_.objects.size();
     switch (ir::tableOf(argument.kind)) {
+    case ir::ArgumentTable::Textures:
+    case ir::ArgumentTable::Samplers:
     case ir::ArgumentTable::Buffers: sites_.objects.push_back({argument.name, Space::Device}); break;
     case ir::ArgumentTable::ThreadgroupMemory: sites_.objects.push_back({argument.name, Space::Threadgroup}); break;
     }

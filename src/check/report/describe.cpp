@@ -194,6 +194,8 @@ private:
     switch (ir::tableOf(argument.kind)) {
     case ir::ArgumentTable::Buffers: return sayUnbound("buffer", "setBuffer or setBytes");
     case ir::ArgumentTable::ThreadgroupMemory: return sayUnbound("threadgroup memory", "setThreadgroupMemoryLength");
+    case ir::ArgumentTable::Textures: return sayUnbound("texture", "setTexture");
+    case ir::ArgumentTable::Samplers: return sayUnbound("sampler", "setSamplerState");
     }
   }
 

@@ -94,6 +94,8 @@ private:
   Value* addressOf(const Argument& argument) {
     const size_t slot = slotOffset(argument.getArgNo());
     switch (ir::tableOf(prepared_.arguments[argument.getArgNo()].kind)) {
+    case ir::ArgumentTable::Textures:
+    case ir::ArgumentTable::Samplers:
     case ir::ArgumentTable::Buffers: return parameter(argument.getType(), slot);
     case ir::ArgumentTable::ThreadgroupMemory:
       return builder_.CreatePtrAdd(

@@ -142,6 +142,8 @@ Function& buildEntry(Function& kernel, const PreparedKernel& prepared, const ir:
   for (auto [index, argument] : enumerate(prepared.arguments)) {
     Value* pointer = nullptr;
     switch (ir::tableOf(argument.kind)) {
+    case ir::ArgumentTable::Textures:
+    case ir::ArgumentTable::Samplers:
     case ir::ArgumentTable::Buffers:
       pointer = variant.isInline(index) ? address(builder, inlineOffset(prepared, variant, index))
                                         : load(builder, builder.getPtrTy(ir::DeviceSpace), slotOffset(index));

@@ -151,8 +151,11 @@ void replaceBuiltins(Function& function, const ir::Variant& variant) {
 
 bool isInvariantArgument(const PreparedKernel& kernel, const ir::Variant& variant, size_t index) {
   switch (kernel.arguments[index].kind) {
+  case ir::ArgumentKind::Texels:
   case ir::ArgumentKind::DeviceBuffer: return variant.isUnchanging(index) && !kernel.uses[index].written;
   case ir::ArgumentKind::ConstantBuffer: return variant.isUnchanging(index);
+  case ir::ArgumentKind::Texture:
+  case ir::ArgumentKind::Sampler: return true;
   case ir::ArgumentKind::Threadgroup: return false;
   }
   __builtin_unreachable();

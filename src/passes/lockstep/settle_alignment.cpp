@@ -16,6 +16,8 @@ constexpr Align widestAccess = Align::Constant<16>();
 
 Align bindingAlignment(const ir::Argument& argument, size_t index, const ir::Variant& variant) {
   switch (ir::tableOf(argument.kind)) {
+  case ir::ArgumentTable::Textures:
+  case ir::ArgumentTable::Samplers:
   case ir::ArgumentTable::Buffers:
     if (variant.alignedBuffers || variant.isInline(index)) return widestAccess;
     return Align(variant.alignedElements ? ir::Variant::elementAlignment(argument) : 1);

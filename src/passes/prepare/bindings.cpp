@@ -33,9 +33,10 @@ void computeIndices(const Function& entry, std::span<ir::Argument> arguments) {
     const auto* value =
         variable && variable->hasInitializer() ? dyn_cast<ConstantInt>(variable->getInitializer()) : nullptr;
     if (!value) fail("the library is damaged: it lacks the index of '{}'", argument.name);
-    if (value->getValue().ugt(ir::lastArgumentIndex))
+    const uint32_t last = lastIndexOf(tableOf(argument.kind));
+    if (value->getValue().ugt(last))
       fail("the function constants give '{}' the index {}, and it must be from 0 to {}", argument.name,
-           value->getSExtValue(), ir::lastArgumentIndex);
+           value->getSExtValue(), last);
     argument.index = value->getZExtValue();
     computed.push_back(&argument);
   }

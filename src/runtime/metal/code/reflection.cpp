@@ -34,6 +34,8 @@ MTL::BindingType bindingTypeOf(const ir::Argument& argument) {
   switch (ir::tableOf(argument.kind)) {
   case ir::ArgumentTable::Buffers: return MTL::BindingTypeBuffer;
   case ir::ArgumentTable::ThreadgroupMemory: return MTL::BindingTypeThreadgroupMemory;
+  case ir::ArgumentTable::Textures: return MTL::BindingTypeTexture;
+  case ir::ArgumentTable::Samplers: return MTL::BindingTypeSampler;
   }
   __builtin_unreachable();
 }

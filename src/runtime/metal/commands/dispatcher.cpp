@@ -141,6 +141,8 @@ void Dispatcher::bindArguments(const passes::PreparedKernel& kernel, std::vector
     const ir::Argument& argument = kernel.arguments[i];
     switch (ir::tableOf(argument.kind)) {
     case ir::ArgumentTable::Buffers: bindings.push_back(bindBuffer(argument, kernel.uses[i])); break;
+    case ir::ArgumentTable::Textures:
+    case ir::ArgumentTable::Samplers: fail("'{}' needs a texture or a sampler, and none is bound", argument.name);
     case ir::ArgumentTable::ThreadgroupMemory:
       bindings.push_back({.length = bound.threadgroupLengths[checkedIndex(argument.index)]});
       threadgroupMemory += bindings.back().length;
