@@ -4,6 +4,7 @@
 #include "passes/analysis/structure.hpp"
 #include "passes/primitives.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -13,6 +14,9 @@ namespace metalloid::passes {
 namespace {
 
 constexpr unsigned threadArrayFactor = 16;
+// That factor does not take a kernel past so many scalar operations, since the time to compile it would grow faster
+// than it does.
+constexpr uint64_t largeKernel = 6000;
 // Twice what a thread of a GPU has.
 constexpr unsigned maxBytesInRegisters = 2048;
 
@@ -38,22 +42,48 @@ bool mayLiveInRegisters(const Value* pointer) {
          });
 }
 
-bool isWorthUnrolling(const CountedLoop& counted, UnrollBudget budget, ScalarEvolution& evolution) {
+bool isProduct(const Instruction& instruction) {
+  return is_contained({Op::MatrixMultiply, Op::FragmentMultiply}, opOf(&instruction));
+}
+
+unsigned scalarWeightOf(const Instruction& instruction) {
+  if (isa<PHINode, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction)) return 0;
+  const auto* vector = dyn_cast<FixedVectorType>(instruction.getType());
+  return std::max(weightOf(instruction), 1U) * (vector ? vector->getNumElements() : 1);
+}
+
+// How much more a kernel may grow for the sake of its arrays. Matrices are of no use outside registers.
+uint64_t roomForArrays(const Function& function) {
+  uint64_t weight = 0;
+  for (const Instruction& instruction : instructions(function)) {
+    if (isProduct(instruction)) return UINT64_MAX;
+    weight += scalarWeightOf(instruction);
+  }
+  return largeKernel - std::min(weight, largeKernel);
+}
+
+// If it is, its growth is taken from `room`.
+bool isWorthUnrolling(const CountedLoop& counted, UnrollBudget budget, uint64_t& room, ScalarEvolution& evolution) {
   if (getBooleanLoopAttribute(counted.loop, "llvm.loop.unroll.disable")) return false;
   // Its body runs only once.
   if (counted.trips == 2 && counted.test == counted.loop->getHeader()) return true;
-  uint64_t size = 0;
+  uint64_t size = 0, scalars = 0;
   bool indexesThreadArray = false, multiplies = false;
   for (BasicBlock* block : counted.loop->blocks())
     for (Instruction& instruction : *block) {
       size += weightOf(instruction);
-      multiplies |= is_contained({Op::MatrixMultiply, Op::FragmentMultiply}, opOf(&instruction));
+      scalars += scalarWeightOf(instruction);
+      multiplies |= isProduct(instruction);
       Use* address = addressUse(instruction);
       indexesThreadArray |= address && mayLiveInRegisters(*address) &&
                             !evolution.isLoopInvariant(evolution.getSCEV(*address), counted.loop);
     }
-  return size * (counted.trips - 1) <=
-         std::max(budget.plain * (indexesThreadArray ? threadArrayFactor : 1), multiplies ? budget.withProducts : 0);
+  const uint64_t growth = size * (counted.trips - 1);
+  const uint64_t scalarGrowth = scalars * (counted.trips - 1);
+  const unsigned factor = indexesThreadArray && scalarGrowth <= room ? threadArrayFactor : 1;
+  if (growth > std::max(budget.plain * factor, multiplies ? budget.withProducts : 0)) return false;
+  room -= std::min(scalarGrowth, room);
+  return true;
 }
 
 // The copies go in front of the loop, which is left unreachable.
@@ -104,9 +134,10 @@ bool unrollLoops(Function& function, UnrollBudget budget) {
     Evolution analysis(function, structure.dominators(), structure.loops());
     ScalarEvolution& evolution = analysis.scalars;
     const auto outerFirst = structure.loops().getLoopsInPreorder();
+    uint64_t room = roomForArrays(function);
     for (Loop* loop : reverse(outerFirst)) {
       if (!chosen.empty() && loop->contains(chosen.back().loop)) continue;
-      if (const auto counted = count(*loop, evolution); counted && isWorthUnrolling(*counted, budget, evolution))
+      if (const auto counted = count(*loop, evolution); counted && isWorthUnrolling(*counted, budget, room, evolution))
         chosen.push_back(*counted);
     }
   }
