@@ -1,4 +1,4 @@
-// The types of what Metalloid leaves out: enough for signatures, structures and samplers at program scope to parse.
+// The types of what Metalloid leaves out: enough for signatures and structures to parse.
 // The compiler skips the body of a function whose signature has one (src/frontend/unsupported.hpp).
 #pragma once
 
@@ -10,9 +10,11 @@
     using __resource::__resource;                                                                                      \
     __VA_ARGS__                                                                                                        \
   };
-#define __METAL_TEXTURE(name)                                                                                          \
+#define __METAL_MULTISAMPLE(name)                                                                                      \
   template <class T, access = access::sample, memory_coherence = memory_coherence_threadgroup>                         \
-  __METAL_OPAQUE("textures", name)
+  __METAL_OPAQUE("multisample textures", name)
+// These count as unsupported only in a source whose code on textures does not compile.
+#define __METAL_TEXTURE_CODE __attribute__((__annotate__("unsupported: textures")))
 
 extern "C" void __metalloid_refuse(constant char* reason);
 
@@ -27,38 +29,10 @@ struct __resource {
 enum class access { sample, read, write, read_write };
 enum memory_coherence { memory_coherence_threadgroup, memory_coherence_device };
 
-__METAL_TEXTURE(texture1d)
-__METAL_TEXTURE(texture1d_array)
-__METAL_TEXTURE(texture2d)
-__METAL_TEXTURE(texture2d_array)
-__METAL_TEXTURE(texture2d_ms)
-__METAL_TEXTURE(texture2d_ms_array)
-__METAL_TEXTURE(texture3d)
-__METAL_TEXTURE(texturecube)
-__METAL_TEXTURE(texturecube_array)
-__METAL_TEXTURE(texture_buffer)
-__METAL_TEXTURE(depth2d)
-__METAL_TEXTURE(depth2d_array)
-__METAL_TEXTURE(depth2d_ms)
-__METAL_TEXTURE(depth2d_ms_array)
-__METAL_TEXTURE(depthcube)
-__METAL_TEXTURE(depthcube_array)
-template <class> __METAL_OPAQUE("textures and samplers", array_ref)
-
-__METAL_OPAQUE("textures and samplers", sampler)
-enum class coord { normalized, pixel };
-enum class filter { nearest, linear };
-enum class mip_filter { none, nearest, linear };
-enum class address { repeat, mirrored_repeat, clamp_to_edge, clamp_to_zero, clamp_to_border };
-enum class border_color { transparent_black, opaque_black, opaque_white };
-enum class compare_func { none, never, less, less_equal, greater, greater_equal, equal, not_equal, always };
-using min_filter = filter;
-using mag_filter = filter;
-using s_address = address;
-using t_address = address;
-using r_address = address;
-using lod_clamp = __resource;
-using max_anisotropy = __resource;
+__METAL_MULTISAMPLE(texture2d_ms)
+__METAL_MULTISAMPLE(texture2d_ms_array)
+__METAL_MULTISAMPLE(depth2d_ms)
+__METAL_MULTISAMPLE(depth2d_ms_array)
 
 template <class...> __METAL_OPAQUE("imageblocks", imageblock)
 struct imageblock_layout_explicit;
@@ -126,5 +100,5 @@ struct MTLTriangleTessellationFactorsHalf {
 } // namespace metal
 
 #undef __METAL_RAY_TRACING
-#undef __METAL_TEXTURE
+#undef __METAL_MULTISAMPLE
 #undef __METAL_OPAQUE

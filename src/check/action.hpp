@@ -24,9 +24,11 @@ enum class Action : uint8_t {
   Shuffle,            // a lane is flagged if its source is inactive
   Use,                // the label of a value that matters; a lane is flagged if it has one
   Trap,
-  Begin,   // a threadgroup starts; gives 1 if the host wants to hear of its objects
-  Declare, // the address of a threadgroup object
-  Locate,  // an address that came from memory or from an integer; gives the object
+  ReadOutside,  // the texture's object and a TexelPlace; a lane is flagged if that is outside the texture
+  WriteOutside, // the same
+  Begin,        // a threadgroup starts; gives 1 if the host wants to hear of its objects
+  Declare,      // the address of a threadgroup object
+  Locate,       // an address that came from memory or from an integer; gives the object
 };
 
 constexpr bool isAccess(Action action) { return action <= Action::Exchange; }

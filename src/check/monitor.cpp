@@ -92,6 +92,8 @@ void Monitor::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
   case Action::Use:
     return forEachLane(event.flagged,
                        [&](unsigned lane) { taint_.use(event.stamp + lane, event.operand<uint32_t>()[lane]); });
+  case Action::ReadOutside:
+  case Action::WriteOutside: return missTexture(event);
   case Action::Trap:
     // Other threads might wait for this one for ever.
     state_.isAbandoned = true;
@@ -104,6 +106,16 @@ void Monitor::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
                        [&](unsigned lane) { event.results[lane] = locate(event.operand<uint64_t>()[lane]); });
   default: return access(event);
   }
+}
+
+void Monitor::missTexture(const Event& event) {
+  const unsigned lane = std::countr_zero(event.flagged);
+  const auto operand = [&](unsigned index) { return event.operand<int32_t>()[index * ir::simdWidth + lane]; };
+  findings_.add({.kind = Kind::OutsideTexture,
+                 .first = event.stamp + lane,
+                 .object = operand(0),
+                 .texel = {{operand(1), operand(2), operand(3)}, operand(4), operand(5)},
+                 .count = uint64_t(std::popcount(event.flagged))});
 }
 
 void Monitor::beginThreadgroup() {

@@ -42,6 +42,7 @@ private:
 
   static void notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint32_t active, uint32_t flagged);
   void handle(const Event& event);
+  void missTexture(const Event& event);
   void beginThreadgroup();
   uint32_t locate(uint64_t address) const;
 

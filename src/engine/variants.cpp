@@ -1,9 +1,12 @@
 #include "engine/variants.hpp"
 
 #include "engine/pool.hpp"
+#include "ir/texture.hpp"
 #include "passes/parameters.hpp"
+#include "passes/textures/arguments.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace metalloid::engine {
 namespace {
@@ -14,6 +17,9 @@ constexpr size_t maxSpecializedVariants = 8;
 // A variant is compiled for so many patterns of strides as they come. Smaller grids are not worth any.
 constexpr size_t maxExactStrides = 3;
 constexpr double fewestThreadsForStrides = 1024;
+
+// Past so many choices of formats and samplers, launches share the code that serves any.
+constexpr size_t maxKnownSettings = 32;
 
 // Enough to fill a large GPU with one warp for each threadgroup.
 constexpr unsigned manyGroups = 8192;
@@ -71,12 +77,14 @@ bool pointsToOneConstant(const ir::Argument& argument, passes::ArgumentUse use) 
 uint64_t inlinableBytes(const passes::PreparedKernel& kernel, std::span<const ir::Binding> bindings) {
   uint64_t bits = 0;
   size_t total = 0;
-  for (size_t index = 0; index < bindings.size(); ++index) {
+  const size_t room =
+      std::min(passes::maxInlineBytes, passes::maxParameterSize - roundUp(passes::slotOffset(bindings.size()), 16));
+  for (size_t index = 0; index < std::min<size_t>(bindings.size(), 64); ++index) {
     const ir::Argument& argument = kernel.arguments[index];
     const size_t size = (argument.dataSize + 15) / 16 * 16;
     const bool isOneValue = isConstantReference(argument) || pointsToOneConstant(argument, kernel.uses[index]);
     if (!bindings[index].bytes || !isOneValue || argument.alignment > 16 || bindings[index].length > size ||
-        total + size > passes::maxInlineBytes)
+        total + size > room)
       continue;
     bits |= uint64_t(1) << index;
     total += size;
@@ -147,6 +155,20 @@ ir::StrideZeros strideZerosOf(const passes::PreparedKernel& kernel, std::span<co
   return all;
 }
 
+// Empty if there are none. The checker's code knows none.
+std::vector<uint64_t> settingsOf(const passes::PreparedKernel& kernel, std::span<const ir::Binding> bindings) {
+  std::vector<uint64_t> settings;
+  for (size_t index = 0; index < bindings.size() && kernel.events.empty(); ++index) {
+    const ir::ArgumentKind kind = kernel.arguments[index].kind;
+    if ((kind != ir::ArgumentKind::Texture && kind != ir::ArgumentKind::Sampler) || !kernel.uses[index].read) continue;
+    settings.resize(bindings.size());
+    static_assert(offsetof(ir::TextureRecord, format) == 0);
+    std::memcpy(&settings[index], bindings[index].bytes, sizeof(uint64_t));
+    if (kind == ir::ArgumentKind::Texture) settings[passes::texelsOf(kernel, index)] = settings[index];
+  }
+  return settings;
+}
+
 // Past the first few, a launch takes a pattern that it fulfils, or else what it has in common with all of them. So
 // their number stays small.
 ir::StrideZeros chooseStrides(std::vector<ir::StrideZeros>& known, ir::StrideZeros actual) {
@@ -179,6 +201,7 @@ Variants::Known& Variants::find(const ir::Variant& variant) {
 
 ir::Variant Variants::choose(const ir::Launch& launch, OptionalFacts wanted) {
   ir::Variant variant = exactVariant(kernel_, launch, wanted);
+  std::vector<uint64_t> settings = settingsOf(kernel_, launch.bindings);
   const std::lock_guard lock(mutex_);
   const auto exact = std::ranges::find(known_, variant, &Known::variant);
   if (exact == known_.end()) {
@@ -190,6 +213,11 @@ ir::Variant Variants::choose(const ir::Launch& launch, OptionalFacts wanted) {
   Known& known = exact != known_.end() ? *exact : find(variant);
   if (wanted.strideZeros && !known.isReserved && launch.threadCount() >= fewestThreadsForStrides)
     variant.strideZeros = chooseStrides(known.strides, strideZerosOf(kernel_, launch.bindings));
+  if (settings.empty()) return variant;
+  const bool isNew = std::ranges::count(known.settings, settings) == 0;
+  if (isNew && known.settings.size() == maxKnownSettings) return variant;
+  if (isNew) known.settings.push_back(settings);
+  variant.settings = std::move(settings);
   return variant;
 }
 

@@ -32,9 +32,10 @@ public:
 
 private:
   struct Known {
-    ir::Variant variant; // with no fact about strides
+    ir::Variant variant; // with no fact about strides, formats or samplers
     bool isReserved = false;
     std::vector<ir::StrideZeros> strides;
+    std::vector<std::vector<uint64_t>> settings;
   };
 
   Known& find(const ir::Variant& variant);

@@ -35,7 +35,7 @@ constexpr std::string_view flags[] = {kernelAttribute, visibleAttribute, stitcha
 
 constexpr std::string_view valued[] = {hostNameAttribute, maxThreadsAttribute,  requiredThreadsAttribute,
                                        bufferAttribute,   threadgroupAttribute, functionConstantAttribute,
-                                       idAttribute};
+                                       idAttribute,       textureAttribute,     samplerAttribute};
 
 // These change nothing in a kernel on buffers.
 constexpr std::string_view ignored[] = {"function_groups", "user_annotation"};
@@ -57,14 +57,9 @@ constexpr std::string_view ofGraphics[] = {
     "user_instance_id", "world_space_origin", "world_space_direction", "geometry_intersection_function_table_offset",
     "instance_intersection_function_table_offset"};
 
-constexpr std::pair<std::string_view, std::string_view> unsupported[] = {{"texture", "textures"},
-                                                                         {"sampler", "textures and samplers"},
-                                                                         {"vertex", "vertex functions"},
-                                                                         {"fragment", "fragment functions"},
-                                                                         {"object", "object functions"},
-                                                                         {"mesh", "mesh functions"},
-                                                                         {"intersection", "intersection functions"},
-                                                                         {"stage_in", "[[stage_in]] arguments"}};
+constexpr std::pair<std::string_view, std::string_view> unsupported[] = {
+    {"vertex", "vertex functions"}, {"fragment", "fragment functions"},         {"object", "object functions"},
+    {"mesh", "mesh functions"},     {"intersection", "intersection functions"}, {"stage_in", "[[stage_in]] arguments"}};
 
 } // namespace
 
@@ -105,7 +100,7 @@ std::optional<Builtin> builtinOf(const clang::Decl& declaration) {
 }
 
 bool isBinding(const clang::Decl& declaration) {
-  return findAttribute(declaration, bufferAttribute) || findAttribute(declaration, threadgroupAttribute);
+  return llvm::any_of(bindingAttributes, [&](std::string_view name) { return findAttribute(declaration, name); });
 }
 
 const clang::Expr& operandOf(const clang::AnnotateAttr& attribute, unsigned position) {

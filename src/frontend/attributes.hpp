@@ -21,8 +21,13 @@ constexpr std::string_view maxThreadsAttribute = "max_total_threads_per_threadgr
 constexpr std::string_view requiredThreadsAttribute = "required_threads_per_threadgroup";
 constexpr std::string_view bufferAttribute = "buffer";
 constexpr std::string_view threadgroupAttribute = "threadgroup";
+constexpr std::string_view textureAttribute = "texture";
+constexpr std::string_view samplerAttribute = "sampler";
 constexpr std::string_view functionConstantAttribute = "function_constant";
 constexpr std::string_view idAttribute = "id";
+
+constexpr std::string_view bindingAttributes[] = {bufferAttribute, threadgroupAttribute, textureAttribute,
+                                                  samplerAttribute};
 
 enum class AttributeKind { Foreign, Flag, Valued, Ignored, Unsupported };
 
@@ -34,7 +39,7 @@ std::optional<ir::Builtin> builtinNamed(std::string_view name);
 
 const clang::AnnotateAttr* findAttribute(const clang::Decl& declaration, std::string_view name);
 std::optional<ir::Builtin> builtinOf(const clang::Decl& declaration);
-// Whether it has [[buffer]] or [[threadgroup]].
+// Whether it has one of the `bindingAttributes`.
 bool isBinding(const clang::Decl& declaration);
 // An operand of a Valued attribute as it was written, which need not be a constant.
 const clang::Expr& operandOf(const clang::AnnotateAttr& attribute, unsigned position = 0);

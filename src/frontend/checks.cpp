@@ -176,7 +176,7 @@ private:
   void refuseMisplacedAttributes(const VarDecl& variable) {
     for (const auto* attribute : variable.specific_attrs<AnnotateAttr>())
       if (const std::string_view name = attribute->getAnnotation();
-          name == kernelAttribute || name == bufferAttribute || name == threadgroupAttribute || builtinNamed(name))
+          name == kernelAttribute || llvm::is_contained(bindingAttributes, name) || builtinNamed(name))
         refuse(variable.getLocation(),
                fmt::format("[[{}]] belongs on {}", name,
                            name == kernelAttribute ? "a function" : "a kernel's argument, or at program scope"));

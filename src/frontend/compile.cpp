@@ -26,13 +26,14 @@ using Work = std::function<std::string(Session&, Emitter&, Dialect)>;
 
 // Errors in a source, with the dialects in which they may not be there.
 struct SourceErrors : Error {
-  SourceErrors(const Error& error, const TokenFacts& facts) : Error(error) {
+  SourceErrors(const Error& error, const TokenFacts& facts) : Error(error), namesTexture(facts.namesTexture) {
     if (facts.hasOptionalName) remedies.push_back({.hidesOptionalNames = true});
     if (facts.namesInt8) remedies.push_back({.int8IsChar = true});
     if (remedies.size() == 2) remedies.push_back({.int8IsChar = true, .hidesOptionalNames = true});
   }
 
   std::vector<Dialect> remedies;
+  bool namesTexture;
 };
 
 Compiled attempt(const std::string& source, const std::string& name, const Options& options, const Work& work,
@@ -62,6 +63,24 @@ std::string int8Warning(llvm::StringRef errors) {
                      before.substr(before.rfind('\n') + 1).str(), after.split('\n').first.str());
 }
 
+// Whatever a source's code on textures holds, its kernels on buffers run.
+std::optional<Compiled> withoutTextures(const SourceErrors& errors, llvm::function_ref<Compiled(Dialect)> attemptIn) {
+  const auto [before, after] = llvm::StringRef(errors.what()).split("error: ");
+  const std::string place = before.substr(before.rfind('\n') + 1).str(), message = after.split('\n').first.str();
+  const std::string error = place + message;
+  std::vector<Dialect> dialects(1);
+  llvm::append_range(dialects, errors.remedies);
+  for (Dialect& dialect : dialects) try {
+      dialect.textureError = error;
+      Compiled compiled = attemptIn(dialect);
+      compiled.warnings.insert(0, fmt::format("{}warning: {}, so all code on textures is left out\n", place, message));
+      return compiled;
+    } catch (const SourceErrors&) {
+      continue;
+    }
+  return std::nullopt;
+}
+
 // Programs exist that mix char with int8_t in pointers, vectors and templates, or that declare a name which the library
 // has too, so such a source gets further tries.
 Compiled withSession(const std::string& source, const std::string& name, const Options& options, const Work& work) {
@@ -79,6 +98,10 @@ Compiled withSession(const std::string& source, const std::string& name, const O
         if (!dialect.int8IsChar) withSignedChar = error.what();
       }
     }
+    if (first.namesTexture)
+      if (auto compiled =
+              withoutTextures(first, [&](Dialect each) { return attempt(source, name, options, work, each); }))
+        return *compiled;
     throw Error(first.what());
   }
 }

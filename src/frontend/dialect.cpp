@@ -12,8 +12,21 @@ namespace {
 using namespace clang;
 
 // A name that is added to the library belongs here, or it would break the sources that have one like it.
-constexpr StringRef optionalInMetal[] = {"initializer_list", "_numeric_limits_impl", "_fp_numeric_limits_impl_base",
-                                         "__is_valid_simdgroup_type", "__is_valid_simdgroup_type_v"};
+constexpr StringRef optionalInMetal[] = {"initializer_list",
+                                         "_numeric_limits_impl",
+                                         "_fp_numeric_limits_impl_base",
+                                         "__is_valid_simdgroup_type",
+                                         "__is_valid_simdgroup_type_v",
+                                         "reduction",
+                                         "bias",
+                                         "level",
+                                         "component",
+                                         "min_lod_clamp",
+                                         "gradient2d",
+                                         "gradient3d",
+                                         "gradientcube",
+                                         "sparse_color",
+                                         "is_null_texture"};
 constexpr StringRef optionalInRayTracing[] = {"intersection_type",  "geometry_type",      "winding",
                                               "triangle_cull_mode", "geometry_cull_mode", "opacity_cull_mode",
                                               "forced_opacity",     "curve_basis",        "curve_type"};

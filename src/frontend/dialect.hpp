@@ -15,6 +15,7 @@ struct TokenFacts;
 struct Dialect {
   bool int8IsChar = false;
   bool hidesOptionalNames = false;
+  llvm::StringRef textureError; // unless it is empty, the code on textures is skipped because of it
 };
 
 // Whether this is a name of the library's that a source may declare for itself.

@@ -88,6 +88,8 @@ void addEntry(llvm::Module& module, const Kernel& kernel, const Symbols& symbols
       next->setName(kernel.info.arguments[next->getArgNo()].name);
       if (input.gate) next->addAttr(llvm::Attribute::get(context, ir::attribute::gate, symbols.at(input.gate)));
       if (input.index) next->addAttr(llvm::Attribute::get(context, ir::attribute::index, symbols.at(input.index)));
+      if (kernel.info.arguments[next->getArgNo()].kind == ir::ArgumentKind::Sampler)
+        value = builder.CreateLoad(builder.getInt64Ty(), next);
       ++next;
     }
     if (!input.parameter) continue;

@@ -4,6 +4,7 @@
 #include "frontend/diagnose.hpp"
 #include "frontend/session.hpp"
 #include "frontend/tensors.hpp"
+#include "frontend/textures.hpp"
 #include "frontend/unsupported.hpp"
 
 #include <Metal/MTLTensor.hpp>
@@ -20,7 +21,6 @@ namespace metalloid::frontend {
 namespace {
 
 using namespace clang;
-using ir::lastArgumentIndex;
 
 constexpr uint32_t lastConstantIndex = 65535;
 
@@ -42,6 +42,8 @@ ir::DataType dataTypeOf(QualType type, const ASTContext& context) {
     const Metalloid::ScalarType* scalar = scalarOf(element, context);
     return scalar ? Metalloid::NumericType{*scalar, rows, columns}.dataType() : MTL::DataTypeNone;
   };
+  if (textureOf(type)) return MTL::DataTypeTexture;
+  if (isSampler(type)) return MTL::DataTypeSampler;
   if (const auto* vector = type->getAs<VectorType>())
     return numeric(vector->getElementType(), vector->getNumElements());
   if (const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())) {
@@ -63,16 +65,19 @@ ir::DataType dataTypeOf(QualType type, const ASTContext& context) {
   return type->isPointerType() ? MTL::DataTypePointer : numeric(type);
 }
 
-// A resource that is one pointer to constant memory, where the host has described it.
-bool isHandle(ir::DataType type) { return type == MTL::DataTypeVisibleFunctionTable || type == MTL::DataTypeTensor; }
+// A resource that is one word, which the host has made.
+bool isHandle(ir::DataType type) {
+  return llvm::is_contained(
+      {MTL::DataTypeVisibleFunctionTable, MTL::DataTypeTensor, MTL::DataTypeTexture, MTL::DataTypeSampler}, type);
+}
 
 // The attribute that gives an argument its index in the table.
 std::string_view attributeOf(ir::ArgumentTable table) {
   switch (table) {
   case ir::ArgumentTable::Buffers: return bufferAttribute;
   case ir::ArgumentTable::ThreadgroupMemory: return threadgroupAttribute;
-  case ir::ArgumentTable::Textures: return "texture";
-  case ir::ArgumentTable::Samplers: return "sampler";
+  case ir::ArgumentTable::Textures: return textureAttribute;
+  case ir::ArgumentTable::Samplers: return samplerAttribute;
   }
   __builtin_unreachable();
 }
@@ -171,6 +176,10 @@ private:
       addMembers(*type->getAsCXXRecordDecl(), 0, result);
     } else if (result.dataType == MTL::DataTypeTensor) {
       addDimensions(tensorOf(type)->getTemplateArgs(), result);
+    } else if (const auto texture = textureOf(type)) {
+      result.texture = texture->traits;
+      result.element = placeOf(texture->component);
+      result.isReadOnly = texture->isReadOnly();
     }
     return result;
   }
@@ -238,8 +247,8 @@ void assignIndices(Kernel& kernel) {
     if (!input.takesFreeIndex) continue;
     argument.index = 0;
     while (!taken.emplace(tableOf(argument.kind), argument.index).second) ++argument.index;
-    if (argument.index > lastArgumentIndex)
-      return refuse(*kernel.function, "no index from 0 to {} is left for '{}'", lastArgumentIndex, argument.name);
+    if (const uint32_t last = lastIndexOf(tableOf(argument.kind)); argument.index > last)
+      return refuse(*kernel.function, "no index from 0 to {} is left for '{}'", last, argument.name);
   }
 }
 
@@ -252,7 +261,7 @@ public:
       readBuiltin(variable, {.builtin = builtin});
     else if (variable.getType()->isPointerType() || variable.getType()->isLValueReferenceType())
       readArgument(variable, {});
-    else if (isBoundTensor(variable.getType()))
+    else if (isBoundTensor(variable.getType()) || textureOf(variable.getType()) || isSampler(variable.getType()))
       readHandles(variable, variable.getType(), {});
     else
       refuse(variable, "the binding '{}' must be a pointer or a reference", variable.getNameAsString());
@@ -337,18 +346,23 @@ private:
   void readHandles(const ValueDecl& declaration, QualType handle, Input input) {
     constexpr uint32_t word = sizeof(uint64_t);
     const uint32_t count = context_.getTypeSizeInChars(declaration.getType()).getQuantity() / word;
+    const auto texture = textureOf(handle);
+    const ir::ArgumentKind kind = texture             ? ir::ArgumentKind::Texture
+                                  : isSampler(handle) ? ir::ArgumentKind::Sampler
+                                                      : ir::ArgumentKind::ConstantBuffer;
     for (uint32_t place = 0; place < count; ++place) {
       input.offset = input.offset.value_or(0) + (place == 0 ? 0 : word);
-      addArgument(declaration, input,
-                  {.name = declaration.getNameAsString(),
-                   .kind = ir::ArgumentKind::ConstantBuffer,
-                   .index = place,
-                   .isReadOnly = true,
-                   .typeName = handle.getUnqualifiedType().getAsString(context_.getPrintingPolicy()),
-                   .dataType = dataTypeOf(handle, context_),
-                   .dataSize = word,
-                   .alignment = word,
-                   .types = tensorOf(handle) ? TypeTable(context_, handle).read() : std::vector<ir::Type>()});
+      addArgument(
+          declaration, input,
+          {.name = declaration.getNameAsString(),
+           .kind = kind,
+           .index = place,
+           .isReadOnly = !texture || texture->isReadOnly(),
+           .typeName = handle.getUnqualifiedType().getAsString(context_.getPrintingPolicy()),
+           .dataType = dataTypeOf(handle, context_),
+           .dataSize = word,
+           .alignment = word,
+           .types = texture || tensorOf(handle) ? TypeTable(context_, handle).read() : std::vector<ir::Type>()});
     }
   }
 
@@ -382,14 +396,18 @@ private:
   // The argument's index so far counts from the one that the declaration gives.
   void addArgument(const ValueDecl& declaration, Input input, ir::Argument argument) {
     const ir::ArgumentTable table = ir::tableOf(argument.kind);
-    for (const std::string_view attribute : {bufferAttribute, threadgroupAttribute})
+    const uint32_t last = ir::lastIndexOf(table);
+    for (const std::string_view attribute : bindingAttributes)
       if (attribute != attributeOf(table) && findAttribute(declaration, attribute))
-        refuse(declaration, "[[{}]] does not suit the address space of '{}'", attribute, argument.name);
+        refuse(declaration, "[[{}]] does not suit the {} of '{}'", attribute,
+               attribute == threadgroupAttribute || table == ir::ArgumentTable::ThreadgroupMemory ? "address space"
+                                                                                                  : "type",
+               argument.name);
     input.index = computedIndex(declaration, attributeOf(table));
     input.takesFreeIndex = !findAttribute(declaration, attributeOf(table));
-    if (!input.index) argument.index += numberIn(declaration, attributeOf(table), 0, lastArgumentIndex).value_or(0);
-    if (argument.index > lastArgumentIndex)
-      refuse(declaration, "'{}' needs indices past the last, which is {}", argument.name, lastArgumentIndex);
+    if (!input.index) argument.index += numberIn(declaration, attributeOf(table), 0, last).value_or(0);
+    if (argument.index > last)
+      refuse(declaration, "'{}' needs indices past the last, which is {}", argument.name, last);
     if (!input.index && !input.takesFreeIndex) {
       // Arguments that function constants choose between may share an index.
       const auto [other, isFree] = taken_.emplace(std::pair(table, argument.index), input.gate != nullptr);

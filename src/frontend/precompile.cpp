@@ -26,7 +26,7 @@ int main(int argc, char** argv) try {
   }
   // What these declare, if anything, is in core/.
   for (const char* name : {"command_buffer", "config", "functional", "graphics", "imageblocks", "interpolate", "mesh",
-                           "numeric", "packed_vector", "raytracing", "tessellation", "texture", "utility"})
+                           "numeric", "packed_vector", "raytracing", "tessellation", "utility"})
     addToBundle(bundle, {std::string(loadedFolder) + "metal_" + name, ""});
   for (const char* name : {"matrix_types", "packed", "vector_types"})
     addToBundle(bundle, {std::string(headerFolder) + "simd/" + name + ".h", "#include <simd/simd.h>\n"});

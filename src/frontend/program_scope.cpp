@@ -10,9 +10,7 @@
 namespace metalloid::frontend {
 namespace {
 
-std::string symbolOf(const ProgramInput& binding) {
-  return ir::bindingName(addressSpaceOf(binding.argument.kind), binding.argument.index);
-}
+std::string symbolOf(const ProgramInput& binding) { return ir::bindingName(binding.argument); }
 
 void copyIntoFunctions(const ProgramInput& builtin, llvm::GlobalVariable& variable) {
   llvm::convertUsersOfConstantsToInstructions({&variable});

@@ -5,6 +5,7 @@
 #include "frontend/dialect.hpp"
 #include "frontend/interrupt.hpp"
 #include "frontend/limits.hpp"
+#include "frontend/textures.hpp"
 #include "frontend/unsupported.hpp"
 
 #include <clang/Lex/Preprocessor.h>
@@ -123,6 +124,7 @@ TokenFacts factsOf(ArrayRef<Token> tokens) {
   for (const auto [token, next] : llvm::zip(tokens, tokens.drop_front())) {
     facts.namesInt8 |= nameOf(token) == "int8_t";
     facts.namesTensor |= nameOf(token) == "tensor";
+    facts.namesTexture |= suggestsTextures(nameOf(token));
     facts.hasOptionalName |= isOptionalName(nameOf(token));
     facts.declaresInitializerList |= token.isOneOf(tok::kw_class, tok::kw_struct) && nameOf(next) == "initializer_list";
   }

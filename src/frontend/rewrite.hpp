@@ -17,6 +17,7 @@ struct TokenFacts {
   ThreadSigils threadSigils;
   bool namesInt8 = false;
   bool namesTensor = false;
+  bool namesTexture = false;
   bool hasOptionalName = false;
   bool declaresInitializerList = false;
 };

@@ -176,6 +176,7 @@ void Session::open(const MakeConsumer& makeConsumer) {
 }
 
 void Session::parse(TranslationUnitKind kind, Dialect dialect) {
+  dialect_ = dialect;
   clang_->createSema(kind, nullptr);
   Sema& sema = clang_->getSema();
   ASTConsumer& consumer = sema.getASTConsumer();

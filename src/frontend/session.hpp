@@ -33,6 +33,7 @@ public:
   void open(const MakeConsumer& makeConsumer);
   void parse(clang::TranslationUnitKind kind, Dialect dialect = {});
   const TokenFacts& facts() const { return facts_; }
+  const Dialect& dialect() const { return dialect_; }
   GrowthLimits& growth() { return growth_; }
 
   // Throws an Error with all the diagnostics so far, if an error is among them.
@@ -48,6 +49,7 @@ private:
   llvm::raw_string_ostream diagnosticStream_{diagnostics_};
   std::string includeTree_;
   TokenFacts facts_;
+  Dialect dialect_;
   GrowthLimits growth_;
   std::vector<FileLookup> lookups_;
   std::vector<ir::SourceFile> sources_; // the main file first

@@ -1,5 +1,8 @@
 #include "frontend/unsupported.hpp"
 
+#include "frontend/attributes.hpp"
+#include "frontend/session.hpp"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 
@@ -8,9 +11,19 @@ namespace {
 
 using namespace clang;
 
+constexpr StringRef textures = "textures";
+
+StringRef textureError() { return Session::current()->dialect().textureError; }
+
 StringRef markOf(const Decl& declaration) {
-  for (const auto* attribute : declaration.specific_attrs<AnnotateAttr>())
-    if (StringRef text = attribute->getAnnotation(); text.consume_front(unsupportedPrefix)) return text;
+  for (const auto* attribute : declaration.specific_attrs<AnnotateAttr>()) {
+    StringRef text = attribute->getAnnotation();
+    if (text == StringRef(textureAttribute) || text == StringRef(samplerAttribute))
+      text = textures;
+    else if (!text.consume_front(unsupportedPrefix))
+      continue;
+    if (text != textures || !textureError().empty()) return text;
+  }
   return {};
 }
 
@@ -54,6 +67,11 @@ private:
 };
 
 } // namespace
+
+std::string Unsupported::message() const {
+  if (feature == textures) return "this source's code on textures does not compile: " + textureError().str();
+  return feature + " are unsupported by Metalloid";
+}
 
 bool isMarkedUnsupported(const Decl& declaration) { return !markOf(declaration).empty(); }
 

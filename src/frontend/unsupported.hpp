@@ -1,5 +1,5 @@
-// Real files mix kernels on buffers with graphics code. A texture or its like can reach a function only through the
-// function's parameters, so the signature tells which bodies to skip, and the rest of the file still compiles.
+// Real files mix kernels with graphics code. What is unsupported can reach a function only through the function's
+// parameters, so the signature tells which bodies to skip, and the rest of the file still compiles.
 #pragma once
 
 #include <clang/AST/Decl.h>
@@ -16,10 +16,10 @@ struct Unsupported {
   clang::SourceLocation where;
   bool isStage = false; // the function is one that the host could ask for, other than a kernel
 
-  std::string message() const { return feature + " are unsupported by Metalloid"; }
+  std::string message() const;
 };
 
-// Whether it has such an annotation itself, as from [[texture]].
+// Whether it has such an annotation itself, as from [[stage_in]].
 bool isMarkedUnsupported(const clang::Decl& declaration);
 
 // What a function's signature, or a variable's type, needs that Metalloid lacks.

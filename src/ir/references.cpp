@@ -1,5 +1,7 @@
 #include "ir/references.hpp"
 
+#include "ir/reflection.hpp"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
@@ -63,8 +65,12 @@ void renameOrMerge(llvm::GlobalValue& declaration, std::string_view name) {
   declaration.eraseFromParent();
 }
 
-std::string bindingName(unsigned addressSpace, unsigned index) {
-  return std::string(bindingPrefix) + std::to_string(addressSpace) + "." + std::to_string(index);
+std::string bindingName(const Argument& argument) {
+  const ArgumentTable table = tableOf(argument.kind);
+  const std::string space = table == ArgumentTable::Textures   ? "texture"
+                            : table == ArgumentTable::Samplers ? "sampler"
+                                                               : std::to_string(addressSpaceOf(argument.kind));
+  return std::string(bindingPrefix) + space + "." + std::to_string(argument.index);
 }
 
 std::optional<size_t> constantPosition(const llvm::GlobalValue& global) {

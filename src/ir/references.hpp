@@ -14,6 +14,8 @@ class GlobalValue;
 
 namespace metalloid::ir {
 
+struct Argument;
+
 // A kernel's entry has this before the host's name for it.
 constexpr std::string_view entryPrefix = "__metalloid_kernel.";
 // i1 (ptr): whether the host gave this function constant a value.
@@ -21,9 +23,9 @@ constexpr std::string_view isConstantDefined = "__metalloid_is_constant_defined"
 // void (ptr): a kernel that reaches a call of this cannot become a pipeline. The operand is the reason, as a C string.
 constexpr std::string_view refuse = "__metalloid_refuse";
 // A declared variable whose name starts with this is a binding at program scope. It holds the entry's argument that
-// has the address space and the index in its name.
+// has the address space and the index in its name. A texture or a sampler has a word in place of the space.
 constexpr std::string_view bindingPrefix = "__metalloid_binding.";
-std::string bindingName(unsigned addressSpace, unsigned index);
+std::string bindingName(const Argument& argument);
 
 // A module with this flag was linked for a pipeline whose calls may nest so deep.
 constexpr std::string_view callDepthFlag = "metalloid.call_depth";

@@ -2,6 +2,9 @@
 // the 64 bits of its SamplerSettings. Those are also their resource IDs, which argument buffers hold.
 #pragma once
 
+#include "ir/intrinsics.hpp"
+
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -56,6 +59,11 @@ struct TexelFormat {
   }
 };
 
+constexpr unsigned axesOf(TextureShape shape) {
+  using enum TextureShape;
+  return shape == Volume ? 3 : shape == Line || shape == LineArray || shape == Buffer ? 1 : 2;
+}
+
 constexpr uint32_t maxTextureLevels = 15;
 
 // Slice follows slice, and within one, level follows level, each as planes of rows. A cube is six slices. Rows have no
@@ -78,27 +86,34 @@ enum class MipFilter : uint8_t { None, Nearest, Linear };
 enum class BorderColor : uint8_t { TransparentBlack, OpaqueBlack, OpaqueWhite };
 enum class Comparison : uint8_t { Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
 
+enum class FilterReduction : uint8_t { Average, Minimum, Maximum };
+
 struct SamplerSettings {
   std::array<AddressMode, 3> address{};
   BorderColor border = BorderColor::TransparentBlack;
   bool isInPixels = false, magnifiesLinearly = false, minifiesLinearly = false;
   MipFilter mipFilter = MipFilter::None;
   Comparison comparison = Comparison::Never;
+  FilterReduction reduction = FilterReduction::Average;
+  float bias = 0;
   float minLevel = 0, maxLevel = maxTextureLevels; // neither is negative
 
   static constexpr BitField addressField{0, 3}, borderField{9, 2}, pixelsField{11, 1}, magField{12, 1}, minField{13, 1},
-      mipField{14, 2}, comparisonField{16, 3}, minLevelField{32, 12}, maxLevelField{44, 12}, presentField{63, 1};
+      mipField{14, 2}, comparisonField{16, 3}, reductionField{19, 2}, biasField{21, 13}, minLevelField{34, 12},
+      maxLevelField{46, 12}, presentField{63, 1};
   static constexpr float stepsInALevel = 256;
 
   // Never 0.
   constexpr uint64_t word() const {
-    const auto steps = [](float level) {
-      return (level < maxTextureLevels ? level : maxTextureLevels) * stepsInALevel;
+    const auto steps = [](float levels) {
+      constexpr float most = maxTextureLevels;
+      return int64_t((levels > -most ? std::min(levels, most) : -most) * stepsInALevel);
     };
     return addressField[0].with(address[0]) | addressField[1].with(address[1]) | addressField[2].with(address[2]) |
            borderField.with(border) | pixelsField.with(isInPixels) | magField.with(magnifiesLinearly) |
            minField.with(minifiesLinearly) | mipField.with(mipFilter) | comparisonField.with(comparison) |
-           minLevelField.with(steps(minLevel)) | maxLevelField.with(steps(maxLevel)) | presentField.with(1);
+           reductionField.with(reduction) | biasField.with(steps(bias)) | minLevelField.with(steps(minLevel)) |
+           maxLevelField.with(steps(maxLevel)) | presentField.with(1);
   }
 };
 

@@ -47,6 +47,8 @@ constexpr Spelling spellings[] = {
     {Op::LogBuffer, ir::intrinsic::logBuffer},
 };
 
+constexpr std::string_view texturePrefix = "__metalloid_texture_";
+
 } // namespace
 
 Op opOf(const Function& function) {
@@ -55,6 +57,7 @@ Op opOf(const Function& function) {
   for (const Spelling& spelling : spellings)
     if (name == spelling.name) return spelling.op;
   if (name.starts_with(ir::intrinsic::mathPrefix)) return Op::Math;
+  if (name.starts_with(texturePrefix)) return Op::Texture;
   return function.hasFnAttribute(regionAttribute) ? Op::Region : Op::None;
 }
 
@@ -78,8 +81,9 @@ void describeOp(Function& declaration) {
   declaration.setDoesNotThrow();
   declaration.setWillReturn();
   if (isCollective(op)) declaration.setConvergent();
-  if (is_contained({Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Fence, Op::LaneFence, Op::Yield, Op::Observe},
-                   op))
+  if (is_contained(
+          {Op::ThreadgroupBarrier, Op::SimdgroupBarrier, Op::Fence, Op::LaneFence, Op::Yield, Op::Observe, Op::Texture},
+          op))
     return;
   if (isCollective(op) || is_contained({Op::Predicate, Op::Never, Op::Trap}, op))
     return declaration.setOnlyAccessesInaccessibleMemory();
@@ -178,7 +182,7 @@ bool hasFence(const Function& function) { return any_of(instructions(function), 
 
 unsigned weightOf(const Instruction& instruction) {
   const Op op = opOf(&instruction);
-  if (op == Op::Math || op == Op::MatrixMultiply) return 20;
+  if (op == Op::Math || op == Op::Texture || op == Op::MatrixMultiply) return 20;
   if (op == Op::FragmentMultiply) return 60;
   return !isa<PHINode, BranchInst, CastInst, GetElementPtrInst>(instruction);
 }

@@ -3,6 +3,7 @@
 #include "check/instrument/accesses.hpp"
 #include "check/instrument/choices.hpp"
 #include "check/instrument/narrow_loads.hpp"
+#include "check/instrument/textures.hpp"
 #include "passes/branches.hpp"
 #include "passes/prepare/split_aggregates.hpp"
 #include "passes/primitives.hpp"
@@ -85,9 +86,18 @@ private:
                     {builder_.getInt32(uint32_t(which)), builder_.getInt32(0)});
   }
 
+  void checkTexel(TexelMark mark) {
+    Results operands{provenance_.of(mark.call->getArgOperand(0)).object};
+    append_range(operands, drop_begin(mark.call->args(), 2));
+    sites_.notifyWhen(builder_, mark.call->getArgOperand(1), {mark.writes ? Action::WriteOutside : Action::ReadOutside},
+                      operands);
+    mark.call->eraseFromParent();
+  }
+
   void visit(Instruction& instruction) {
     if (addressUse(instruction))
       return instrumentAccess(instruction, plans_.at(&instruction), sites_, provenance_, *taint_);
+    if (const auto mark = asTexelMark(instruction)) return checkTexel(*mark);
     const Op op = opOf(&instruction);
     if (op == Op::ThreadgroupBarrier) {
       sites_.notify(builder_, Action::ThreadgroupBarrier,
@@ -128,6 +138,7 @@ private:
 
 std::string instrument(Function& function, const PreparedKernel& kernel, const ir::Library& library) {
   EliminateUnreachableBlocks(function);
+  expandAndMarkTextures(function, kernel);
   bypassAggregates(function);
   narrowLoads(function);
   auto choices = exposeChoices(function);

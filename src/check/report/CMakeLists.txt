@@ -1,1 +1,1 @@
-target_sources(metalloid_check PRIVATE describe.cpp findings.cpp report.cpp report_log.cpp)
+target_sources(metalloid_check PRIVATE describe.cpp findings.cpp report.cpp report_log.cpp texels.cpp)

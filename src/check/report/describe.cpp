@@ -1,8 +1,9 @@
 #include "check/report/describe.hpp"
 
+#include "check/report/texels.hpp"
 #include "ir/type_names.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace metalloid::check {
 namespace {
@@ -20,6 +21,7 @@ const char* nameOf(Kind kind) {
   case Kind::UnboundBuffer: return "unbound buffer";
   case Kind::Trap: return "trap";
   case Kind::Lockstep: return "lockstep";
+  case Kind::OutsideTexture: return "outside texture";
   case Kind::BarrierFlags: return "barrier flags";
   case Kind::PartialBarrier: return "partial barrier";
   case Kind::InactiveLane: return "inactive lane";
@@ -32,7 +34,9 @@ const char* nameOf(Kind kind) {
 
 const char* wordsFor(Action action) {
   switch (action) {
+  case Action::ReadOutside:
   case Action::Read: return "read";
+  case Action::WriteOutside:
   case Action::Write: return "written";
   case Action::Poll:
   case Action::AtomicLoad: return "read atomically";
@@ -94,6 +98,8 @@ private:
     const std::vector<Object>& objects = dispatch.sites().objects;
     object_ = number < objects.size() ? objects[number] : Object{"a buffer reached by its address", Space::Device};
     report_.variable = report_.element = object_.name;
+    texture_ = BoundTexture::of(dispatch, number);
+    if (texture_ && !texture_->isNull()) return nameTexel(*texture_, rest);
     for (const int64_t stride : object_.strides) {
       if (stride == 0) break;
       const int64_t index = rest / stride - (rest % stride < 0);
@@ -109,12 +115,21 @@ private:
       place_ = fmt::format("byte {} of {}", rest, place_);
   }
 
+  void nameTexel(const BoundTexture& texture, int64_t offset) {
+    const std::string texel =
+        texture.wordsFor(finding_.kind == Kind::OutsideTexture ? finding_.texel : texture.placeOf(offset));
+    quotedVariable_ = "'" + texture.name() + "'";
+    report_.element += texel;
+    place_ = fmt::format("texel {} of {}", texel, quotedVariable_);
+  }
+
   void say(std::string message, std::string advice) {
     report_.message = std::move(message);
     report_.advice = std::move(advice);
   }
 
   std::string flag() const {
+    if (texture_) return "mem_flags::mem_texture";
     return object_.space == Space::Threadgroup ? "mem_flags::mem_threadgroup" : "mem_flags::mem_device";
   }
 
@@ -199,6 +214,17 @@ private:
     }
   }
 
+  void explainOutsideTexture() {
+    if (texture_ && texture_->isNull()) return explainUnbound();
+    const Action action = dispatch_.sites().sites[layout_.siteOf(finding_.first)].action;
+    const char* effect = action == Action::ReadOutside ? "the read gives zeros" : "the write is dropped";
+    const auto& [position, slice, level] = finding_.texel;
+    say(texture_ ? fmt::format("{} is outside its {}, so {}", place_, texture_->extent(), effect)
+                 : fmt::format("texel ({}) in slice {} at level {} is outside a texture of an argument buffer, so {}",
+                               fmt::join(position, ", "), slice, level, effect),
+        "Metal allows this, but if it is not meant, test the position against get_width() and get_height()");
+  }
+
   void noteUse() {
     if (finding_.second != 0 && actionOf(finding_.second) == Action::Write)
       report_.steps[1].action = "the value is stored";
@@ -215,11 +241,13 @@ private:
       return say(fmt::format("nothing has written {}, and its value matters", place_),
                  object_.space == Space::Threadgroup
                      ? "threadgroup memory starts undefined in each threadgroup: write it before a barrier"
-                     : "a heap's memory starts undefined: fill the buffer first");
+                 : texture_ ? "a private texture, or one in a heap, starts undefined: write the texel first"
+                            : "a heap's memory starts undefined: fill the buffer first");
     case Kind::DivergentBarrier:
       return say("SIMD-groups of one threadgroup wait at different barriers",
                  "move the barrier out of the branch, so that all threads reach the same one");
     case Kind::UnboundBuffer: return explainUnbound();
+    case Kind::OutsideTexture: return explainOutsideTexture();
     case Kind::Trap:
       return say("a thread reaches __builtin_trap or __builtin_debugtrap",
                  "a trap ends the dispatch, so look at the condition that leads to it");
@@ -258,6 +286,7 @@ private:
   const Dispatch& dispatch_;
   const StampLayout& layout_;
   Object object_;
+  std::optional<BoundTexture> texture_;
   std::string quotedVariable_, place_;
   Report report_;
 };

@@ -3,6 +3,7 @@
 
 #include "check/order/stamp.hpp"
 
+#include <array>
 #include <map>
 #include <optional>
 #include <vector>
@@ -19,6 +20,7 @@ enum class Kind : uint8_t {
   IndirectRace, // between a store and the reading of a grid at the address in `offset`
   // Warnings.
   Lockstep,
+  OutsideTexture,
   BarrierFlags,
   PartialBarrier,
   InactiveLane,
@@ -30,12 +32,18 @@ enum class Kind : uint8_t {
 
 constexpr bool isWarning(Kind kind) { return kind >= Kind::Lockstep; }
 
+struct TexelPlace {
+  std::array<int32_t, 3> position{};
+  int32_t slice = 0, level = 0;
+};
+
 // The first time that something happened at a site or a pair of them, and how often it did.
 struct Finding {
   Kind kind = Kind::DataRace;
   Stamp first = 0, second = 0; // the second is 0 if there is only one
   std::optional<uint32_t> object;
   int64_t offset = 0;
+  TexelPlace texel;     // for OutsideTexture
   uint32_t barrier = 0; // the site, for BarrierFlags
   uint64_t count = 1;
 };

@@ -1,5 +1,6 @@
 #include "passes/lockstep/settle_alignment.hpp"
 
+#include "ir/texture.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -17,6 +18,9 @@ constexpr Align widestAccess = Align::Constant<16>();
 Align bindingAlignment(const ir::Argument& argument, size_t index, const ir::Variant& variant) {
   switch (ir::tableOf(argument.kind)) {
   case ir::ArgumentTable::Textures:
+    if (const uint64_t format = variant.settingOf(index); format && !variant.alignedBuffers)
+      return Align(ir::TexelFormat::sizeField.of(format));
+    [[fallthrough]];
   case ir::ArgumentTable::Samplers:
   case ir::ArgumentTable::Buffers:
     if (variant.alignedBuffers || variant.isInline(index)) return widestAccess;

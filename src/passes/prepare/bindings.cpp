@@ -6,6 +6,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
 
@@ -49,9 +50,13 @@ void computeIndices(const Function& entry, std::span<ir::Argument> arguments) {
 
 void bindProgramScope(Function& entry, std::span<const ir::Argument> arguments, std::string_view kernelName) {
   Module& module = *entry.getParent();
-  for (const auto [parameter, argument] : zip_equal(entry.args(), arguments)) {
-    GlobalVariable* binding = module.getNamedGlobal(ir::bindingName(addressSpaceOf(argument.kind), argument.index));
+  for (const auto [parameter, argument] : zip(entry.args(), arguments)) {
+    GlobalVariable* binding = module.getNamedGlobal(ir::bindingName(argument));
     if (!binding) continue;
+    if (argument.kind == ir::ArgumentKind::Sampler) {
+      convertUsersOfConstantsToInstructions({binding});
+      binding->replaceUsesWithIf(&parameter, [](const Use& use) { return isa<Instruction>(use.getUser()); });
+    }
     replaceLoads(*binding, parameter);
     binding->removeDeadConstantUsers();
     if (!binding->use_empty())

@@ -2,6 +2,7 @@
 
 #include "passes/lockstep/simplify.hpp"
 #include "passes/primitives.hpp"
+#include "passes/textures/expand_textures.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -11,8 +12,6 @@ using namespace llvm;
 
 namespace metalloid::passes {
 namespace {
-
-constexpr unsigned unrollBudget = 128;
 
 bool staysInFirstElement(Instruction& access, const Argument& parameter, uint64_t elementSize) {
   const DataLayout& layout = access.getDataLayout();
@@ -33,10 +32,20 @@ void readUses(Function& function, PreparedKernel& kernel) {
   });
   kernel.followsPointers = !accessesOnlyKnownObjects(function);
   // An address that was loaded may have come from any argument.
-  if (kernel.followsPointers)
-    for (auto [parameter, argument, use] : zip_equal(function.args(), kernel.arguments, kernel.uses))
-      if (!parameter.use_empty())
-        use = {true, use.written || ir::addressSpaceOf(argument.kind) != ir::ConstantSpace, true};
+  if (!kernel.followsPointers) return;
+  for (auto [parameter, argument, use] : zip_equal(function.args(), kernel.arguments, kernel.uses)) {
+    if (parameter.use_empty()) continue;
+    use = {true,
+           use.written || argument.kind == ir::ArgumentKind::DeviceBuffer ||
+               argument.kind == ir::ArgumentKind::Threadgroup,
+           true};
+    if (argument.kind == ir::ArgumentKind::Texture)
+      kernel.uses[texelsOf(kernel, parameter.getArgNo())] = {true, !argument.isReadOnly, true};
+  }
+}
+
+bool hidesAddressesInArrays(Function& function) {
+  return !accessesOnlyKnownObjects(function) && any_of(instructions(function), IsaPred<AllocaInst>);
 }
 
 } // namespace
@@ -52,12 +61,12 @@ bool accessesOnlyKnownObjects(Function& function) {
 void findUses(Function& function, PreparedKernel& kernel) {
   kernel.logs = !callsOf(function, Op::LogBuffer).empty();
   kernel.traps = !callsOf(function, Op::Trap).empty();
-  if (accessesOnlyKnownObjects(function) || none_of(instructions(function), IsaPred<AllocaInst>))
-    return readUses(function, kernel);
-  // The addresses may only be passing through a thread's array, which is gone once its loops are unrolled.
+  if (callsOf(function, Op::Texture).empty() && !hidesAddressesInArrays(function)) return readUses(function, kernel);
   ValueToValueMapTy values;
   Function* copy = CloneFunction(&function, values);
-  simplify(*copy, unrollBudget);
+  expandTextures(*copy, kernel, {});
+  // The addresses may only be passing through a thread's array, which is gone once its loops are unrolled.
+  if (hidesAddressesInArrays(*copy)) simplify(*copy, arrayUnrollBudget);
   readUses(*copy, kernel);
   copy->eraseFromParent();
 }

@@ -4,6 +4,9 @@
 
 namespace metalloid::passes {
 
+// For the loops over a thread's array of addresses.
+constexpr unsigned arrayUnrollBudget = 128;
+
 // Works out what the kernel does with each argument, and whether it follows pointers, logs or traps.
 void findUses(llvm::Function& function, PreparedKernel& kernel);
 

@@ -2,6 +2,7 @@
 
 #include "ir/type_names.hpp"
 #include "passes/analysis/light_analyses.hpp"
+#include "passes/lockstep/simplify.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/prepare/address_tables.hpp"
 #include "passes/prepare/bindings.hpp"
@@ -14,6 +15,7 @@
 #include "passes/prepare/specialize.hpp"
 #include "passes/prepare/split_aggregates.hpp"
 #include "passes/primitives.hpp"
+#include "passes/textures/expand_textures.hpp"
 #include "passes/threadgroup_memory.hpp"
 #include "support/error.hpp"
 
@@ -67,7 +69,8 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
                        std::span<const ir::ConstantValue> constants, Instrument instrument) {
   const auto context = createContext();
   SpecializedKernel specialized = specialize(library, info, constants, *context);
-  Function& function = *specialized.entry;
+  const size_t declared = specialized.arguments.size();
+  Function& function = addTexelArguments(*specialized.entry, specialized.arguments);
   if (!instrument) StripDebugInfo(*specialized.module);
   dumpIr("specialize", *specialized.module);
 
@@ -76,7 +79,7 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
   if (instrument) separatePadding(*specialized.module);
   METALLOID_PASS(inlineCalls, function, info.name);
   METALLOID_PASS(splitAggregates, function);
-  METALLOID_PASS(bindProgramScope, function, specialized.arguments, info.name);
+  METALLOID_PASS(bindProgramScope, function, std::span(specialized.arguments).first(declared), info.name);
   METALLOID_PASS(inferAddressSpaces, function);
   METALLOID_PASS(defineExits, function);
   METALLOID_PASS(dropUnusedGlobals, function, info.name);
@@ -86,6 +89,8 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
   function.setAttributes({});
 
   PreparedKernel kernel{.name = info.name, .arguments = std::move(specialized.arguments)};
+  // A texture in a thread's array shows once the loops over it are unrolled.
+  if (!instrument && !knowsItsTextures(function)) METALLOID_PASS(simplify, function, arrayUnrollBudget);
   findUses(function, kernel);
   kernel.strides = findStrides(function);
   if (instrument) {

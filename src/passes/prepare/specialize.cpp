@@ -171,6 +171,9 @@ Function* applyGates(Function& entry, const ir::KernelInfo& kernel, std::vector<
     const GlobalVariable* variable =
         gate.isValid() ? entry.getParent()->getNamedGlobal(gate.getValueAsString()) : nullptr;
     if (variable && variable->hasInitializer() && variable->getInitializer()->isNullValue()) {
+      // The entry has loaded a sampler's word.
+      for (User* user : parameter.users())
+        if (isa<LoadInst>(user)) user->replaceAllUsesWith(Constant::getNullValue(user->getType()));
       parameter.replaceAllUsesWith(Constant::getNullValue(parameter.getType()));
       continue;
     }
