@@ -17,10 +17,9 @@ metalloid_alias_headers(Metal MTL AccelerationStructure AccelerationStructureCom
   Allocation BinaryArchive BlitCommandEncoder BlitPass Buffer CaptureScope CommandQueue ComputeCommandEncoder ComputePass
   Counters Defines DepthStencil Drawable DynamicLibrary Fence FunctionConstantValues FunctionDescriptor FunctionHandle
   FunctionLog FunctionStitching GPUAddress HeaderBridge IOCommandBuffer IOCommandQueue IOCompressor IndirectCommandBuffer
-  IndirectCommandEncoder IntersectionFunctionTable LinkedFunctions ParallelRenderCommandEncoder Pipeline PixelFormat
+  IndirectCommandEncoder IntersectionFunctionTable LinkedFunctions ParallelRenderCommandEncoder Pipeline
   Private RasterizationRate RenderCommandEncoder RenderPass RenderPipeline ResourceStateCommandEncoder ResourceStatePass
-  ResourceViewPool Sampler StageInputOutputDescriptor Texture TextureViewPool Version VertexDescriptor
-  VisibleFunctionTable)
+  ResourceViewPool StageInputOutputDescriptor TextureViewPool Version VertexDescriptor VisibleFunctionTable)
 metalloid_alias_headers(QuartzCore CA Defines MetalDrawable Private)
 metalloid_alias_headers(MetalPerformanceShaders MPS CoreTypes MatrixTypes)
 

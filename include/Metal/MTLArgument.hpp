@@ -3,10 +3,10 @@
 
 #include "MTLDataType.hpp"
 #include "MTLTensor.hpp"
+#include "MTLTexture.hpp"
 
 namespace MTL {
 
-// No kernel has a texture or a sampler.
 enum BindingType : NS::Integer {
   BindingTypeBuffer = 0,
   BindingTypeThreadgroupMemory = 1,
@@ -38,6 +38,7 @@ class ArrayType;
 class PointerType;
 class StructType;
 class TensorReferenceType;
+class TextureReferenceType;
 
 // A method that returns a kind of type gives null where the type is of another kind.
 class METALLOID_API Type : public NS::Referencing<Type> { // @interface
@@ -52,10 +53,11 @@ public:
   NS::UInteger argumentIndex() const;
 
   DataType dataType() const;
-  StructType* structType();                   // @nullable
-  ArrayType* arrayType();                     // @nullable
-  PointerType* pointerType();                 // @nullable
-  TensorReferenceType* tensorReferenceType(); // @nullable
+  StructType* structType();                     // @nullable
+  ArrayType* arrayType();                       // @nullable
+  PointerType* pointerType();                   // @nullable
+  TensorReferenceType* tensorReferenceType();   // @nullable
+  TextureReferenceType* textureReferenceType(); // @nullable
 };
 
 class METALLOID_API StructType : public NS::Referencing<StructType, Type> { // @interface
@@ -72,10 +74,11 @@ public:
   NS::UInteger argumentIndexStride() const;
 
   DataType elementType() const;
-  StructType* elementStructType();                   // @nullable
-  ArrayType* elementArrayType();                     // @nullable
-  PointerType* elementPointerType();                 // @nullable
-  TensorReferenceType* elementTensorReferenceType(); // @nullable
+  StructType* elementStructType();                     // @nullable
+  ArrayType* elementArrayType();                       // @nullable
+  PointerType* elementPointerType();                   // @nullable
+  TensorReferenceType* elementTensorReferenceType();   // @nullable
+  TextureReferenceType* elementTextureReferenceType(); // @nullable
 };
 
 class METALLOID_API PointerType : public NS::Referencing<PointerType, Type> { // @interface
@@ -96,6 +99,14 @@ public:
   TensorDataType tensorDataType() const;
   DataType indexType() const;
   TensorExtents* dimensions() const; // -1 for each dynamic one
+};
+
+class METALLOID_API TextureReferenceType : public NS::Referencing<TextureReferenceType, Type> { // @interface
+public:
+  BindingAccess access() const;
+  TextureType textureType() const;
+  DataType textureDataType() const; // of a component
+  bool isDepthTexture() const;
 };
 
 class METALLOID_API Binding : public NS::Referencing<Binding> { // @protocol
@@ -132,6 +143,15 @@ public:
   TensorExtents* dimensions() const; // -1 for each dynamic one
 };
 
+class METALLOID_API TextureBinding : public NS::Referencing<TextureBinding, Binding> { // @protocol
+public:
+  TextureType textureType() const;
+  DataType textureDataType() const; // of a component
+  bool isDepthTexture() const;
+  bool depthTexture() const;
+  NS::UInteger arrayLength() const;
+};
+
 // The older form of a binding.
 class METALLOID_API Argument : public NS::Referencing<Argument> { // @interface
 public:
@@ -150,6 +170,9 @@ public:
   PointerType* bufferPointerType() const; // @nullable
   NS::UInteger threadgroupMemoryAlignment() const;
   NS::UInteger threadgroupMemoryDataSize() const;
+  TextureType textureType() const;
+  DataType textureDataType() const; // of a component
+  bool isDepthTexture() const;
 };
 
 using AutoreleasedArgument = Argument*;

@@ -1,4 +1,4 @@
-// Argument buffers, which hold pointers to other buffers.
+// Argument buffers, which hold pointers to other buffers, textures and samplers.
 #pragma once
 
 #include "MTLArgument.hpp"
@@ -11,7 +11,7 @@ public:
   static ArgumentDescriptor* alloc();
   ArgumentDescriptor* init();
 
-  // A scalar, a vector, a matrix, a pointer or a function table.
+  // A scalar, a vector, a matrix, a pointer, a texture, a sampler or a function table.
   DataType dataType() const;
   void setDataType(DataType type);
   NS::UInteger index() const;
@@ -20,6 +20,8 @@ public:
   void setArrayLength(NS::UInteger length);
   BindingAccess access() const;
   void setAccess(BindingAccess access);
+  TextureType textureType() const;
+  void setTextureType(TextureType type);
   NS::UInteger constantBlockAlignment() const;
   void setConstantBlockAlignment(NS::UInteger alignment);
 };
@@ -39,11 +41,19 @@ public:
   // @selector(setArgumentBuffer:startOffset:arrayElement:) @nullable(argumentBuffer)
   void setArgumentBuffer(const Buffer* argumentBuffer, NS::UInteger startOffset, NS::UInteger arrayElement);
 
-  // These neither retain a buffer nor declare it to a command encoder.
+  // These neither retain a resource nor declare it to a command encoder.
   // @selector(setBuffer:offset:atIndex:) @nullable(buffer)
   void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger index);
   // @selector(setBuffers:offsets:withRange:) @nullable(buffers)
   void setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[], NS::Range indices);
+  // @selector(setTexture:atIndex:) @nullable(texture)
+  void setTexture(const Texture* texture, NS::UInteger index);
+  // @selector(setTextures:withRange:) @nullable(textures)
+  void setTextures(const Texture* const textures[], NS::Range indices);
+  // @selector(setSamplerState:atIndex:) @nullable(sampler)
+  void setSamplerState(const SamplerState* sampler, NS::UInteger index);
+  // @selector(setSamplerStates:withRange:) @nullable(samplers)
+  void setSamplerStates(const SamplerState* const samplers[], NS::Range indices);
   // @selector(setVisibleFunctionTable:atIndex:) @nullable(table)
   void setVisibleFunctionTable(const VisibleFunctionTable* table, NS::UInteger index);
   // @selector(setVisibleFunctionTables:withRange:) @nullable(tables)

@@ -11,6 +11,15 @@ enum : ResourceUsage { ResourceUsageRead = 1, ResourceUsageWrite = 2, ResourceUs
 using BarrierScope = NS::UInteger;
 enum : BarrierScope { BarrierScopeBuffers = 1, BarrierScopeTextures = 2, BarrierScopeRenderTargets = 4 };
 
+// Which part of a texture that has both depth and stencil is copied to or from a buffer.
+using BlitOption = NS::UInteger;
+enum : BlitOption {
+  BlitOptionNone = 0,
+  BlitOptionDepthFromDepthStencil = 1,
+  BlitOptionStencilFromDepthStencil = 2,
+  BlitOptionRowLinearPVRTC = 4,
+};
+
 inline constexpr NS::UInteger AttributeStrideStatic = UINTPTR_MAX;
 
 struct DispatchThreadgroupsIndirectArguments {
@@ -49,6 +58,21 @@ public:
   void setVisibleFunctionTable(const VisibleFunctionTable* table, NS::UInteger index);
   // @selector(setVisibleFunctionTables:withBufferRange:) @nullable(tables)
   void setVisibleFunctionTables(const VisibleFunctionTable* const tables[], NS::Range indices);
+
+  // @selector(setTexture:atIndex:) @nullable(texture)
+  void setTexture(const Texture* texture, NS::UInteger index);
+  // @selector(setTextures:withRange:) @nullable(textures)
+  void setTextures(const Texture* const textures[], NS::Range indices);
+  // @selector(setSamplerState:atIndex:) @nullable(sampler)
+  void setSamplerState(const SamplerState* sampler, NS::UInteger index);
+  // @selector(setSamplerStates:withRange:) @nullable(samplers)
+  void setSamplerStates(const SamplerState* const samplers[], NS::Range indices);
+  // The clamps take the place of the sampler's own.
+  // @selector(setSamplerState:lodMinClamp:lodMaxClamp:atIndex:) @nullable(sampler)
+  void setSamplerState(const SamplerState* sampler, float lodMinClamp, float lodMaxClamp, NS::UInteger index);
+  // @selector(setSamplerStates:lodMinClamps:lodMaxClamps:withRange:) @nullable(samplers)
+  void setSamplerStates(const SamplerState* const samplers[], const float lodMinClamps[], const float lodMaxClamps[],
+                        NS::Range indices);
 
   // A stride serves only [[stage_in]] arguments, which no kernel has.
   // @selector(setBuffer:offset:attributeStride:atIndex:) @nullable(buffer)
@@ -106,6 +130,48 @@ public:
   // @selector(fillBuffer:range:value:)
   void fillBuffer(const Buffer* buffer, NS::Range range, std::uint8_t value);
   void synchronizeResource(const Resource* resource);
+
+  // clang-format off
+  // @selector(copyFromBuffer:sourceOffset:sourceBytesPerRow:sourceBytesPerImage:sourceSize:toTexture:destinationSlice:destinationLevel:destinationOrigin:)
+  void copyFromBuffer(const Buffer* source, NS::UInteger sourceOffset, NS::UInteger bytesPerRow,
+                      NS::UInteger bytesPerImage, Size size, const Texture* destination, NS::UInteger slice,
+                      NS::UInteger level, Origin origin);
+  // @selector(copyFromBuffer:sourceOffset:sourceBytesPerRow:sourceBytesPerImage:sourceSize:toTexture:destinationSlice:destinationLevel:destinationOrigin:options:)
+  void copyFromBuffer(const Buffer* source, NS::UInteger sourceOffset, NS::UInteger bytesPerRow,
+                      NS::UInteger bytesPerImage, Size size, const Texture* destination, NS::UInteger slice,
+                      NS::UInteger level, Origin origin, BlitOption options);
+  // @selector(copyFromTexture:sourceSlice:sourceLevel:sourceOrigin:sourceSize:toBuffer:destinationOffset:destinationBytesPerRow:destinationBytesPerImage:)
+  void copyFromTexture(const Texture* source, NS::UInteger slice, NS::UInteger level, Origin origin, Size size,
+                       const Buffer* destination, NS::UInteger destinationOffset, NS::UInteger bytesPerRow,
+                       NS::UInteger bytesPerImage);
+  // @selector(copyFromTexture:sourceSlice:sourceLevel:sourceOrigin:sourceSize:toBuffer:destinationOffset:destinationBytesPerRow:destinationBytesPerImage:options:)
+  void copyFromTexture(const Texture* source, NS::UInteger slice, NS::UInteger level, Origin origin, Size size,
+                       const Buffer* destination, NS::UInteger destinationOffset, NS::UInteger bytesPerRow,
+                       NS::UInteger bytesPerImage, BlitOption options);
+  // @selector(copyFromTexture:sourceSlice:sourceLevel:sourceOrigin:sourceSize:toTexture:destinationSlice:destinationLevel:destinationOrigin:)
+  void copyFromTexture(const Texture* source, NS::UInteger sourceSlice, NS::UInteger sourceLevel, Origin sourceOrigin,
+                       Size size, const Texture* destination, NS::UInteger destinationSlice,
+                       NS::UInteger destinationLevel, Origin destinationOrigin);
+  // @selector(copyFromTexture:sourceSlice:sourceLevel:toTexture:destinationSlice:destinationLevel:sliceCount:levelCount:)
+  void copyFromTexture(const Texture* source, NS::UInteger sourceSlice, NS::UInteger sourceLevel,
+                       const Texture* destination, NS::UInteger destinationSlice, NS::UInteger destinationLevel,
+                       NS::UInteger sliceCount, NS::UInteger levelCount);
+  // clang-format on
+  // All the levels of equal size, in as many slices as both have. @selector(copyFromTexture:toTexture:)
+  void copyFromTexture(const Texture* source, const Texture* destination);
+  // @selector(generateMipmapsForTexture:)
+  void generateMipmaps(const Texture* texture);
+
+  // These have nothing to do. @selector(synchronizeTexture:slice:level:)
+  void synchronizeTexture(const Texture* texture, NS::UInteger slice, NS::UInteger level);
+  // @selector(optimizeContentsForCPUAccess:)
+  void optimizeContentsForCPUAccess(const Texture* texture);
+  // @selector(optimizeContentsForCPUAccess:slice:level:)
+  void optimizeContentsForCPUAccess(const Texture* texture, NS::UInteger slice, NS::UInteger level);
+  // @selector(optimizeContentsForGPUAccess:)
+  void optimizeContentsForGPUAccess(const Texture* texture);
+  // @selector(optimizeContentsForGPUAccess:slice:level:)
+  void optimizeContentsForGPUAccess(const Texture* texture, NS::UInteger slice, NS::UInteger level);
 
   // @selector(resetCommandsInBuffer:withRange:)
   void resetCommandsInBuffer(const IndirectCommandBuffer* commands, NS::Range range);

@@ -5,6 +5,8 @@
 #include "MTLCounterSampling.hpp"
 #include "MTLDeviceFeatures.hpp"
 #include "MTLResource.hpp"
+#include "MTLSampler.hpp"
+#include "MTLTexture.hpp"
 
 namespace MTL {
 
@@ -70,19 +72,28 @@ public:
   bool supportsFunctionPointers() const;
   ArgumentBuffersTier argumentBuffersSupport() const;
 
-  // Of textures, rendering and ray tracing there is nothing, so these are all false or 0.
+  bool supports32BitFloatFiltering() const;
+  bool supportsTextureSampleCount(NS::UInteger count); // only 1
+  bool isDepth24Stencil8PixelFormatSupported() const;
+  bool depth24Stencil8PixelFormatSupported() const;
+  ReadWriteTextureTier readWriteTextureSupport() const;
+  NS::UInteger maxArgumentBufferSamplerCount() const;
+  // @selector(minimumLinearTextureAlignmentForPixelFormat:)
+  NS::UInteger minimumLinearTextureAlignmentForPixelFormat(PixelFormat format);
+  // @selector(minimumTextureBufferAlignmentForPixelFormat:)
+  NS::UInteger minimumTextureBufferAlignmentForPixelFormat(PixelFormat format);
+
+  // Of rendering, ray tracing, and compressed or sparse textures there is nothing, so these are all false or 0.
   bool supportsRaytracing() const;
   bool supportsRaytracingFromRender() const;
   bool supportsPrimitiveMotionBlur() const;
   bool supportsFunctionPointersFromRender() const;
   bool supportsRenderDynamicLibraries() const;
-  bool supports32BitFloatFiltering() const;
   bool supports32BitMSAA() const;
   bool supportsBCTextureCompression() const;
   bool supportsPullModelInterpolation() const;
   bool supportsQueryTextureLOD() const;
   bool supportsShaderBarycentricCoordinates() const;
-  bool supportsTextureSampleCount(NS::UInteger count);
   bool supportsVertexAmplificationCount(NS::UInteger count);
   bool areBarycentricCoordsSupported() const;
   bool barycentricCoordsSupported() const;
@@ -90,10 +101,6 @@ public:
   bool programmableSamplePositionsSupported() const;
   bool areRasterOrderGroupsSupported() const;
   bool rasterOrderGroupsSupported() const;
-  bool isDepth24Stencil8PixelFormatSupported() const;
-  bool depth24Stencil8PixelFormatSupported() const;
-  ReadWriteTextureTier readWriteTextureSupport() const;
-  NS::UInteger maxArgumentBufferSamplerCount() const;
   NS::UInteger sparseTileSizeInBytes() const;
 
   Size maxThreadsPerThreadgroup() const;
@@ -131,6 +138,11 @@ public:
   Buffer* newBuffer(const void* memory, NS::UInteger length, ResourceOptions options,
                     const std::function<void(void*, NS::UInteger)>& deallocator);
 
+  // @selector(newTextureWithDescriptor:)
+  Texture* newTexture(const TextureDescriptor* descriptor);
+  // @selector(newSamplerStateWithDescriptor:)
+  SamplerState* newSamplerState(const SamplerDescriptor* descriptor);
+
   // @selector(newTensorWithDescriptor:error:)
   Tensor* newTensor(const TensorDescriptor* descriptor, NS::Error** error);
   // @selector(tensorSizeAndAlignWithDescriptor:)
@@ -140,6 +152,8 @@ public:
   Heap* newHeap(const HeapDescriptor* descriptor);
   // @selector(heapBufferSizeAndAlignWithLength:options:)
   SizeAndAlign heapBufferSizeAndAlign(NS::UInteger length, ResourceOptions options);
+  // @selector(heapTextureSizeAndAlignWithDescriptor:)
+  SizeAndAlign heapTextureSizeAndAlign(const TextureDescriptor* descriptor);
   // @selector(newResidencySetWithDescriptor:error:)
   ResidencySet* newResidencySet(const ResidencySetDescriptor* descriptor, NS::Error** error);
 

@@ -46,11 +46,15 @@ public:
   // @selector(maxAvailableSizeWithAlignment:)
   NS::UInteger maxAvailableSize(NS::UInteger alignment);
 
-  // The first is for an automatic heap, the second for a placement heap.
+  // Those with an offset are for a placement heap, the others for an automatic one.
   // @selector(newBufferWithLength:options:)
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options);
   // @selector(newBufferWithLength:options:offset:)
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options, NS::UInteger offset);
+  // @selector(newTextureWithDescriptor:)
+  Texture* newTexture(const TextureDescriptor* descriptor);
+  // @selector(newTextureWithDescriptor:offset:)
+  Texture* newTexture(const TextureDescriptor* descriptor, NS::UInteger offset);
 };
 
 } // namespace MTL

@@ -1,4 +1,4 @@
-// Buffers, and what they have in common with heaps.
+// Buffers, and what they have in common with textures and heaps.
 #pragma once
 
 #include "MTLTypes.hpp"
@@ -84,6 +84,9 @@ public:
 
   // @selector(newTensorWithDescriptor:offset:error:)
   Tensor* newTensor(const TensorDescriptor* descriptor, NS::UInteger offset, NS::Error** error);
+  // A 2D texture or a texture buffer, with one level, that shares this memory.
+  // @selector(newTextureWithDescriptor:offset:bytesPerRow:)
+  Texture* newTexture(const TextureDescriptor* descriptor, NS::UInteger offset, NS::UInteger bytesPerRow);
 
   // @selector(addDebugMarker:range:)
   void addDebugMarker(const NS::String* marker, NS::Range range);

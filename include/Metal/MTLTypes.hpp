@@ -37,11 +37,15 @@ class LogStateDescriptor;
 class ResidencySet;
 class ResidencySetDescriptor;
 class Resource;
+class SamplerDescriptor;
+class SamplerState;
 class SharedEvent;
 class SharedEventHandle;
 class Tensor;
 class TensorDescriptor;
 class TensorExtents;
+class Texture;
+class TextureDescriptor;
 class VisibleFunctionTable;
 class VisibleFunctionTableDescriptor;
 

@@ -22,10 +22,13 @@
 #include "MTLLogState.hpp"
 #include "MTLPackedTypes.hpp"
 #include "MTLPassDescriptors.hpp"
+#include "MTLPixelFormat.hpp"
 #include "MTLResidencySet.hpp"
 #include "MTLResource.hpp"
+#include "MTLSampler.hpp"
 #include "MTLStoredCode.hpp"
 #include "MTLTensor.hpp"
+#include "MTLTexture.hpp"
 #include "MTLTypes.hpp"
 
 // The release of metal-cpp whose names these are.

@@ -73,6 +73,10 @@ METALLOID_API NS::Error* encodingError(const MTL::CommandBuffer* commandBuffer);
 // owner's, and must outlast the work that uses it. The caller releases the buffer.
 METALLOID_API MTL::Buffer* newBufferAtAddress(MTL::Device* device, MTL::GPUAddress address, NS::UInteger length);
 
+// As Buffer::newTexture, but with an error, and for rows that start at any multiple of a texel's size.
+METALLOID_API MTL::Texture* newTexture(MTL::Buffer* buffer, const MTL::TextureDescriptor* descriptor,
+                                       NS::UInteger offset, NS::UInteger bytesPerRow, NS::Error** error);
+
 // A queue whose work goes into a CUstream or cudaStream_t of the program's; null is the default stream. If one thread
 // at a time commits, and nothing waits for an event or is indirect, the work is in the stream when `commit` returns.
 // The result is null for the CPU. The caller releases it.

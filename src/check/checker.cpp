@@ -49,7 +49,7 @@ void Encoder::supervise(engine::Dispatch& dispatch, const engine::Batch& batch, 
     const ir::Binding& binding = bindings[index];
     Buffer& whole = checked.buffers.emplace_back();
     if (binding.address == 0) continue;
-    const Allocation* buffer = bufferAt(checked.kernel().arguments[index].index);
+    const Allocation* buffer = bufferAt(checked.kernel().arguments[index]);
     whole = buffer ? Buffer{buffer->addresses_, buffer->initialized_}
                    : Buffer{{binding.address, binding.address + binding.length}};
   }

@@ -42,13 +42,13 @@ void setPrinting(bool prints);
 // All that were made since the last call.
 ReportSummary takeReports();
 
-// A buffer or a heap. Its `mark` methods are safe to call from any thread.
+// A buffer, a texture or a heap. Its `mark` methods are safe to call from any thread.
 class Allocation {
 public:
   explicit Allocation(Range addresses) : addresses_(addresses) {}
   ~Allocation();
 
-  // For heap memory. It has no effect while the checker is off.
+  // For textures and heap memory. It has no effect while the checker is off.
   void startUninitialized();
   void shareContentsOf(const Allocation& heap) { initialized_ = heap.initialized_; }
 
@@ -93,8 +93,8 @@ private:
 // A compute encoder.
 class Encoder {
 public:
-  // Gives the buffer at an index, or null if there is none or it has setBytes data.
-  using BufferAt = std::function<const Allocation*(uint32_t index)>;
+  // Gives the buffer or the texels that an argument has, or null if it has none, or has setBytes data.
+  using BufferAt = std::function<const Allocation*(const ir::Argument& argument)>;
 
   explicit Encoder(bool isConcurrent) : isConcurrent_(isConcurrent) {}
 

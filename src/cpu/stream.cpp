@@ -116,19 +116,22 @@ private:
     spread(count, 1, [&](Range part) { runGroups(launch, part); });
   }
 
-  template <class Move> static void blit(const char* call, uint64_t size, Move move) {
-    spread(size, bytesInAPart, [&](Range part) {
+  template <class Move> static void blit(const char* call, uint64_t count, uint64_t bytesInEach, Move move) {
+    spread(count, divideUp(bytesInAPart, bytesInEach), [&](Range part) {
       if (const auto fault = guarded([&] { move(part.begin, part.size()); })) report(*fault, call);
     });
   }
 
   static void run(const engine::Copy& copy) {
-    blit("copyFromBuffer", copy.size,
-         [&](uint64_t at, uint64_t size) { std::memcpy(pointer(copy.to + at), pointer(copy.from + at), size); });
+    if (copy.rows > 1)
+      return blit("a copy of texels", copy.rows, copy.size,
+                  [&](uint64_t first, uint64_t rows) { copy.only({first, first + rows}).run(); });
+    blit("copyFromBuffer", copy.size, 1,
+         [&](uint64_t at, uint64_t size) { RowCopy{copy.to + at, copy.from + at, size}.run(); });
   }
 
   static void run(const engine::Fill& fill) {
-    blit("fillBuffer", fill.size,
+    blit("fillBuffer", fill.size, 1,
          [&](uint64_t at, uint64_t size) { std::memset(pointer(fill.to + at), fill.value, size); });
   }
 

@@ -31,6 +31,23 @@ struct MemoryAccess {
   int flags = 0;
 };
 
+struct Copy2D {
+  enum Side { Host = 1, Device = 2 };
+
+  struct End {
+    End(Side where, Address first, size_t stride) : side(where), host(first), device(first), pitch(stride) {}
+
+    size_t x = 0, y = 0;
+    Side side;
+    Address host, device;
+    Handle array = nullptr;
+    size_t pitch;
+  };
+
+  End from, to;
+  size_t width, height;
+};
+
 struct LaunchAttribute {
   static constexpr int mayOverlap = 6; // programmatic stream serialization
 
@@ -79,6 +96,7 @@ struct GraphEdge {
   X(cuMemcpyHtoDAsync, "_v2", Address, const void*, size_t, Handle)                                                    \
   X(cuMemcpyDtoHAsync, "_v2", void*, Address, size_t, Handle)                                                          \
   X(cuMemcpyDtoDAsync, "_v2", Address, Address, size_t, Handle)                                                        \
+  X(cuMemcpy2DAsync, "_v2", const Copy2D*, Handle)                                                                     \
   X(cuMemsetD8Async, "", Address, unsigned char, size_t, Handle)                                                       \
   X(cuStreamCreateWithPriority, "", Handle*, unsigned, int)                                                            \
   X(cuStreamDestroy, "_v2", Handle)                                                                                    \

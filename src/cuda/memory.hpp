@@ -18,6 +18,12 @@ public:
 
   uint64_t address() const override { return parts_->block.address(); }
   std::byte* contents() override { return parts_->mirror.view(); }
+  void write(const RowCopy& copy) override {
+    if (!mirror().sendRows(copy)) engine::Memory::write(copy);
+  }
+  void read(const RowCopy& copy) override {
+    if (!mirror().fetchRows(copy)) engine::Memory::read(copy);
+  }
   bool isConstant() override { return parts_->mirror.isConstant(); }
   coherence::Mirror& mirror() { return parts_->mirror; }
 

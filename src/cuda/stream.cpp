@@ -1,5 +1,6 @@
 #include "cuda/stream.hpp"
 
+#include "cuda/copy_rows.hpp"
 #include "cuda/independence.hpp"
 #include "cuda/matmul/multiplier.hpp"
 #include "cuda/memory.hpp"
@@ -25,7 +26,8 @@ constexpr uint64_t largestUpload = 32 * kibibyte;
 coherence::Mirror& mirrorOf(const engine::Use& use) { return static_cast<Memory*>(use.memory)->mirror(); }
 
 const engine::Copy* soleCopyOf(const engine::Batch& batch) {
-  return batch.commands.size() == 1 ? std::get_if<engine::Copy>(batch.commands.data()) : nullptr;
+  const auto* copy = batch.commands.size() == 1 ? std::get_if<engine::Copy>(batch.commands.data()) : nullptr;
+  return copy && copy->rows == 1 ? copy : nullptr;
 }
 
 // Whether the batch is nothing but a copy over all of that memory.
@@ -250,7 +252,7 @@ private:
 
   void issue(const engine::Copy& copy) const {
     if (!upload_.empty()) return driver().cuMemcpyHtoDAsync(copy.to, upload_.data(), copy.size, stream_.handle_);
-    driver().cuMemcpyDtoDAsync(copy.to, copy.from, copy.size, stream_.handle_);
+    copyRows(copy, Copy2D::Device, Copy2D::Device, stream_.handle_);
   }
 
   void issue(const engine::Fill& fill) const {

@@ -1,5 +1,6 @@
 #include "cuda/transfers.hpp"
 
+#include "cuda/copy_rows.hpp"
 #include "support/quota.hpp"
 
 #include <unistd.h>
@@ -57,6 +58,28 @@ public:
 private:
   static inline std::atomic<uint64_t> taken_ = 0;
 };
+
+// Each fits in a lane's staging memory.
+std::vector<RowCopy> piecesOf(const RowCopy& copy) {
+  std::vector<RowCopy> pieces;
+  if (copy.size == 0) return pieces;
+  const uint64_t rowsAtOnce = std::max<uint64_t>(stagingSize / copy.size, 1);
+  for (uint64_t row = 0; row < copy.rows; row += rowsAtOnce)
+    for (uint64_t done = 0; done < copy.size; done += stagingSize) {
+      pieces.push_back(copy.only({row, std::min(row + rowsAtOnce, copy.rows)}).moved(done, done));
+      pieces.back().size = std::min(stagingSize, copy.size - done);
+    }
+  return pieces;
+}
+
+// The two legs of a piece's way.
+RowCopy intoStaging(const RowCopy& piece, std::byte* staging) {
+  return {reinterpret_cast<uint64_t>(staging), piece.from, piece.size, piece.rows, piece.size, piece.fromStride};
+}
+
+RowCopy outOfStaging(const RowCopy& piece, const std::byte* staging) {
+  return {piece.to, reinterpret_cast<uint64_t>(staging), piece.size, piece.rows, piece.toStride, piece.size};
+}
 
 } // namespace
 
@@ -181,22 +204,23 @@ public:
     });
   }
 
-  void inspect(Range range, const std::function<void(Range, const std::byte*)>& visit) override {
+  void sendRows(const RowCopy& copy) override {
     const Lease channel(owner_);
-    const auto pieceAt = [&](uint64_t begin) { return range.within({begin, begin + stagingSize}); };
-    const auto request = [&](Range piece) -> Channel::Lane* {
-      if (piece.empty()) return nullptr;
-      Channel::Lane& lane = channel->next();
-      driver().cuMemcpyDtoHAsync(lane.staging, address_ + piece.begin, piece.size(), lane.stream);
-      return &lane;
-    };
-    Range piece = pieceAt(range.begin);
-    for (Channel::Lane* lane = request(piece); lane; piece = pieceAt(piece.end)) {
-      Channel::Lane* following = request(pieceAt(piece.end));
-      lane->wait();
-      visit(piece, lane->staging);
-      lane = following;
+    for (const RowCopy& piece : piecesOf(copy.moved(address_, 0))) {
+      const Channel::Lane& lane = channel->next();
+      intoStaging(piece, lane.staging).run();
+      copyRows(outOfStaging(piece, lane.staging), Copy2D::Device, Copy2D::Host, lane.stream);
     }
+    channel->wait();
+  }
+
+  void fetchRows(const RowCopy& copy) override {
+    stage(copy, [](const RowCopy& piece, const std::byte* bytes) { outOfStaging(piece, bytes).run(); });
+  }
+
+  void inspect(Range range, const std::function<void(Range, const std::byte*)>& visit) override {
+    stage({range.begin, range.begin, range.size()},
+          [&](const RowCopy& piece, const std::byte* bytes) { visit({piece.to, piece.to + piece.size}, bytes); });
   }
 
   void patch(Range range, const std::byte* now, const std::byte* before) override {
@@ -223,6 +247,25 @@ private:
     bool wasTried = false;
     bool isPinned = false;
   };
+
+  // Shows each piece of the device's side, while the next is on its way.
+  template <class Visit> void stage(const RowCopy& copy, Visit visit) {
+    const Lease channel(owner_);
+    const std::vector<RowCopy> pieces = piecesOf(copy.moved(0, address_));
+    const auto request = [&](size_t index) -> Channel::Lane* {
+      if (index == pieces.size()) return nullptr;
+      Channel::Lane& lane = channel->next();
+      copyRows(intoStaging(pieces[index], lane.staging), Copy2D::Host, Copy2D::Device, lane.stream);
+      return &lane;
+    };
+    size_t index = 0;
+    for (Channel::Lane* lane = request(0); lane; ++index) {
+      Channel::Lane* following = request(index + 1);
+      lane->wait();
+      visit(pieces[index], lane->staging);
+      lane = following;
+    }
+  }
 
   Range segmentAround(uint64_t offset) const {
     const uint64_t begin = roundDown(offset, segmentSize);

@@ -5,6 +5,7 @@
 #include "engine/pool.hpp"
 #include "engine/product.hpp"
 #include "engine/supervisor.hpp"
+#include "support/row_copy.hpp"
 
 #include <atomic>
 #include <variant>
@@ -26,11 +27,7 @@ struct Dispatch {
   std::shared_ptr<Supervisor> supervisor; // if the pipeline is instrumented, which only the CPU's can be
 };
 
-struct Copy {
-  uint64_t to = 0;
-  uint64_t from = 0;
-  uint64_t size = 0;
-};
+using Copy = RowCopy;
 
 struct Fill {
   uint64_t to = 0;

@@ -41,6 +41,10 @@ public:
   // there once it has finished.
   virtual std::byte* contents() = 0;
 
+  // As copies through the host's view, which they need not make. This memory's side is an offset.
+  virtual void write(const RowCopy& copy) { copy.moved(reinterpret_cast<uint64_t>(contents()), 0).run(); }
+  virtual void read(const RowCopy& copy) { copy.moved(0, reinterpret_cast<uint64_t>(contents())).run(); }
+
   // Whether the host is known never to write it.
   virtual bool isConstant() { return false; }
 };

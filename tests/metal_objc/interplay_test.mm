@@ -62,13 +62,13 @@ TEST_F(ObjCInterplay, ABoolFillsAnInt) {
 }
 
 TEST_F(ObjCInterplay, AMethodThatMetalloidLacksRaisesAnExceptionThatNamesIt) {
-  const SEL missing = sel_registerName("newTextureWithDescriptor:");
+  const SEL missing = sel_registerName("newDepthStencilStateWithDescriptor:");
   EXPECT_FALSE([gpu respondsToSelector:missing]);
   const auto send = reinterpret_cast<void (*)(id, SEL, id)>(&objc_msgSend);
   EXPECT_TRUE(contains(raised(^{
                          send(gpu, missing, nil);
                        }),
-                       {"NSInvalidArgumentException", "newTextureWithDescriptor:"}));
+                       {"NSInvalidArgumentException", "newDepthStencilStateWithDescriptor:"}));
 }
 
 } // namespace

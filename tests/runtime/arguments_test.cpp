@@ -157,8 +157,8 @@ TEST_F(Arguments, MisusedWriteNothingAndSayWhy) {
                   [&] { function->newArgumentEncoder(2); });
   expectComplaint("newArgumentEncoder: two arguments have the index 1",
                   [&] { encoderFor({describe(MTL::DataTypeInt, 0, 2), describe(MTL::DataTypeInt, 1)}); });
-  expectComplaint("newArgumentEncoder: the data type 58 is not a scalar, a vector, a matrix or a pointer",
-                  [&] { encoderFor({describe(MTL::DataTypeTexture, 0)}); });
+  expectComplaint("newArgumentEncoder: the data type 1 is not a scalar, a vector, a matrix, a pointer or a resource",
+                  [&] { encoderFor({describe(MTL::DataTypeStruct, 0)}); });
   expectComplaint("newArgumentEncoder: the argument at index 0 passes the limit of 2147483647 bytes or ids",
                   [&] { encoderFor({describe(MTL::DataTypeInt, 0, size_t(1) << 62)}); });
   expectComplaint("newArgumentEncoder: the array holds something other than an ArgumentDescriptor",

@@ -1,6 +1,7 @@
 // The CUDA device over the fake driver, each case in a process of its own.
 #include "fake_driver.hpp"
 #include "helpers.hpp"
+#include "texture_rig.hpp"
 
 #include <dlfcn.h>
 
@@ -53,6 +54,27 @@ TEST_F(Driver, MissingOrBrokenLeavesTheCpuWorking) {
   };
   for (const auto& [variable, value, reason] : cases)
     EXPECT_IN_NEW_PROCESS(setenv(variable, value, 1); checkOnlyTheCpuWorks(reason));
+}
+
+void checkTextureTraffic() {
+  LoneRig rig;
+  const auto* descriptor = TextureRig::describe(MTL::PixelFormatR32Uint, size(1024, 1024));
+  MTL::Texture *first = rig.device->newTexture(descriptor)->autorelease(),
+               *second = rig.device->newTexture(descriptor)->autorelease();
+  const Words patch(600, 7);
+  Words seen(600);
+  first->replaceRegion({5, 5, 20, 30}, 0, patch.data(), 80);
+  for (int round = 0; round < 2; ++round)
+    LoneRig::finish(blits(rig.queue, [&](auto* encoder) { encoder->copyFromTexture(first, second); }));
+  second->getBytes(seen.data(), 80, {5, 5, 20, 30}, 0);
+  EXPECT_EQ(seen, patch);
+  EXPECT_EQ(fake().bytesToDevice, 2400U);
+  EXPECT_EQ(fake().bytesToHost, 2400U);
+}
+
+TEST_F(Driver, MovesOnlyTheTexelsThatTheHostAsksFor) {
+  for (const char* wanted : {"on-demand", "eager"})
+    EXPECT_IN_NEW_PROCESS(setenv("METALLOID_COHERENCE", wanted, 1); checkTextureTraffic());
 }
 
 // Of 20 dispatches that write `data`.

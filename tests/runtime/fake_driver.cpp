@@ -291,6 +291,34 @@ int cuMemcpyDtoDAsync_v2(void* to, const void* from, size_t size, Stream* stream
   });
 }
 
+struct Copy2DEnd {
+  size_t x, y;
+  int kind; // 1 for the host
+  char *host, *device, *array;
+  size_t pitch;
+
+  char* row(size_t index) const { return (kind == 1 ? host : device) + (y + index) * pitch + x; }
+};
+
+struct Copy2D {
+  Copy2DEnd from, to;
+  size_t width, height;
+};
+
+int cuMemcpy2DAsync_v2(const Copy2D* given, Stream* stream) {
+  return inContext([&, copy = *given] {
+    const auto holds = [&](const Copy2DEnd& end) {
+      return end.pitch >= copy.width &&
+             (end.kind == 1 ? pinnedMemory : deviceMemory).hold(end.row(0), (copy.height - 1) * end.pitch + copy.width);
+    };
+    if (copy.from.kind == 1) fakeGpu.bytesToDevice += copy.width * copy.height;
+    if (copy.to.kind == 1) fakeGpu.bytesToHost += copy.width * copy.height;
+    return enqueue(stream, holds(copy.from) && holds(copy.to), [=] {
+      for (size_t row = 0; row < copy.height; ++row) std::memcpy(copy.to.row(row), copy.from.row(row), copy.width);
+    });
+  });
+}
+
 int cuMemsetD8Async(void* to, unsigned char value, size_t size, Stream* stream) {
   return inContext([&] { return enqueue(stream, deviceMemory.hold(to, size), [=] { std::memset(to, value, size); }); });
 }

@@ -36,6 +36,9 @@ public:
     inspect(range, [&](Range, const std::byte* bytes) { std::memcpy(host + range.begin, bytes, range.size()); });
   }
 
+  void sendRows(const RowCopy& copy) override { copy.moved(reinterpret_cast<uint64_t>(card_.memory.data()), 0).run(); }
+  void fetchRows(const RowCopy& copy) override { copy.moved(0, reinterpret_cast<uint64_t>(card_.memory.data())).run(); }
+
   void inspect(Range range, const std::function<void(Range, const std::byte*)>& visit) override {
     card_.fetched += range.size();
     visit(range, &card_.memory[range.begin]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/range.hpp"
+#include "support/row_copy.hpp"
 
 #include <functional>
 #include <span>
@@ -18,6 +18,10 @@ public:
 
   virtual void send(std::span<const Range> ranges, const std::byte* host) = 0;
   virtual void fetch(Range range, std::byte* host) = 0;
+
+  // The device's side of these is an offset, and the other an address of the host.
+  virtual void sendRows(const RowCopy& copy) = 0;
+  virtual void fetchRows(const RowCopy& copy) = 0;
 
   // Shows the device's bytes, a piece at a time. This alone may be called on several threads at once.
   virtual void inspect(Range range, const std::function<void(Range piece, const std::byte* bytes)>& visit) = 0;

@@ -87,6 +87,22 @@ std::byte* Mirror::view() {
   return view_;
 }
 
+bool Mirror::sendRows(const RowCopy& copy) {
+  const std::lock_guard lock(mutex_);
+  if (hasView()) return false;
+  holdsZeros_ = false;
+  list();
+  link_->sendRows(copy);
+  return true;
+}
+
+bool Mirror::fetchRows(const RowCopy& copy) {
+  const std::lock_guard lock(mutex_);
+  if (hasView()) return false;
+  link_->fetchRows(copy);
+  return true;
+}
+
 const std::byte* Mirror::currentBorrowedView() {
   const std::lock_guard lock(mutex_);
   return isBorrowed_ && writers_ == 0 ? view_.load() : nullptr;

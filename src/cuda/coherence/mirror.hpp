@@ -30,6 +30,10 @@ public:
   std::byte* view();
   bool hasView() const { return view_ != nullptr; }
 
+  // Without a view, these move just their bytes, at once. With one they do nothing, and return false.
+  bool sendRows(const RowCopy& copy);
+  bool fetchRows(const RowCopy& copy);
+
   // Whether the view is a file that is mapped read-only.
   bool isConstant() const { return isBorrowed_ && pages_->isConstant(); }
 

@@ -78,12 +78,22 @@ bool MTL::Device::supportsFeatureSet(FeatureSet set) {
               [&](auto&) { return set >= FeatureSet_macOS_GPUFamily1_v1 && set <= FeatureSet_macOS_GPUFamily2_v1; });
 }
 
+METALLOID_GETTER(MTL::Device, bool, supports32BitFloatFiltering, true)
+METALLOID_GETTER(MTL::Device, bool, isDepth24Stencil8PixelFormatSupported, true)
+METALLOID_GETTER(MTL::Device, MTL::ReadWriteTextureTier, readWriteTextureSupport, ReadWriteTextureTier2)
+METALLOID_GETTER(MTL::Device, NS::UInteger, maxArgumentBufferSamplerCount, 1024)
+
+bool MTL::Device::depth24Stencil8PixelFormatSupported() const { return isDepth24Stencil8PixelFormatSupported(); }
+
+bool MTL::Device::supportsTextureSampleCount(NS::UInteger count) {
+  return with(this, [&](auto&) { return count == 1; });
+}
+
 bool MTL::Device::supportsRaytracing() const { return false; }
 bool MTL::Device::supportsRaytracingFromRender() const { return false; }
 bool MTL::Device::supportsPrimitiveMotionBlur() const { return false; }
 bool MTL::Device::supportsFunctionPointersFromRender() const { return false; }
 bool MTL::Device::supportsRenderDynamicLibraries() const { return false; }
-bool MTL::Device::supports32BitFloatFiltering() const { return false; }
 bool MTL::Device::supports32BitMSAA() const { return false; }
 bool MTL::Device::supportsBCTextureCompression() const { return false; }
 bool MTL::Device::supportsPullModelInterpolation() const { return false; }
@@ -95,10 +105,5 @@ bool MTL::Device::areProgrammableSamplePositionsSupported() const { return false
 bool MTL::Device::programmableSamplePositionsSupported() const { return false; }
 bool MTL::Device::areRasterOrderGroupsSupported() const { return false; }
 bool MTL::Device::rasterOrderGroupsSupported() const { return false; }
-bool MTL::Device::isDepth24Stencil8PixelFormatSupported() const { return false; }
-bool MTL::Device::depth24Stencil8PixelFormatSupported() const { return false; }
-bool MTL::Device::supportsTextureSampleCount(NS::UInteger /*count*/) { return false; }
 bool MTL::Device::supportsVertexAmplificationCount(NS::UInteger /*count*/) { return false; }
-MTL::ReadWriteTextureTier MTL::Device::readWriteTextureSupport() const { return ReadWriteTextureTierNone; }
-NS::UInteger MTL::Device::maxArgumentBufferSamplerCount() const { return 0; }
 NS::UInteger MTL::Device::sparseTileSizeInBytes() const { return 0; }

@@ -1,5 +1,6 @@
 #include "mps/widening.hpp"
 
+#include "metal/code/built_in.hpp"
 #include "metal/commands/dispatcher.hpp"
 
 namespace metalloid::runtime {
@@ -10,18 +11,6 @@ constexpr std::string_view source = R"(
                     uint3 at [[thread_position_in_grid]], uint3 size [[threads_per_grid]]) {
     to[(ulong(at.z) * size.y + at.y) * size.x + at.x] = from[at.z * strides.y + at.y * strides.x + at.x];
   })";
-
-MTL::ComputePipelineState* pipelineFor(MTL::Device* device, std::string_view element) {
-  static std::mutex mutex;
-  static auto& pipelines = *new std::map<std::pair<MTL::Device*, std::string_view>, MTL::ComputePipelineState*>;
-  const std::lock_guard lock(mutex);
-  MTL::ComputePipelineState*& pipeline = pipelines[{device, element}];
-  if (pipeline) return pipeline;
-  const auto text = makeString(fmt::format("using Element = {};{}", element, source));
-  const auto library = NS::TransferPtr(device->newLibrary(text.get(), nullptr, nullptr));
-  const auto function = NS::TransferPtr(library->newFunction(MTLSTR("widen")));
-  return pipeline = device->newComputePipelineState(function.get(), nullptr);
-}
 
 } // namespace
 
@@ -34,7 +23,8 @@ engine::Operand widenToFloat(CommandBuffer& commands, const StridedArray& array,
   const std::array<uint64_t, 2> strides{array.rowBytes / size, array.matrixBytes / size};
 
   Dispatcher dispatcher(commands, /*isConcurrent=*/false);
-  dispatcher.setPipeline(pipelineFor(commands.device, array.typeName()));
+  dispatcher.setPipeline(
+      builtInPipeline(commands.device, fmt::format("using Element = {};{}", array.typeName(), source), "widen"));
   dispatcher.setBuffer(array.buffer.get(), array.bytesOf(window).begin, 0);
   dispatcher.setBuffer(floats.get(), 0, 1);
   dispatcher.setBytes(strides.data(), sizeof strides, 2);

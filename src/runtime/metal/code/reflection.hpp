@@ -5,14 +5,18 @@
 
 namespace metalloid::runtime {
 
-// The base of both kinds of binding, and of an argument.
-template <> struct State<MTL::Binding> : Object {
-  State(const ir::Argument& declared, passes::ArgumentUse use)
-      : argument(declared), name(makeString(declared.name)), isUsed(use.read || use.written), isWritten(use.written) {}
+// A parameter as the source declares it. An array of textures or samplers is one, with its first element's index.
+struct DeclaredParameter {
+  ir::Argument argument;
+  bool isUsed = false, isWritten = false;
+  uint32_t arrayLength = 1;
+};
 
-  const ir::Argument argument;
+// The base of each kind of binding, and of an argument.
+template <> struct State<MTL::Binding> : Object, DeclaredParameter {
+  explicit State(const DeclaredParameter& declared) : DeclaredParameter(declared), name(makeString(argument.name)) {}
+
   const Ref<NS::String> name;
-  const bool isUsed, isWritten;
 };
 
 Ref<MTL::ComputePipelineReflection> reflect(const passes::PreparedKernel& kernel);

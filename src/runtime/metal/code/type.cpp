@@ -76,6 +76,10 @@ template <> struct State<MTL::TensorReferenceType> : State<MTL::Type> {
   using State<MTL::Type>::State;
 };
 
+template <> struct State<MTL::TextureReferenceType> : State<MTL::Type> {
+  using State<MTL::Type>::State;
+};
+
 template <> struct State<MTL::StructMember> : Object {
   explicit State(const TypeView::Member& described) : member(described), name(makeString(described.name)) {}
 
@@ -98,6 +102,14 @@ MTL::PointerType* asPointer(const TypeView& type) { return as<MTL::PointerType>(
 MTL::TensorReferenceType* asTensor(const TypeView& type) {
   return as<MTL::TensorReferenceType>(MTL::DataTypeTensor, type);
 }
+MTL::TextureReferenceType* asTexture(const TypeView& type) {
+  return as<MTL::TextureReferenceType>(MTL::DataTypeTexture, type);
+}
+
+MTL::BindingAccess bindingAccessOf(ir::TextureAccess access) {
+  if (access == ir::TextureAccess::ReadWrite) return MTL::BindingAccessReadWrite;
+  return access == ir::TextureAccess::Write ? MTL::BindingAccessWriteOnly : MTL::BindingAccessReadOnly;
+}
 
 } // namespace metalloid::runtime
 
@@ -113,6 +125,7 @@ METALLOID_METHOD(MTL::StructMember, MTL::StructType*, structType(), asStruct(sel
 METALLOID_METHOD(MTL::StructMember, MTL::ArrayType*, arrayType(), asArray(self.member.type))
 METALLOID_METHOD(MTL::StructMember, MTL::PointerType*, pointerType(), asPointer(self.member.type))
 METALLOID_METHOD(MTL::StructMember, MTL::TensorReferenceType*, tensorReferenceType(), asTensor(self.member.type))
+METALLOID_METHOD(MTL::StructMember, MTL::TextureReferenceType*, textureReferenceType(), asTexture(self.member.type))
 
 NS::Array* MTL::StructType::members() const {
   return with(this, [](auto& self) {
@@ -138,6 +151,8 @@ METALLOID_METHOD(MTL::ArrayType, MTL::StructType*, elementStructType(), asStruct
 METALLOID_METHOD(MTL::ArrayType, MTL::ArrayType*, elementArrayType(), asArray(self.type.element()))
 METALLOID_METHOD(MTL::ArrayType, MTL::PointerType*, elementPointerType(), asPointer(self.type.element()))
 METALLOID_METHOD(MTL::ArrayType, MTL::TensorReferenceType*, elementTensorReferenceType(), asTensor(self.type.element()))
+METALLOID_METHOD(MTL::ArrayType, MTL::TextureReferenceType*, elementTextureReferenceType(),
+                 asTexture(self.type.element()))
 
 METALLOID_GETTER(MTL::PointerType, MTL::BindingAccess, access,
                  self.type->isReadOnly ? BindingAccessReadOnly : BindingAccessReadWrite)
@@ -147,6 +162,11 @@ METALLOID_GETTER(MTL::PointerType, bool, elementIsArgumentBuffer, self.type.elem
 METALLOID_GETTER(MTL::PointerType, MTL::DataType, elementType, DataType(self.type.element()->dataType))
 METALLOID_METHOD(MTL::PointerType, MTL::StructType*, elementStructType(), asStruct(self.type.element()))
 METALLOID_METHOD(MTL::PointerType, MTL::ArrayType*, elementArrayType(), asArray(self.type.element()))
+
+METALLOID_GETTER(MTL::TextureReferenceType, MTL::BindingAccess, access, bindingAccessOf(self.type->texture.access))
+METALLOID_GETTER(MTL::TextureReferenceType, MTL::TextureType, textureType, TextureType(self.type->texture.shape))
+METALLOID_GETTER(MTL::TextureReferenceType, MTL::DataType, textureDataType, DataType(self.type.element()->dataType))
+METALLOID_GETTER(MTL::TextureReferenceType, bool, isDepthTexture, self.type->texture.isDepth)
 
 METALLOID_GETTER(MTL::TensorReferenceType, MTL::BindingAccess, access,
                  self.type->isReadOnly ? BindingAccessReadOnly : BindingAccessReadWrite)

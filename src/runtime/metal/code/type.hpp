@@ -11,9 +11,10 @@
 
 namespace metalloid::runtime {
 
-// Whether an argument buffer holds a value of this type as the address of something.
+// Whether an argument buffer holds a value of this type as the address of something, or as a resource ID.
 inline bool isAddress(ir::DataType type) {
-  return type == MTL::DataTypePointer || type == MTL::DataTypeVisibleFunctionTable || type == MTL::DataTypeTensor;
+  return type == MTL::DataTypePointer || type == MTL::DataTypeVisibleFunctionTable || type == MTL::DataTypeTensor ||
+         type == MTL::DataTypeTexture || type == MTL::DataTypeSampler;
 }
 
 // One type of a table, which it keeps alive.
@@ -68,5 +69,8 @@ struct TypeView::Member {
 MTL::StructType* asStruct(const TypeView& type);
 MTL::PointerType* asPointer(const TypeView& type);
 MTL::TensorReferenceType* asTensor(const TypeView& type);
+MTL::TextureReferenceType* asTexture(const TypeView& type);
+
+MTL::BindingAccess bindingAccessOf(ir::TextureAccess access);
 
 } // namespace metalloid::runtime

@@ -1,37 +1,35 @@
-#include "metal/commands/encoder.hpp"
+#include "metal/commands/blit_encoder.hpp"
+
 #include "metal/commands/indirect_commands.hpp"
 #include "metal/resources/tensor.hpp"
 
 namespace metalloid::runtime {
 
-template <> struct State<MTL::BlitCommandEncoder> : State<MTL::CommandEncoder> {
-  using State<MTL::CommandEncoder>::State;
+Range State<MTL::BlitCommandEncoder>::use(const MTL::Buffer* handle, uint64_t offset, uint64_t size, bool writes) {
+  const char* what = writes ? "destination buffer" : "source buffer";
+  State<MTL::Buffer>& buffer = required(handle, what);
+  const Range bytes = checkedRange(buffer, offset, size, what);
+  commands.hold(buffer, what);
+  if (size > 0) commands.use(buffer, bytes, writes);
+  return {buffer.address + bytes.begin, buffer.address + bytes.end};
+}
 
-  // The addresses of the bytes.
-  Range use(const MTL::Buffer* handle, uint64_t offset, uint64_t size, bool writes) {
-    const char* what = writes ? "destination buffer" : "source buffer";
-    State<MTL::Buffer>& buffer = required(handle, what);
-    const Range bytes = checkedRange(buffer, offset, size, what);
-    commands.hold(buffer, what);
-    if (size > 0) commands.use(buffer, bytes, writes);
-    return {buffer.address + bytes.begin, buffer.address + bytes.end};
-  }
+State<MTL::IndirectCommandBuffer>& State<MTL::BlitCommandEncoder>::use(const MTL::IndirectCommandBuffer* handle,
+                                                                       NS::Range range) {
+  auto& list = required(handle, "indirect command buffer");
+  list.requireRange(range);
+  commands.hold(list, "indirect command buffer");
+  return list;
+}
 
-  void copyBytes(const MTL::Buffer* source, uint64_t sourceOffset, const MTL::Buffer* destination,
-                 uint64_t destinationOffset, uint64_t size) {
-    const Range from = use(source, sourceOffset, size, false);
-    const Range to = use(destination, destinationOffset, size, true);
-    if (from.overlaps(to)) fail("the source and the destination overlap");
-    if (size > 0) commands.batch().commands.emplace_back(engine::Copy{to.begin, from.begin, size});
-  }
-
-  State<MTL::IndirectCommandBuffer>& use(const MTL::IndirectCommandBuffer* handle, NS::Range range) {
-    auto& list = required(handle, "indirect command buffer");
-    list.requireRange(range);
-    commands.hold(list, "indirect command buffer");
-    return list;
-  }
-};
+void State<MTL::BlitCommandEncoder>::copyBytes(const MTL::Buffer* source, uint64_t sourceOffset,
+                                               const MTL::Buffer* destination, uint64_t destinationOffset,
+                                               uint64_t size) {
+  const Range from = use(source, sourceOffset, size, false);
+  const Range to = use(destination, destinationOffset, size, true);
+  if (from.overlaps(to)) fail("the source and the destination overlap");
+  if (size > 0) commands.batch().commands.emplace_back(engine::Copy{to.begin, from.begin, size});
+}
 
 } // namespace metalloid::runtime
 

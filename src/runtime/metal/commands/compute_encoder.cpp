@@ -2,6 +2,7 @@
 #include "metal/commands/encoder.hpp"
 #include "metal/commands/indirect_commands.hpp"
 #include "metal/resources/tensor.hpp"
+#include "metal/textures/sampler.hpp"
 
 #include <Metalloid/Metalloid.hpp>
 
@@ -24,6 +25,12 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
   void declare(State<MTL::Allocation>& allocation, bool writes) {
     commands.hold(allocation, "resource");
     declared()->emplace_back(&allocation, writes);
+  }
+
+  // For null, those of the default sampler.
+  ir::SamplerSettings settingsOf(const MTL::SamplerState* sampler) const {
+    if (sampler && stateOf(sampler).device != device) fail("the sampler belongs to another device");
+    return sampler ? stateOf(sampler).settings : ir::SamplerSettings();
   }
 
   template <class ReadRange>
@@ -129,6 +136,39 @@ void MTL::ComputeCommandEncoder::setThreadgroupMemoryLength(NS::UInteger length,
            [&](auto& self) { self.dispatcher.setThreadgroupMemoryLength(length, index); });
 }
 
+void MTL::ComputeCommandEncoder::setTexture(const Texture* texture, NS::UInteger index) {
+  encoding(this, "setTexture", [&](auto& self) { self.dispatcher.setTexture(texture, index); });
+}
+
+void MTL::ComputeCommandEncoder::setTextures(const Texture* const textures[], NS::Range indices) {
+  for (const Texture* texture : listed(textures, indices.length)) setTexture(texture, indices.location++);
+}
+
+void MTL::ComputeCommandEncoder::setSamplerState(const SamplerState* sampler, NS::UInteger index) {
+  encoding(this, "setSamplerState", [&](auto& self) { self.dispatcher.setSampler(self.settingsOf(sampler), index); });
+}
+
+void MTL::ComputeCommandEncoder::setSamplerStates(const SamplerState* const samplers[], NS::Range indices) {
+  for (const SamplerState* sampler : listed(samplers, indices.length)) setSamplerState(sampler, indices.location++);
+}
+
+void MTL::ComputeCommandEncoder::setSamplerState(const SamplerState* sampler, float lodMinClamp, float lodMaxClamp,
+                                                 NS::UInteger index) {
+  encoding(this, "setSamplerState", [&](auto& self) {
+    self.dispatcher.setSampler(withLevels(self.settingsOf(sampler), lodMinClamp, lodMaxClamp), index);
+  });
+}
+
+void MTL::ComputeCommandEncoder::setSamplerStates(const SamplerState* const samplers[], const float lodMinClamps[],
+                                                  const float lodMaxClamps[], NS::Range indices) {
+  encoding(this, "setSamplerStates", [&](auto&) {
+    if (indices.length > 0 && (!samplers || !lodMinClamps || !lodMaxClamps))
+      fail("the samplers or the clamps are null");
+    for (NS::UInteger i = 0; i < indices.length; ++i)
+      setSamplerState(samplers[i], lodMinClamps[i], lodMaxClamps[i], indices.location + i);
+  });
+}
+
 void Metalloid::setTensor(MTL::ComputeCommandEncoder* encoder, const MTL::Tensor* tensor, NS::UInteger index) {
   encoding(encoder, "setTensor", [&](auto& self) {
     self.dispatcher.setBuffer(tensor ? handleOf<MTL::Buffer>(stateOf(tensor)) : nullptr, 0, index);
@@ -220,6 +260,7 @@ void MTL::ComputeCommandEncoder::sampleCountersInBuffer(const CounterSampleBuffe
 void MTL::ComputeCommandEncoder::memoryBarrier(BarrierScope scope) {
   encoding(this, "memoryBarrier", [&](auto& self) {
     if (scope & BarrierScopeBuffers) self.dispatcher.passBarrier();
+    if (scope & BarrierScopeTextures) self.dispatcher.passTextureBarrier();
   });
 }
 

@@ -2,12 +2,28 @@
 
 #include "metal/commands/encoder.hpp"
 #include "metal/resources/tensor.hpp"
+#include "metal/textures/texture.hpp"
 #include "support/apple_gpu.hpp"
 
 namespace metalloid::runtime {
+namespace {
 
-size_t checkedIndex(size_t index) {
-  if (index >= slotCount) fail("the index is {}, and the last is {}", index, slotCount - 1);
+template <class Element> Element& grownTo(std::vector<Element>& table, size_t index) {
+  if (index >= table.size()) table.resize(index + 1);
+  return table[index];
+}
+
+// The binding is not empty.
+engine::Scratch& scratchOf(const ir::Binding& binding, engine::Batch& batch) {
+  return *std::find_if(batch.scratch.rbegin(), batch.scratch.rend(), [&](const engine::Scratch& scratch) {
+    return binding.address - scratch.block.address() < scratch.used;
+  });
+}
+
+} // namespace
+
+size_t checkedIndex(size_t index, ir::ArgumentTable table) {
+  if (index > ir::lastIndexOf(table)) fail("the index is {}, and the last is {}", index, ir::lastIndexOf(table));
   return index;
 }
 
@@ -52,29 +68,33 @@ void Dispatcher::setBufferOffset(uint64_t offset, size_t index) {
 }
 
 void Dispatcher::setBytes(const void* bytes, size_t length, size_t index) {
-  constexpr size_t capacity = engine::Scratch::capacity, alignment = 64;
   Slot& slot = bound.slots[checkedIndex(index)];
-  if (length > capacity) fail("the length is {}, and the limit is {}", length, capacity);
+  if (length > engine::Scratch::capacity)
+    fail("the length is {}, and the limit is {}", length, engine::Scratch::capacity);
   if (length > 0 && !bytes) fail("the bytes are null");
-  std::vector<engine::Scratch>& all = commands_.batch().scratch;
-  if (all.empty() || all.back().used + length > capacity) all.push_back(commands_.engine().allocateScratch());
-  engine::Scratch& scratch = all.back();
-  std::byte* copy = scratch.host() + scratch.used;
-  std::copy_n(static_cast<const std::byte*>(bytes), length, copy);
-  slot = {.binding = {scratch.block.address() + scratch.used, length, copy}, .scratch = uint32_t(all.size() - 1)};
-  scratch.used = roundUp(scratch.used + length, alignment);
+  slot = {.binding = copyToScratch(bytes, length)};
 }
 
 void Dispatcher::setThreadgroupMemoryLength(size_t length, size_t index) {
   bound.threadgroupLengths[checkedIndex(index)] = checkedThreadgroupLength(length);
 }
 
+void Dispatcher::setTexture(const MTL::Texture* handle, size_t index) {
+  TextureSlot& slot = grownTo(bound.textures, checkedIndex(index, ir::ArgumentTable::Textures));
+  State<MTL::Texture>* texture = handle ? &stateOf(handle) : nullptr;
+  if (texture == slot.texture) return;
+  if (texture) commands_.hold(*texture, "texture");
+  slot = {texture};
+}
+
+void Dispatcher::setSampler(const ir::SamplerSettings& settings, size_t index) {
+  grownTo(bound.samplers, checkedIndex(index, ir::ArgumentTable::Samplers)) = settings;
+}
+
 void Dispatcher::carryOver() {
-  for (size_t index = 0; index < slotCount; ++index) {
-    Slot& slot = bound.slots[index];
-    slot.noted = Access::None;
-    if (slot.binding.bytes) setBytes(slot.binding.bytes, slot.binding.length, index);
-  }
+  forgetUses();
+  for (Slot& slot : bound.slots)
+    if (slot.binding.bytes) slot.binding = copyToScratch(slot.binding.bytes, slot.binding.length);
 }
 
 void Dispatcher::passBarrier() {
@@ -85,6 +105,13 @@ void Dispatcher::passBarrier() {
 void Dispatcher::passBarrier(const State<MTL::Allocation>& resource) {
   followsBarrier_ = true;
   checked_.passBarrier((resource.referent ? *resource.referent : resource).checked);
+}
+
+void Dispatcher::passTextureBarrier() {
+  // Which textures a kernel reaches through an argument buffer is not known.
+  if (followsPointers) return passBarrier();
+  followsBarrier_ = true;
+  for (const auto* texture : std::exchange(checkedTextures_, {})) passBarrier(*texture);
 }
 
 void Dispatcher::dispatch(const Grid& grid) {
@@ -111,11 +138,44 @@ State<MTL::ComputePipelineState>& Dispatcher::pipeline() const {
   return *bound.pipeline;
 }
 
-void Dispatcher::noteUse(Slot& slot, Access access) {
-  if (!slot.buffer || access <= slot.noted) return;
+State<MTL::Texture>* Dispatcher::textureAt(size_t index) const {
+  return index < bound.textures.size() ? bound.textures[index].texture : nullptr;
+}
+
+// Null for what lies in scratch or in threadgroup memory.
+State<MTL::Resource>* Dispatcher::resourceOf(const ir::Argument& argument) const {
+  switch (argument.kind) {
+  case ir::ArgumentKind::DeviceBuffer:
+  case ir::ArgumentKind::ConstantBuffer: return bound.slots[argument.index].buffer;
+  case ir::ArgumentKind::Texels: return textureAt(argument.index);
+  case ir::ArgumentKind::Threadgroup:
+  case ir::ArgumentKind::Texture:
+  case ir::ArgumentKind::Sampler: return nullptr;
+  }
+  __builtin_unreachable();
+}
+
+void Dispatcher::noteUse(const State<MTL::Resource>& resource, Access& noted, Access access) {
+  if (access <= noted) return;
   // A kernel may index backwards from its offset.
-  commands_.use(*slot.buffer, {0, slot.buffer->length()}, access == Access::Write, checkMode_ != check::Mode::Off);
-  slot.noted = access;
+  commands_.use(resource, {0, resource.length()}, access == Access::Write, checkMode_ != check::Mode::Off);
+  noted = access;
+}
+
+void Dispatcher::forgetUses() {
+  for (Slot& slot : bound.slots) slot.noted = Access::None;
+  for (TextureSlot& slot : bound.textures) slot.noted = Access::None;
+}
+
+ir::Binding Dispatcher::copyToScratch(const void* bytes, size_t length) {
+  constexpr size_t alignment = 64;
+  std::vector<engine::Scratch>& all = commands_.batch().scratch;
+  if (all.empty() || all.back().used + length > engine::Scratch::capacity)
+    all.push_back(commands_.engine().allocateScratch());
+  engine::Scratch& scratch = all.back();
+  const size_t offset = std::exchange(scratch.used, roundUp(scratch.used + length, alignment));
+  std::copy_n(static_cast<const std::byte*>(bytes), length, scratch.host() + offset);
+  return {scratch.block.address() + offset, length, scratch.host() + offset};
 }
 
 ir::Binding Dispatcher::bindBuffer(const ir::Argument& argument, passes::ArgumentUse use) {
@@ -131,8 +191,29 @@ ir::Binding Dispatcher::bindBuffer(const ir::Argument& argument, passes::Argumen
   if (argument.isReference && slot.binding.length < argument.dataSize)
     fail("'{}' at index {} needs {} bytes, and has {}", argument.name, argument.index, argument.dataSize,
          slot.binding.length);
-  noteUse(slot, use.written ? Access::Write : Access::Read);
+  if (slot.buffer) noteUse(*slot.buffer, slot.noted, use.written ? Access::Write : Access::Read);
   return slot.binding;
+}
+
+// A texture is two arguments: its record, and its texels.
+ir::Binding Dispatcher::bindTexture(const ir::Argument& argument, passes::ArgumentUse use) {
+  const State<MTL::Texture>* texture = textureAt(argument.index);
+  if (argument.kind == ir::ArgumentKind::Texture) {
+    const ir::TextureRecord record = texture ? texture->record() : ir::TextureRecord();
+    return copyToScratch(&record, sizeof record);
+  }
+  if (!texture) return {};
+  if (use.read || use.written) {
+    checkSuited(*texture, pipeline().pipeline.prepared(), argument.index, use);
+    noteUse(*texture, bound.textures[argument.index].noted, use.written ? Access::Write : Access::Read);
+    if (checkMode_ != check::Mode::Off) checkedTextures_.push_back(texture);
+  }
+  return {texture->address, texture->length()};
+}
+
+ir::Binding Dispatcher::bindSampler(const ir::Argument& argument) {
+  const uint64_t word = grownTo(bound.samplers, argument.index).word();
+  return copyToScratch(&word, sizeof word);
 }
 
 void Dispatcher::bindArguments(const passes::PreparedKernel& kernel, std::vector<ir::Binding>& bindings) {
@@ -141,8 +222,8 @@ void Dispatcher::bindArguments(const passes::PreparedKernel& kernel, std::vector
     const ir::Argument& argument = kernel.arguments[i];
     switch (ir::tableOf(argument.kind)) {
     case ir::ArgumentTable::Buffers: bindings.push_back(bindBuffer(argument, kernel.uses[i])); break;
-    case ir::ArgumentTable::Textures:
-    case ir::ArgumentTable::Samplers: fail("'{}' needs a texture or a sampler, and none is bound", argument.name);
+    case ir::ArgumentTable::Textures: bindings.push_back(bindTexture(argument, kernel.uses[i])); break;
+    case ir::ArgumentTable::Samplers: bindings.push_back(bindSampler(argument)); break;
     case ir::ArgumentTable::ThreadgroupMemory:
       bindings.push_back({.length = bound.threadgroupLengths[checkedIndex(argument.index)]});
       threadgroupMemory += bindings.back().length;
@@ -154,9 +235,11 @@ void Dispatcher::bindArguments(const passes::PreparedKernel& kernel, std::vector
          maxThreadgroupMemory);
   if (!kernel.followsPointers) return;
   followsPointers = true;
-  // A bound buffer is resident, so a kernel may also reach it by its address.
+  // A bound resource is resident, so a kernel may also reach it by its address.
   for (Slot& slot : bound.slots)
-    if (slot.buffer && slot.buffer->isAddressKnown) noteUse(slot, Access::Write);
+    if (slot.buffer && slot.buffer->isAddressKnown) noteUse(*slot.buffer, slot.noted, Access::Write);
+  for (TextureSlot& slot : bound.textures)
+    if (slot.texture && slot.texture->isAddressKnown) noteUse(*slot.texture, slot.noted, Access::Write);
 }
 
 void Dispatcher::add(engine::Dispatch dispatch) {
@@ -168,17 +251,18 @@ void Dispatcher::add(engine::Dispatch dispatch) {
   dispatch.isConcurrent = !std::exchange(followsBarrier_, false) && overlaps_;
   const check::Mode before = std::exchange(checkMode_, pipeline().checkMode());
   // What a checked dispatch noted has left the bytes that an unchecked one writes unmarked.
-  if (before != checkMode_)
-    for (Slot& slot : bound.slots) slot.noted = Access::None;
+  if (before != checkMode_) forgetUses();
   bindArguments(kernel, batch.bindings);
   dispatch.mayReachAliases = std::ranges::any_of(kernel.arguments, [&](const ir::Argument& argument) {
+    if (ir::tableOf(argument.kind) != ir::ArgumentTable::Buffers) return false;
     const Slot& slot = bound.slots[argument.index];
     return slot.buffer && slot.binding.address != slot.buffer->address &&
            (slot.buffer->heap || slot.buffer->isAddressKnown);
   });
   if (checkMode_ != check::Mode::Off)
-    checked_.supervise(dispatch, batch, pipeline().checked, checkMode_, [&](uint32_t index) {
-      return bound.slots[index].buffer ? &bound.slots[index].buffer->checked : nullptr;
+    checked_.supervise(dispatch, batch, pipeline().checked, checkMode_, [&](const ir::Argument& argument) {
+      const State<MTL::Resource>* resource = resourceOf(argument);
+      return resource ? &resource->checked : nullptr;
     });
   if (kernel.logs) dispatch.logAddress = commands_.logAddress();
 
@@ -190,9 +274,9 @@ void Dispatcher::add(engine::Dispatch dispatch) {
   batch.isIndirect |= isIndirect;
 
   for (size_t i = 0; i < launch.bindings.size(); ++i)
-    if (launch.bindings[i].bytes && (kernel.uses[i].read || kernel.uses[i].written) &&
+    if (launch.bindings[i].bytes && launch.bindings[i].length > 0 && (kernel.uses[i].read || kernel.uses[i].written) &&
         (isIndirect || !code.variant().isInline(i)))
-      batch.scratch[bound.slots[kernel.arguments[i].index].scratch].isReadInPlace = true;
+      scratchOf(launch.bindings[i], batch).isReadInPlace = true;
   batch.commands.emplace_back(dispatch);
 }
 

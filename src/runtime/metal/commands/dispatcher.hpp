@@ -1,6 +1,7 @@
 // Turns bindings and a grid into a dispatch of the command buffer's current batch.
 #pragma once
 
+#include "ir/texture.hpp"
 #include "metal/code/pipeline.hpp"
 #include "metal/commands/command_buffer.hpp"
 
@@ -9,7 +10,7 @@ namespace metalloid::runtime {
 constexpr size_t slotCount = ir::lastArgumentIndex + 1;
 
 // These throw an Error for an index past the last, for an offset past the end, and for a length that none may have.
-size_t checkedIndex(size_t index);
+size_t checkedIndex(size_t index, ir::ArgumentTable table = ir::ArgumentTable::Buffers);
 void requireOffset(const State<MTL::Buffer>& buffer, uint64_t offset, size_t index);
 uint32_t checkedThreadgroupLength(size_t length);
 
@@ -28,8 +29,12 @@ public:
   struct Slot {
     State<MTL::Buffer>* buffer = nullptr;
     ir::Binding binding;
-    uint32_t scratch = 0;        // which holds the bytes
     Access noted = Access::None; // in the batch's uses
+  };
+
+  struct TextureSlot {
+    State<MTL::Texture>* texture = nullptr;
+    Access noted = Access::None;
   };
 
   // The command buffer holds all that these point to.
@@ -37,6 +42,9 @@ public:
     State<MTL::ComputePipelineState>* pipeline = nullptr;
     std::array<Slot, slotCount> slots;
     std::array<uint32_t, slotCount> threadgroupLengths{};
+    // These go up to the last index that has been set.
+    std::vector<TextureSlot> textures;
+    std::vector<ir::SamplerSettings> samplers;
   };
 
   Dispatcher(CommandBuffer& commands, bool isConcurrent);
@@ -46,13 +54,17 @@ public:
   void setBufferOffset(uint64_t offset, size_t index);
   void setBytes(const void* bytes, size_t length, size_t index);
   void setThreadgroupMemoryLength(size_t length, size_t index);
+  void setTexture(const MTL::Texture* handle, size_t index);
+  void setSampler(const ir::SamplerSettings& settings, size_t index);
 
   // Makes bindings that were set for an earlier batch serve the current one.
   void carryOver();
 
-  // The next dispatch comes after all so far. To the checker, the second orders only the uses of that resource.
+  // The next dispatch comes after all so far. To the checker, the others order only the uses of that resource, and of
+  // textures.
   void passBarrier();
   void passBarrier(const State<MTL::Allocation>& resource);
+  void passTextureBarrier();
 
   void dispatch(const Grid& grid);
   void dispatchIndirect(const MTL::Buffer* handle, uint64_t offset, MTL::Size groupSize);
@@ -62,8 +74,14 @@ public:
 
 private:
   State<MTL::ComputePipelineState>& pipeline() const;
-  void noteUse(Slot& slot, Access access);
+  State<MTL::Texture>* textureAt(size_t index) const;
+  State<MTL::Resource>* resourceOf(const ir::Argument& argument) const;
+  void noteUse(const State<MTL::Resource>& resource, Access& noted, Access access);
+  void forgetUses();
+  ir::Binding copyToScratch(const void* bytes, size_t length);
   ir::Binding bindBuffer(const ir::Argument& argument, passes::ArgumentUse use);
+  ir::Binding bindTexture(const ir::Argument& argument, passes::ArgumentUse use);
+  ir::Binding bindSampler(const ir::Argument& argument);
   void bindArguments(const passes::PreparedKernel& kernel, std::vector<ir::Binding>& bindings);
   void add(engine::Dispatch dispatch);
 
@@ -71,7 +89,8 @@ private:
   CommandBuffer& commands_;
   const bool overlaps_; // dispatches with no barrier between them
   bool followsBarrier_ = true;
-  check::Mode checkMode_ = check::Mode::Off; // of the last dispatch
+  check::Mode checkMode_ = check::Mode::Off;                // of the last dispatch
+  std::vector<const State<MTL::Texture>*> checkedTextures_; // that dispatches have had since the last barrier on them
 };
 
 } // namespace metalloid::runtime

@@ -61,12 +61,6 @@ Range readIndirectly(CommandBuffer& commands, const MTL::Buffer* buffer, uint64_
   return {state.address + offset, state.address + offset + size};
 }
 
-Range checkedRange(const State<MTL::Buffer>& buffer, uint64_t offset, uint64_t size, const char* what) {
-  if (offset > buffer.length() || size > buffer.length() - offset)
-    fail("{} bytes at offset {} pass the end of the {}, which has {}", size, offset, what, buffer.length());
-  return {offset, offset + size};
-}
-
 } // namespace metalloid::runtime
 
 using namespace metalloid::runtime;

@@ -49,9 +49,6 @@ template <class Encoder> void passFence(Encoder* encoder, const char* call, cons
   encoding(encoder, call, [&](auto&) { required(fence, "fence"); });
 }
 
-// Throws an Error unless the `size` bytes at `offset` are all in the buffer.
-Range checkedRange(const State<MTL::Buffer>& buffer, uint64_t offset, uint64_t size, const char* what);
-
 // The addresses of the arguments that the current batch reads from a buffer. Throws an Error unless they are there.
 Range readIndirectly(CommandBuffer& commands, const MTL::Buffer* buffer, uint64_t offset, uint64_t size);
 

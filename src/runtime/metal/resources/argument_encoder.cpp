@@ -13,6 +13,7 @@ template <> struct State<MTL::ArgumentDescriptor> : Copyable<MTL::ArgumentDescri
   MTL::DataType dataType = MTL::DataTypeNone;
   NS::UInteger index = 0, arrayLength = 0, constantBlockAlignment = 0;
   MTL::BindingAccess access = MTL::BindingAccessReadOnly;
+  MTL::TextureType textureType = MTL::TextureType2D;
 };
 
 template <> struct State<MTL::ArgumentEncoder> : DeviceChild {
@@ -80,12 +81,12 @@ template <> struct State<MTL::ArgumentEncoder> : DeviceChild {
     std::memcpy(bytesOf(findPointer(id)), &address, sizeof address);
   }
 
-  void setTable(const MTL::VisibleFunctionTable* table, uint64_t id) const {
+  void setResourceId(const auto* object, MTL::DataType kind, const char* what, uint64_t id) const {
     const Place place = find(id);
-    if (!place.type.is(MTL::DataTypeVisibleFunctionTable)) fail("what has the id {} is not a function table", id);
-    if (table && table->device() != device) fail("the table belongs to another device");
-    const MTL::ResourceID address = table->gpuResourceID();
-    std::memcpy(bytesOf(place), &address, sizeof address);
+    if (!place.type.is(kind)) fail("what has the id {} is not a {}", id, what);
+    if (object && object->device() != device) fail("the {} belongs to another device", what);
+    const MTL::ResourceID value = object->gpuResourceID();
+    std::memcpy(bytesOf(place), &value, sizeof value);
   }
 
   const TypeView type;
@@ -100,7 +101,8 @@ namespace {
 ir::Type plainType(MTL::DataType type) {
   if (isAddress(type)) return {ir::DataType(type), sizeof(MTL::GPUAddress), sizeof(MTL::GPUAddress)};
   const auto numeric = Metalloid::NumericType::of(type);
-  if (!numeric) fail("the data type {} is not a scalar, a vector, a matrix or a pointer", NS::UInteger(type));
+  if (!numeric)
+    fail("the data type {} is not a scalar, a vector, a matrix, a pointer or a resource", NS::UInteger(type));
   return {ir::DataType(type), uint32_t(numeric->size()), uint32_t(numeric->alignment())};
 }
 
@@ -149,6 +151,7 @@ METALLOID_ALLOC_AND_INIT(MTL::ArgumentDescriptor)
 METALLOID_PROPERTY(MTL::ArgumentDescriptor, MTL::DataType, dataType, setDataType)
 METALLOID_PROPERTY(MTL::ArgumentDescriptor, NS::UInteger, index, setIndex)
 METALLOID_PROPERTY(MTL::ArgumentDescriptor, NS::UInteger, arrayLength, setArrayLength)
+METALLOID_PROPERTY(MTL::ArgumentDescriptor, MTL::TextureType, textureType, setTextureType)
 METALLOID_PROPERTY(MTL::ArgumentDescriptor, MTL::BindingAccess, access, setAccess)
 METALLOID_PROPERTY(MTL::ArgumentDescriptor, NS::UInteger, constantBlockAlignment, setConstantBlockAlignment)
 
@@ -219,8 +222,24 @@ void MTL::ArgumentEncoder::setBuffers(const Buffer* const buffers[], const NS::U
   });
 }
 
+void MTL::ArgumentEncoder::setTexture(const Texture* texture, NS::UInteger index) {
+  with(this, [&](auto& self) { self.setResourceId(texture, DataTypeTexture, "texture", index); });
+}
+
+void MTL::ArgumentEncoder::setTextures(const Texture* const textures[], NS::Range indices) {
+  for (const Texture* texture : listed(textures, indices.length)) setTexture(texture, indices.location++);
+}
+
+void MTL::ArgumentEncoder::setSamplerState(const SamplerState* sampler, NS::UInteger index) {
+  with(this, [&](auto& self) { self.setResourceId(sampler, DataTypeSampler, "sampler", index); });
+}
+
+void MTL::ArgumentEncoder::setSamplerStates(const SamplerState* const samplers[], NS::Range indices) {
+  for (const SamplerState* sampler : listed(samplers, indices.length)) setSamplerState(sampler, indices.location++);
+}
+
 void MTL::ArgumentEncoder::setVisibleFunctionTable(const VisibleFunctionTable* table, NS::UInteger index) {
-  with(this, [&](auto& self) { self.setTable(table, index); });
+  with(this, [&](auto& self) { self.setResourceId(table, DataTypeVisibleFunctionTable, "function table", index); });
 }
 
 void MTL::ArgumentEncoder::setVisibleFunctionTables(const VisibleFunctionTable* const tables[], NS::Range indices) {

@@ -40,10 +40,21 @@ Storage::Storage(MTL::Device* device, uint64_t size, std::unique_ptr<engine::Mem
 
 Storage::~Storage() { device_.allocatedSize -= size_; }
 
+void State<MTL::Resource>::markWritten(const RowCopy& copy) const {
+  for (uint64_t row = 0, at = copy.to; row < copy.rows; ++row, at += copy.toStride)
+    checked.markWritten({at, at + copy.size});
+}
+
 State<MTL::Buffer>::~State() {
   // The engine lets go of the program's memory first.
   storage.reset();
   if (deallocate) callProgram(deallocate);
+}
+
+Range checkedRange(const State<MTL::Buffer>& buffer, uint64_t offset, uint64_t size, const char* what) {
+  if (offset > buffer.length() || size > buffer.length() - offset)
+    fail("{} bytes at offset {} pass the end of the {}, which has {}", size, offset, what, buffer.length());
+  return {offset, offset + size};
 }
 
 void requirePossible(const MTL::Device* device, uint64_t length, MTL::ResourceOptions options) {
@@ -106,15 +117,15 @@ METALLOID_GETTER(MTL::Allocation, NS::UInteger, allocatedSize,
 
 METALLOID_DEVICE_CHILD(MTL::Resource)
 METALLOID_RESOURCE_MODES(MTL::Resource)
-METALLOID_GETTER(MTL::Resource, MTL::Heap*, heap, self.heap.get())
-METALLOID_GETTER(MTL::Resource, NS::UInteger, heapOffset, self.range.begin)
+METALLOID_GETTER(MTL::Resource, MTL::Heap*, heap, self.root().heap.get())
+METALLOID_GETTER(MTL::Resource, NS::UInteger, heapOffset, self.root().range.begin)
 
 MTL::PurgeableState MTL::Resource::setPurgeableState(PurgeableState state) {
   return with(this, [&](auto& self) { return self.exchangePurgeableState(state); });
 }
 
 METALLOID_METHOD(MTL::Resource, void, makeAliasable(), self.makeAliasable())
-METALLOID_METHOD(MTL::Resource, bool, isAliasable(), self.isAliasable)
+METALLOID_METHOD(MTL::Resource, bool, isAliasable(), self.root().isAliasable)
 
 METALLOID_GETTER(MTL::Buffer, NS::UInteger, length, self.length())
 

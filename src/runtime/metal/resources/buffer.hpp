@@ -1,8 +1,9 @@
-// Buffers and heaps.
+// Buffers and heaps, and what all resources have.
 #pragma once
 
 #include "check/checker.hpp"
 #include "metal/device.hpp"
+#include "support/row_copy.hpp"
 
 #include <mutex>
 
@@ -69,7 +70,18 @@ template <> struct State<MTL::Heap> : State<MTL::Allocation> {
   State(MTL::Device* maker, MTL::ResourceOptions modes, MTL::HeapType kind, uint64_t size,
         std::unique_ptr<Storage> owned);
 
-  // Makes a buffer's room available to others.
+  // A buffer or a texture, which is made from the further arguments. An automatic heap chooses the offset. Throws an
+  // Error if there is no room, but only the first time.
+  template <class Public>
+  Ref<Public> place(uint64_t length, MTL::ResourceOptions wanted, std::optional<uint64_t> offset, const auto&... more) {
+    const std::optional<Range> part = claim(length, wanted, offset);
+    if (!part) return nullptr;
+    auto resource = make<Public>(device, options, memory, *part, more...);
+    adopt(stateOf(resource));
+    return resource;
+  }
+
+  // Makes a resource's room available to others.
   void reclaim(Range part);
 
   const std::unique_ptr<Storage> storage;
@@ -77,6 +89,10 @@ template <> struct State<MTL::Heap> : State<MTL::Allocation> {
   std::mutex mutex;
   engine::FreeList free; // of an automatic heap
   uint64_t usedSize = 0;
+
+private:
+  std::optional<Range> claim(uint64_t size, MTL::ResourceOptions wanted, std::optional<uint64_t> offset);
+  void adopt(State<MTL::Resource>& resource);
 };
 
 template <> struct State<MTL::Resource> : State<MTL::Allocation> {
@@ -87,7 +103,18 @@ template <> struct State<MTL::Resource> : State<MTL::Allocation> {
     if (heap && !isAliasable.exchange(true)) stateOf(heap).reclaim(range);
   }
 
+  // The resource that owns the memory.
+  State& root() { return base ? stateOf(base).root() : *this; }
+
+  // Tells the checker of a copy to these offsets.
+  void markWritten(const RowCopy& copy) const;
+
+  // It has one of these three.
+  std::unique_ptr<Storage> storage;
   Ref<MTL::Heap> heap;
+  Ref<MTL::Resource> base;
+
+  std::atomic<bool> isAddressKnown = false; // to the program, and so perhaps to kernels
   std::atomic<bool> isAliasable = false;
 };
 
@@ -95,21 +122,22 @@ template <> struct State<MTL::Buffer> : State<MTL::Resource> {
   using State<MTL::Resource>::State;
   ~State() override;
 
-  std::unique_ptr<Storage> storage; // unless it is in a heap
   std::function<void()> deallocate;
-  std::atomic<bool> isAddressKnown = false; // to the program, and so perhaps to kernels
 };
+
+// Throws an Error unless the `size` bytes at `offset` are all in the buffer.
+Range checkedRange(const State<MTL::Buffer>& buffer, uint64_t offset, uint64_t size, const char* what);
 
 // Throws an Error unless a device can make a buffer or a heap of this length and with these options.
 void requirePossible(const MTL::Device* device, uint64_t length, MTL::ResourceOptions options);
 
-// A buffer, or something that is built on one, which owns its memory.
+// A resource that owns its memory, and is made from the further arguments.
 template <class Public>
 Ref<Public> resourceOver(MTL::Device* device, std::unique_ptr<engine::Memory> memory, uint64_t length,
-                         MTL::ResourceOptions options) {
+                         MTL::ResourceOptions options, const auto&... more) {
   auto storage = std::make_unique<Storage>(device, length, std::move(memory));
   auto resource = make<Public>(device, trackedByDefault(options, MTL::HazardTrackingModeTracked), storage->memory(),
-                               Range{0, length});
+                               Range{0, length}, more...);
   stateOf(resource).storage = std::move(storage);
   return resource;
 }

@@ -16,7 +16,7 @@ void requireSuited(const State<MTL::Heap>& heap, uint64_t length, MTL::ResourceO
                    std::optional<uint64_t> offset) {
   if (length == 0) fail("the length is 0");
   if (offset.has_value() != (heap.type == MTL::HeapTypePlacement))
-    fail("a buffer takes an offset in a placement heap, and none in an automatic one");
+    fail("a resource takes an offset in a placement heap, and none in an automatic one");
   if (const auto mode = modeOf<NS::UInteger>(options, OptionField::Storage); mode != heap.storageMode())
     fail("the storage mode is {}, and the heap's is {}", mode, NS::UInteger(heap.storageMode()));
   if (!offset) return;
@@ -26,32 +26,11 @@ void requireSuited(const State<MTL::Heap>& heap, uint64_t length, MTL::ResourceO
     fail("{} bytes at offset {} pass the end of the heap, which has {}", length, *offset, heap.length());
 }
 
-// An automatic heap chooses the offset.
 MTL::Buffer* newHeapBuffer(MTL::Heap* handle, uint64_t length, MTL::ResourceOptions options,
                            std::optional<uint64_t> offset) {
-  const auto place = [&](State<MTL::Heap>& heap) -> MTL::Buffer* {
-    requireSuited(heap, length, options, offset);
-    {
-      const std::lock_guard lock(heap.mutex);
-      if (!offset && length <= heap.length())
-        if (const auto room = heap.free.take(footprint(length), engine::bufferAlignment)) offset = room->begin;
-      // Allocators try a full heap again and again, and then turn to the device.
-      if (!offset && heap.wasRefused.exchange(true)) return nullptr;
-      if (!offset)
-        fail("the heap has no room for {} bytes, with {} of its {} in use (said once for each heap)", length,
-             heap.usedSize, heap.length());
-      heap.usedSize += footprint(length);
-    }
-    auto buffer = make<MTL::Buffer>(heap.device, heap.options, heap.memory, Range{*offset, *offset + length});
-    stateOf(buffer).heap = retained(handle);
-    // A buffer that is placed over another takes over its contents.
-    if (heap.type == MTL::HeapTypePlacement)
-      stateOf(buffer).checked.shareContentsOf(heap.checked);
-    else
-      stateOf(buffer).checked.startUninitialized();
-    return owned(std::move(buffer));
-  };
-  return with(handle, place, "newBuffer");
+  return with(
+      handle, [&](State<MTL::Heap>& heap) { return owned(heap.place<MTL::Buffer>(length, options, offset)); },
+      "newBuffer");
 }
 
 } // namespace
@@ -61,6 +40,30 @@ State<MTL::Heap>::State(MTL::Device* maker, MTL::ResourceOptions modes, MTL::Hea
     : State<MTL::Allocation>(maker, modes, owned->memory(), {0, size}), storage(std::move(owned)), type(kind) {
   if (type == MTL::HeapTypeAutomatic) free.give(range);
   if (type == MTL::HeapTypePlacement) checked.startUninitialized();
+}
+
+std::optional<Range> State<MTL::Heap>::claim(uint64_t size, MTL::ResourceOptions wanted,
+                                             std::optional<uint64_t> offset) {
+  requireSuited(*this, size, wanted, offset);
+  const std::lock_guard lock(mutex);
+  if (!offset && size <= length())
+    if (const auto room = free.take(footprint(size), engine::bufferAlignment)) offset = room->begin;
+  // Allocators try a full heap again and again, and then turn to the device.
+  if (!offset && wasRefused.exchange(true)) return std::nullopt;
+  if (!offset)
+    fail("the heap has no room for {} bytes, with {} of its {} in use (said once for each heap)", size, usedSize,
+         length());
+  usedSize += footprint(size);
+  return Range{*offset, *offset + size};
+}
+
+void State<MTL::Heap>::adopt(State<MTL::Resource>& resource) {
+  resource.heap = retained(handleOf(*this));
+  // A resource that is placed over another takes over its contents.
+  if (type == MTL::HeapTypePlacement)
+    resource.checked.shareContentsOf(checked);
+  else
+    resource.checked.startUninitialized();
 }
 
 void State<MTL::Heap>::reclaim(Range part) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/texture.hpp"
+#include "metal/device.hpp"
+
+namespace metalloid::runtime {
+
+template <> struct State<MTL::SamplerState> : DeviceChild {
+  State(MTL::Device* maker, const ir::SamplerSettings& chosen) : DeviceChild(maker), settings(chosen) {}
+
+  const ir::SamplerSettings settings;
+};
+
+// The settings with these bounds on the level. Throws an Error unless they are numbers, and in order.
+ir::SamplerSettings withLevels(ir::SamplerSettings settings, float lowest, float highest);
+
+} // namespace metalloid::runtime
