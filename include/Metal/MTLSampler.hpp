@@ -28,6 +28,12 @@ enum SamplerBorderColor : NS::UInteger {
   SamplerBorderColorOpaqueWhite = 2,
 };
 
+enum SamplerReductionMode : NS::UInteger {
+  SamplerReductionModeWeightedAverage = 0,
+  SamplerReductionModeMinimum = 1,
+  SamplerReductionModeMaximum = 2,
+};
+
 enum CompareFunction : NS::UInteger {
   CompareFunctionNever = 0,
   CompareFunctionLess = 1,
@@ -68,6 +74,10 @@ public:
   void setLodMinClamp(float level);
   float lodMaxClamp() const;
   void setLodMaxClamp(float level);
+  float lodBias() const;
+  void setLodBias(float levels);
+  SamplerReductionMode reductionMode() const;
+  void setReductionMode(SamplerReductionMode mode);
   CompareFunction compareFunction() const;
   void setCompareFunction(CompareFunction function);
 

@@ -13,7 +13,8 @@ template <> struct State<MTL::SamplerDescriptor> : Copyable<MTL::SamplerDescript
   MTL::SamplerAddressMode sAddressMode{}, tAddressMode{}, rAddressMode{};
   MTL::SamplerBorderColor borderColor{};
   MTL::CompareFunction compareFunction{};
-  float lodMinClamp = 0, lodMaxClamp = FLT_MAX;
+  MTL::SamplerReductionMode reductionMode{};
+  float lodBias = 0, lodMinClamp = 0, lodMaxClamp = FLT_MAX;
   NS::UInteger maxAnisotropy = 1;
   bool normalizedCoordinates = true, lodAverage = false, supportArgumentBuffers = false;
 };
@@ -54,7 +55,9 @@ ir::SamplerSettings settingsOf(const State<MTL::SamplerDescriptor>& wanted) {
       .magnifiesLinearly = isLinear(wanted.magFilter),
       .minifiesLinearly = isLinear(wanted.minFilter),
       .mipFilter = ir::MipFilter(upTo(MTL::SamplerMipFilterLinear, wanted.mipFilter, "mip filter")),
-      .comparison = ir::Comparison(upTo(MTL::CompareFunctionAlways, wanted.compareFunction, "compare function"))};
+      .comparison = ir::Comparison(upTo(MTL::CompareFunctionAlways, wanted.compareFunction, "compare function")),
+      .reduction = ir::FilterReduction(upTo(MTL::SamplerReductionModeMaximum, wanted.reductionMode, "reduction mode")),
+      .bias = wanted.lodBias};
   if (settings.isInPixels && !suitsPixels(settings))
     explainOnce("newSamplerState", "without normalized coordinates, Metal needs address modes that clamp, no mip "
                                    "filter, and the same min and mag filter");
@@ -86,6 +89,8 @@ METALLOID_PROPERTY(MTL::SamplerDescriptor, MTL::SamplerBorderColor, borderColor,
 METALLOID_PROPERTY(MTL::SamplerDescriptor, bool, normalizedCoordinates, setNormalizedCoordinates)
 METALLOID_PROPERTY(MTL::SamplerDescriptor, float, lodMinClamp, setLodMinClamp)
 METALLOID_PROPERTY(MTL::SamplerDescriptor, float, lodMaxClamp, setLodMaxClamp)
+METALLOID_PROPERTY(MTL::SamplerDescriptor, float, lodBias, setLodBias)
+METALLOID_PROPERTY(MTL::SamplerDescriptor, MTL::SamplerReductionMode, reductionMode, setReductionMode)
 METALLOID_PROPERTY(MTL::SamplerDescriptor, MTL::CompareFunction, compareFunction, setCompareFunction)
 METALLOID_PROPERTY(MTL::SamplerDescriptor, NS::UInteger, maxAnisotropy, setMaxAnisotropy)
 METALLOID_PROPERTY(MTL::SamplerDescriptor, bool, lodAverage, setLodAverage)
