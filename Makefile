@@ -3,12 +3,12 @@ PREFIX ?= /usr/local
 PRESET ?= release
 BUILD := build/$(PRESET)
 
-# $(call build,TARGETS,PACKAGE GROUPS): the benchmarks and Python are configured only along with their packages.
+# $(call build,TARGETS,PACKAGE GROUPS): the benchmarks, Python and the tests beside Vulkan are configured only along with their packages.
 define build
 @scripts/install-dependencies build $(2)
 @cmake --preset $(PRESET) --log-level=WARNING -DMETALLOID_BUILD_BENCH=$(if $(filter bench,$(2)),ON,OFF) \
   -DMETALLOID_BUILD_PYTHON=$(if $(filter python,$(2)),ON,OFF) -DPython_EXECUTABLE="$(CURDIR)/build/venv/bin/python" \
-  --no-warn-unused-cli >/dev/null
+  -DMETALLOID_TEST_WITH_VULKAN=$(if $(filter vulkan,$(2)),ON,OFF) --no-warn-unused-cli >/dev/null
 @cmake --build --preset $(PRESET) --target $(1)
 endef
 
@@ -26,7 +26,7 @@ run: all
 	$(BUILD)/bin/metalloid matmul
 
 test:
-	$(call build,all,python)
+	$(call build,all,python vulkan)
 	ctest --preset $(PRESET) --parallel $(shell nproc)
 
 test-programs: all
@@ -49,7 +49,7 @@ bench:
 
 # clang-tidy reads the build's precompiled and generated headers.
 lint:
-	$(call build,all,python bench lint)
+	$(call build,all,python vulkan bench lint)
 	BUILD=$(BUILD) scripts/lint $(FILES)
 
 clean:

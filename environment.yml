@@ -24,5 +24,9 @@ dependencies:
   - pcre2
   - gtest
   - gmock
+  - libvulkan-headers
+  - libvulkan-loader
+  - mesa-lavapipe
+  - glslang
   - python>=3.11
   - pip

@@ -120,8 +120,9 @@ template <shape Shape, class T, access Access> struct texture {
   }
 
   template <class Gradient = gradient2d>
-  METAL_FUNC vec<T, 4> __sample(sampler s, float4 at, uint slice, int4 offset = 0, detail<Gradient> how = {},
-                                uint gives = color, float reference = 0) const {
+  METAL_FUNC vec<T, 4> __sample(sampler s, float4 at, uint slice, int4 offset = 0,
+                                const thread detail<Gradient>& how = {}, uint gives = color,
+                                float reference = 0) const {
     static_assert(Access == access::sample, "a texture needs access::sample to be sampled");
     static_assert(!is_same_v<T, ulong>, "a texture of ulong cannot be sampled");
     return vec<T, 4>(as_type<__wide>(__metalloid_texture_sample(__record, Shape, __type, s.__word, at, slice, offset,

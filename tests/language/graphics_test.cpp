@@ -19,9 +19,9 @@ const std::string mixed = prelude + R"(
     return float4(m.at(in.uv)) * edge(in.uv.x);
   }
   kernel void blur(device float* weights,
-                   texture2d<float, access::write> image [[texture(0)]]) { image.write(*weights, uint2(0)); }
-  template <class T> kernel void clear(texture3d<T, access::write> image) { image.write(T(0), uint3(0)); }
-  template [[host_name("clear_half")]] kernel void clear<half>(texture3d<half, access::write>);
+                   texture2d_ms<float> image [[texture(0)]]) { *weights = image.read(uint2(0), 0).r; }
+  template <class T> kernel void clear(depth2d_ms<T> image) { image.read(uint2(0), 0); }
+  template [[host_name("clear_half")]] kernel void clear<half>(depth2d_ms<half>);
   kernel void trace(raytracing::primitive_acceleration_structure scene) { raytracing::intersector<> i; i.intersect({}, scene); }
   [[intersection(bounding_box)]] bool hit(float3 from [[origin]], ray_data float& t [[payload]]) { return t > from.x; }
   kernel void soften(device float* x) { *x = edge(*x); }
@@ -50,14 +50,16 @@ TEST_F(MixedFile, WarnsOfEachFunctionThatCannotRun) {
   NS::Error* error = nullptr;
   const auto compiled = NS::TransferPtr(device->newLibrary(string(mixed), nullptr, &error));
   EXPECT_EQ(compiled->newFunction(string("paint")), nullptr);
-  EXPECT_TRUE(contains(message(error), {"source:12:14: warning: 'place' cannot run: vertex functions are unsupported",
-                                        "source:13:44: warning: 'paint' cannot run: fragment functions",
-                                        "source:18:52: warning: 'blur' cannot run: textures", "'hit' cannot run"}));
+  EXPECT_TRUE(
+      contains(message(error), {"source:12:14: warning: 'place' cannot run: vertex functions are unsupported",
+                                "source:13:44: warning: 'paint' cannot run: fragment functions",
+                                "source:18:40: warning: 'blur' cannot run: multisample textures", "'hit' cannot run"}));
   EXPECT_FALSE(contains(message(error), {"unknown attribute"}));
 }
 
 TEST_F(MixedFile, RefusesThePipelineOfAnotherKernelAtTheUsersLine) {
-  EXPECT_TRUE(contains(refusalOf("blur"), {"source:18:52: error: 'blur' cannot run: textures are unsupported"}));
+  EXPECT_TRUE(
+      contains(refusalOf("blur"), {"source:18:40: error: 'blur' cannot run: multisample textures are unsupported"}));
   EXPECT_TRUE(contains(refusalOf("clear_half"), {"source:19:", "textures are unsupported"}));
   EXPECT_TRUE(contains(refusalOf("trace"), {"source:21:", "ray tracing features are unsupported"}));
   EXPECT_TRUE(contains(refusalOf("soften"), {"fwidth", "only a fragment function"}));

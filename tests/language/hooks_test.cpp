@@ -161,7 +161,7 @@ const Hook others[] = {
      "CHECK(S<3>::all[n[1]] == 6);"},
     {"ClassDefinition", "struct S0 {};" + chain("struct L# : S@ {}; struct R# : S@ {}; struct S# : L#, R# {};", 19), "",
      "limit of 1048576 bases"},
-    {"SkippedBody", "float4 texel(texture2d<float> from) { return from.read(0); }", "CHECK(n[1] == 1);"},
+    {"SkippedBody", "float4 texel(texture2d_ms<float> from) { return from.read(0); }", "CHECK(n[1] == 1);"},
     // The messages.
     {"TypeNamesInMessages", "template <class T> void f(T x) { x.missing(); }", "f((device vec<half, 3>*)memory);",
      "'device half3 *'"},

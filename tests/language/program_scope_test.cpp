@@ -102,7 +102,7 @@ TEST_F(ProgramScope, MistakesAreRefusedByName) {
       {"device int* constant p [[buffer(0)]]; kernel void k(constant int& x [[buffer(0)]]) { *p = x; }",
        "'p' has the index 0, as 'x' does in the kernel 'k'"},
       {"kernel void k(uint i [[thread_position_in_grid]], device int* p [[buffer(i)]]) {}", "needs a constant integer"},
-      {"constant metal::sampler s [[sampler(0)]]; kernel void k() { (void)s; }", "samplers are unsupported"}};
+      {"constant metal::sampler s [[texture(0)]]; kernel void k() { (void)s; }", "does not suit the type"}};
   for (const auto& [source, cause] : mistakes) EXPECT_TRUE(contains(compileError(source), {cause}));
 }
 

@@ -74,7 +74,7 @@ const Refusal statements[] = {
     {"SpaceAsAName", "for (int thread = 0;;) {}", "'thread' is a reserved word"},
     {"PositionOfALocal", "uint i [[thread_position_in_grid]];", "belongs on a kernel's argument"},
     {"UnknownMathMode", "#pragma METAL fp math_mode(quick)", "expected math_mode"},
-    {"Sampler", "constexpr sampler linear;", "unsupported"},
+    {"Multisample", "texture2d_ms<float> image;", "multisample textures are unsupported"},
     {"RayTracing", "raytracing::ray r;", "ray tracing features are unsupported"},
 };
 
@@ -103,14 +103,12 @@ const Refusal declarations[] = {
     {"ConstantArray", "constant int a[2] [[function_constant(0)]];", "must be a scalar or a vector"},
     {"GateNotAName", "kernel void k(device int* a [[function_constant(1)]]) {}", "needs the name"},
     {"Virtual", "struct S { virtual void f(); };", "'virtual' is not supported"},
-    {"TextureArgument", "kernel void k(texture2d<float, access::read> t) {}", "textures are unsupported"},
-    {"TextureAttribute", "kernel void k(texture2d<float> t [[texture(0)]]) {}", "unsupported"},
+    {"MultisampleArgument", "kernel void k(depth2d_ms<float> t [[texture(0)]]) {}", "textures are unsupported"},
     {"VertexFunction", "vertex float4 v() { return 0; }", "vertex functions are unsupported"},
     {"FragmentAttribute", "[[fragment]] void f() {}", "unsupported"},
-    {"TextureMethod", "auto f(texture2d<float> t) { return t.read(0); }", "textures are unsupported"},
+    {"MultisampleMethod", "auto f(texture2d_ms<float> t) { return t.read(0); }", "textures are unsupported"},
     {"StageIn", "struct S { float x; }; kernel void k(S s [[stage_in]]) {}", "[[stage_in]] arguments are unsupported"},
-    {"SamplerInAKernel", "constexpr sampler s; void f(sampler) {} kernel void k() { f(s); }",
-     "samplers are unsupported"},
+    {"MeshInAKernel", "void f(mesh_grid_properties) {} kernel void k() { f({}); }", "object functions are unsupported"},
 };
 
 std::string nameOf(const testing::TestParamInfo<Refusal>& each) { return each.param.name; }

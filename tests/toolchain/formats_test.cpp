@@ -1,5 +1,6 @@
 // The .air and .metallib formats.
 #include "folder_rig.hpp"
+#include "texture_rig.hpp"
 
 #include <cstring>
 #include <llvm/Support/xxhash.h>
@@ -36,6 +37,18 @@ constexpr unsigned char fourthAirBytes[] = {
 constexpr unsigned char fourthLibraryBytes[] = {
 #embed "kept/version4.metallib"
 };
+constexpr unsigned char fifthAirBytes[] = {
+#embed "kept/version5.air"
+};
+constexpr unsigned char fifthLibraryBytes[] = {
+#embed "kept/version5.metallib"
+};
+constexpr unsigned char imagesAirBytes[] = {
+#embed "kept/images5.air"
+};
+constexpr unsigned char imagesLibraryBytes[] = {
+#embed "kept/images5.metallib"
+};
 constexpr unsigned char charAirBytes[] = {
 #embed "kept/bytes.air"
 };
@@ -47,6 +60,8 @@ const std::string thirdAir(std::begin(thirdAirBytes), std::end(thirdAirBytes));
 const std::string thirdLibrary(std::begin(thirdLibraryBytes), std::end(thirdLibraryBytes));
 const std::string fourthAir(std::begin(fourthAirBytes), std::end(fourthAirBytes));
 const std::string fourthLibrary(std::begin(fourthLibraryBytes), std::end(fourthLibraryBytes));
+const std::string fifthAir(std::begin(fifthAirBytes), std::end(fifthAirBytes));
+const std::string fifthLibrary(std::begin(fifthLibraryBytes), std::end(fifthLibraryBytes));
 
 constexpr size_t versionAt = 8, checksumAt = 24, bodyAt = 40;
 
@@ -63,8 +78,9 @@ protected:
 };
 
 TEST_F(Formats, FilesOfEveryVersionStillRunAndLink) {
-  for (const auto& [air, library] : {std::pair(keptAir, keptLibrary), std::pair(secondAir, secondLibrary),
-                                     std::pair(thirdAir, thirdLibrary), std::pair(fourthAir, fourthLibrary)}) {
+  for (const auto& [air, library] :
+       {std::pair(keptAir, keptLibrary), std::pair(secondAir, secondLibrary), std::pair(thirdAir, thirdLibrary),
+        std::pair(fourthAir, fourthLibrary), std::pair(fifthAir, fifthLibrary)}) {
     save("kept.air", air);
     save("kept.metallib", library);
     EXPECT_TRUE(same(apply(open("kept.metallib"), "alone"), {30, 16, 41}));
@@ -72,6 +88,25 @@ TEST_F(Formats, FilesOfEveryVersionStillRunAndLink) {
     save("new.metal", "float shifted(float x) { return -x; }");
     outputOf("metal kept.air new.metal");
     EXPECT_TRUE(same(apply(open("default.metallib"), "linked"), {-1, -2, -5}));
+  }
+}
+
+TEST_F(Formats, FilesOfTheFifthVersionKeepTheirTexturesAndSamplers) {
+  save("kept.air", {std::begin(imagesAirBytes), std::end(imagesAirBytes)});
+  save("kept.metallib", {std::begin(imagesLibraryBytes), std::end(imagesLibraryBytes)});
+  outputOf("metal kept.air");
+  const auto row = [&](MTL::PixelFormat format) {
+    return device->newTexture(TextureRig::describe(format, size(3)))->autorelease();
+  };
+  MTL::Texture* in = row(MTL::PixelFormatR32Float);
+  write<float>(in, {3, 5, 9});
+  for (const char* name : {"kept.metallib", "default.metallib"}) {
+    MTL::Buffer* x = output<float>(3);
+    run(pipeline(open(name), "images"), {x}, size(3), size(3), [&](MTL::ComputeCommandEncoder* encoder) {
+      encoder->setTexture(in, 0);
+      encoder->setTexture(row(MTL::PixelFormatR32Uint), 1);
+    });
+    EXPECT_TRUE(same(read<float>(x), {15, 17, 20}));
   }
 }
 

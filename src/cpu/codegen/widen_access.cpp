@@ -218,9 +218,11 @@ private:
     if ((spans_.all.empty() || pattern_.isGuessed()) && (isStore_ ? target.scatters : target.gathers)) {
       if (size == 4 || (size == 8 && count_ == 1)) {
         Type* type = count_ == 1 ? dataType() : Widener::wideType(builder_.getInt32Ty());
+        // With lanes left undefined, LLVM may give a later gather one register for its addresses and its result.
         if (!isStore_)
-          return builder_.CreateBitCast(
-              builder_.CreateMaskedGather(type, widener_.wide(pointer_), alignment, widener_.mask()), dataType());
+          return builder_.CreateBitCast(builder_.CreateMaskedGather(type, widener_.wide(pointer_), alignment,
+                                                                    widener_.mask(), Constant::getNullValue(type)),
+                                        dataType());
         if (count_ == 1) {
           builder_.CreateMaskedScatter(data_, widener_.wide(pointer_), alignment, widener_.mask());
           return nullptr;

@@ -1,6 +1,7 @@
 #include "passes/textures/sampling.hpp"
 
 #include "passes/textures/cube.hpp"
+#include "passes/textures/whole_positions.hpp"
 
 using namespace llvm;
 
@@ -95,29 +96,41 @@ private:
     return detail.clamp(inLevels(field(Settings::minLevelField)), inLevels(field(Settings::maxLevelField)));
   }
 
+  // The first texel of the pair, and the weight of the second. With a period, that texel lies within one of its ends.
+  std::pair<Term, Term> locate(unsigned axis, Term size, Term repeats, Term period) const {
+    const Term scale = scaleOf(size), offset = request_.offset[axis],
+               back = isLinear_.choose(size.like(wholeTexel / 2), 0);
+    const auto split = [&](Term whole, Term at) {
+      const Term fixed = at.apply(Intrinsic::rint).toInteger() - back;
+      return std::pair(whole.multiplyAdd(1, fixed >> fractionBits), isLinear_.choose(fixed & (wholeTexel - 1), 0));
+    };
+    if (const auto known = scale.is(1) && repeats.is(0) ? asWholePosition(request_.position[axis]) : std::nullopt)
+      return split(known->whole + offset, size.real(known->rest * wholeTexel));
+    Term at = request_.position[axis] * (scale * wholeTexel);
+    if (!offset.is(0)) at = at + (offset * wholeTexel).toFloat();
+    const Term length = period.toFloat() * wholeTexel;
+    at = repeats.choose((at * (at.like(1) / length)).apply(Intrinsic::floor).multiplyAdd(-length, at), at);
+    return split(size.like(0), at.clamp(-0x1p30, 0x1p30));
+  }
+
   Pair pairAlong(unsigned axis, Term level) const {
     const Term size = image_.size(axis, level);
     const Term mode = image_.isCube() ? size.like(ClampToEdge) : field(Settings::addressField[axis]);
     const Term repeats = mode == Repeat || mode == MirroredRepeat, period = (mode == Repeat).choose(size, size * 2);
-    Term at = request_.position[axis] * (scaleOf(size) * wholeTexel);
-    if (!request_.offset[axis].is(0)) at = at + (request_.offset[axis] * wholeTexel).toFloat();
-    const Term length = period.toFloat() * wholeTexel;
-    at = repeats.choose((at * (at.like(1) / length)).apply(Intrinsic::floor).multiplyAdd(-length, at), at);
-    const Term fixed =
-        at.clamp(-0x1p30, 0x1p30).apply(Intrinsic::rint).toInteger() - isLinear_.choose(size.like(wholeTexel / 2), 0);
-
-    Pair pair{.weight = isLinear_.choose(fixed & (wholeTexel - 1), 0)};
+    const auto [first, weight] = locate(axis, size, repeats, period);
+    Pair pair{.weight = weight};
     // A texel with no weight must not count where it may be infinite or the least, nor for the checker.
     const Term isHarmless =
         format_.isKnown() ? !format_.is(ir::Encoding::Float) && reduces(ir::FilterReduction::Average) : gathers();
-    const Term first = fixed >> fractionBits;
-    for (Term index : {first, first + (isHarmless || gathers() || pair.weight != 0).choose(first.like(1), 0)}) {
-      pair.isInside.push_back((mode != ClampToZero && mode != ClampToBorder) || index.isBelow(size));
+    for (Term index :
+         {first, first + ((isHarmless && !weight.isKnown()) || gathers() || weight != 0).choose(first.like(1), 0)}) {
+      const Term hasBorder = mode == ClampToZero || mode == ClampToBorder;
+      pair.isInside.push_back(!hasBorder || index.isBelow(size));
       index = repeats.choose((index < 0).choose(index + period, (index < period).choose(index, index - period)), index);
       index = (mode == MirroredRepeat && index >= size).choose(period - 1 - index, index);
       index = (mode == MirrorClampToEdge && index < 0).choose(!index, index);
-      pair.index.push_back(image_.isCube() ? isLinear_.choose(index.clamp(-1, size), index.clamp(0, size - 1))
-                                           : index.clamp(0, size - 1));
+      const Term clamped = hasBorder.choose(index, index.clamp(0, size - 1));
+      pair.index.push_back(image_.isCube() ? isLinear_.choose(index.clamp(-1, size), clamped) : clamped);
     }
     return pair;
   }
