@@ -21,7 +21,7 @@ metalloid_alias_headers(Metal MTL AccelerationStructure AccelerationStructureCom
   Private RasterizationRate RenderCommandEncoder RenderPass RenderPipeline ResourceStateCommandEncoder ResourceStatePass
   ResourceViewPool StageInputOutputDescriptor TextureViewPool Version VertexDescriptor VisibleFunctionTable)
 metalloid_alias_headers(QuartzCore CA Defines MetalDrawable Private)
-metalloid_alias_headers(MetalPerformanceShaders MPS CoreTypes MatrixTypes)
+metalloid_alias_headers(MetalPerformanceShaders MPS CoreTypes ImageTypes MatrixTypes)
 
 # The Objective-C headers have the same names. Each of these two frameworks is one generated header.
 foreach(framework Metal MetalPerformanceShaders)

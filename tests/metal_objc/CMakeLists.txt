@@ -1,5 +1,6 @@
 metalloid_test(metal_objc
   SOURCES classes_test.mm code_test.mm commands_test.mm interplay_test.mm objc_rig.mm plain_program.m resources_test.mm
+    textures_test.mm
   WITHOUT_ARC ownership_test.mm)
 
 # A program of its own, since it defines names that the library has too.

@@ -77,13 +77,15 @@ public:
   }
 
   void visitCode() {
-    const id<MTLLibrary> code = compile(@"constant int n [[function_constant(0)]];"
-                                         "\n#include <metal_tensor>\n"
-                                         "using T = metal::tensor<device int, metal::extents<int, 2>>;"
-                                         "struct S { int v[2]; T t; };"
-                                         "[[visible]] int f() { return 1; }"
-                                         "kernel void special(device int& x) { x = n; }"
-                                         "kernel void k(device S& s, threadgroup int* t, T u) { s.v[0] = t[0]; }");
+    const id<MTLLibrary> code =
+        compile(@"constant int n [[function_constant(0)]];"
+                 "\n#include <metal_stdlib>\n#include <metal_tensor>\n"
+                 "using T = metal::tensor<device int, metal::extents<int, 2>>;"
+                 "struct S { int v[2]; T t; metal::texture2d<float> image; };"
+                 "[[visible]] int f() { return 1; }"
+                 "kernel void special(device int& x) { x = n; }"
+                 "kernel void k(device S& s, threadgroup int* t, T u, metal::texture1d<int> line) {"
+                 " s.v[0] = t[0]; }");
     MTLComputePipelineDescriptor* const descriptor = [MTLComputePipelineDescriptor new];
     const id<MTLFunction> callee = [code newFunctionWithName:@"f"];
     MTLLinkedFunctions* const linked = [MTLLinkedFunctions linkedFunctions];
@@ -104,6 +106,7 @@ public:
       code, [code newFunctionWithName:@"special"], state, reflection, descriptor.buffers[0],
       [reflection.arguments[0].bufferStructType memberByName:@"v"].arrayType,
       [reflection.arguments[0].bufferStructType memberByName:@"t"].tensorReferenceType,
+      [reflection.arguments[0].bufferStructType memberByName:@"image"].textureReferenceType,
       [state functionHandleWithFunction:callee], [state newVisibleFunctionTableWithDescriptor:table],
       [descriptor.computeFunction newArgumentEncoderWithBufferIndex:0],
       [gpu newDynamicLibrary:[gpu newLibraryWithSource:@"int one() { return 1; }" options:dynamic error:nil] error:nil],
@@ -126,8 +129,9 @@ public:
     visit(@[
       floats({1}), [gpu newTensorWithDescriptor:[MTLTensorDescriptor new] error:nil], [gpu newHeapWithDescriptor:heap],
       [gpu newCounterSampleBufferWithDescriptor:samples error:nil], list, [list indirectComputeCommandAtIndex:0],
-      [gpu newFence], [gpu newEvent], event, [event newSharedEventHandle],
-      [gpu newResidencySetWithDescriptor:[MTLResidencySetDescriptor new] error:nil],
+      [gpu newTextureWithDescriptor:[MTLTextureDescriptor new]],
+      [gpu newSamplerStateWithDescriptor:[MTLSamplerDescriptor new]], [gpu newFence], [gpu newEvent], event,
+      [event newSharedEventHandle], [gpu newResidencySetWithDescriptor:[MTLResidencySetDescriptor new] error:nil],
       [gpu newLogStateWithDescriptor:[MTLLogStateDescriptor new] error:nil], MTLCaptureManager.sharedCaptureManager,
       [MTLCaptureManager.sharedCaptureManager newCaptureScopeWithCommandQueue:commandQueue]
     ]);
@@ -175,6 +179,13 @@ public:
     ]);
   }
 
+  void visitFilters() {
+    for (const Class type : {MPSImageConvolution.class, MPSImageLaplacian.class, MPSImageTent.class,
+                             MPSImageGaussianBlur.class, MPSImageSobel.class, MPSImageMedian.class,
+                             MPSImageLanczosScale.class, MPSImageBilinearScale.class, MPSImageHistogram.class})
+      visit([[[type alloc] initWithDevice:gpu] copy]);
+  }
+
   const std::vector<Class> generated = generatedClasses();
   NSMutableSet* const visited = [NSMutableSet new];
   std::set<std::string> seen;
@@ -187,6 +198,7 @@ TEST_F(ObjCClasses, EachHasAnInstanceWhosePropertiesHaveTheirTypes) {
   visitResources();
   visitFailedCommands();
   visitMatrices();
+  visitFilters();
   EXPECT_GT(generated.size(), 70U);
   for (const Class type : generated) EXPECT_TRUE(seen.contains(class_getName(type))) << class_getName(type);
 }

@@ -1,16 +1,8 @@
-#include "metal/commands/command_buffer.hpp"
+#include "mps/kernel.hpp"
 #include "mps/matrix.hpp"
 #include "mps/widening.hpp"
 
 namespace metalloid::runtime {
-
-template <> struct State<MPS::Kernel> : Labelled {
-  Object* copy() override { return objc::duplicate(*this); }
-
-  MTL::Device* device = nullptr;
-  MPS::KernelOptions options = MPS::KernelOptionsNone;
-};
-
 namespace {
 
 // What both kinds of product are told before they are encoded.
@@ -89,9 +81,6 @@ bool overlap(const Argument& first, const Argument& second) {
 }
 
 void addProduct(CommandBuffer& commands, const Multiplication& kernel, Argument left, Argument right, Argument result) {
-  if (commands.openEncoder) fail("an encoder has not ended");
-  if (!kernel.device) fail("the kernel has not been initialised");
-  if (kernel.device != commands.device) fail("the kernel belongs to another device");
   if (!left.suits(result) || !right.suits(result))
     fail("the types differ: the {} is {}, the {} is {}, and the {} is {}", left.role, left.array.typeName(), right.role,
          right.array.typeName(), result.role, result.array.typeName());
@@ -127,35 +116,19 @@ void addProduct(CommandBuffer& commands, const Multiplication& kernel, Argument 
 template <class Public, class Vectors>
 void encode(const Public* kernel, MTL::CommandBuffer* target, const MPS::Matrix* left, const Vectors* right,
             const Vectors* result, std::array<const char*, 3> roles) {
-  with(target, [&](CommandBuffer& commands) {
-    commands.encode("encodeToCommandBuffer", [&] {
-      addProduct(commands, required(kernel, "kernel"), {left, roles[0]}, {right, roles[1]}, {result, roles[2]});
-    });
+  encodeKernel(kernel, target, [&](const Multiplication& self, CommandBuffer& commands) {
+    addProduct(commands, self, {left, roles[0]}, {right, roles[1]}, {result, roles[2]});
   });
 }
 
-template <class Public> Public* initKernel(Public* kernel, MTL::Device* device, const Settings& settings) {
-  with(kernel, [&](Settings& self) { self = settings; });
-  return static_cast<Public*>(kernel->Kernel::init(device));
+template <class Public> Public* initProduct(Public* kernel, MTL::Device* device, const Settings& settings) {
+  return initKernel(kernel, device, [&](Settings& self) { self = settings; });
 }
 
 } // namespace
 } // namespace metalloid::runtime
 
 using namespace metalloid::runtime;
-
-bool MPS::SupportsMTLDevice(const MTL::Device* device) { return device != nullptr; }
-
-METALLOID_ALLOC(MPS::Kernel)
-METALLOID_DEVICE_CHILD(MPS::Kernel)
-METALLOID_PROPERTY(MPS::Kernel, MPS::KernelOptions, options, setOptions)
-
-MPS::Kernel* MPS::Kernel::init(MTL::Device* device) {
-  return initialised(this, [&](auto& self) {
-    required(device, "device");
-    self.device = device;
-  });
-}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define METALLOID_ORIGIN(Class, name, setName, field)                                                                  \
@@ -175,8 +148,8 @@ METALLOID_PROPERTY(MPS::MatrixMultiplication, NS::UInteger, batchSize, setBatchS
 MPS::MatrixMultiplication* MPS::MatrixMultiplication::init(MTL::Device* device, bool transposeLeft, bool transposeRight,
                                                            NS::UInteger resultRows, NS::UInteger resultColumns,
                                                            NS::UInteger interiorColumns, double alpha, double beta) {
-  return initKernel(this, device,
-                    {transposeLeft, transposeRight, resultRows, resultColumns, interiorColumns, alpha, beta});
+  return initProduct(this, device,
+                     {transposeLeft, transposeRight, resultRows, resultColumns, interiorColumns, alpha, beta});
 }
 
 MPS::MatrixMultiplication* MPS::MatrixMultiplication::init(MTL::Device* device, NS::UInteger resultRows,
@@ -201,7 +174,7 @@ METALLOID_ALLOC(MPS::MatrixVectorMultiplication)
 MPS::MatrixVectorMultiplication* MPS::MatrixVectorMultiplication::init(MTL::Device* device, bool transpose,
                                                                        NS::UInteger rows, NS::UInteger columns,
                                                                        double alpha, double beta) {
-  return initKernel(this, device, {transpose, false, rows, 1, columns, alpha, beta});
+  return initProduct(this, device, {transpose, false, rows, 1, columns, alpha, beta});
 }
 
 MPS::MatrixVectorMultiplication* MPS::MatrixVectorMultiplication::init(MTL::Device* device, NS::UInteger rows,

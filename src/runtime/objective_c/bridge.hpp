@@ -20,9 +20,14 @@ template <class To, class From> To bridged(const From& value) {
 }
 
 // A handler, which holds a copy of the block. It is empty for nil.
-template <class Function, class... Parameters> Function bridged(void (^block)(Parameters...)) {
+template <class Function, class Result, class... Parameters> Function bridged(Result (^block)(Parameters...)) {
   if (!block) return {};
-  return [held = objc::HeldBlock(block)](auto... arguments) { held(bridged<Parameters>(arguments)...); };
+  return [held = objc::HeldBlock(block)](auto... arguments) {
+    if constexpr (std::is_void_v<Result>)
+      held(bridged<Parameters>(arguments)...);
+    else
+      return bridged<typename Function::result_type>(held(bridged<Parameters>(arguments)...));
+  };
 }
 
 // The body of -copyWithZone:.

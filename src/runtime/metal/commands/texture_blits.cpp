@@ -40,18 +40,6 @@ Texture& held(Blitter& blitter, const MTL::Texture* handle, bool writes) {
   return texture;
 }
 
-// Both places count from the start of their resources.
-void copyBox(CommandBuffer& commands, const State<MTL::Resource>& destination, const Pitched& to,
-             const State<MTL::Resource>& source, const Pitched& from, MTL::Size box, uint64_t texelSize) {
-  commands.use(source, from.extent(box, texelSize), false);
-  // What lies between the rows is not written, so the checker is told of each.
-  commands.use(destination, to.extent(box, texelSize), true, /*isChecked=*/true);
-  forEachCopy(to, from, box, texelSize, [&](const RowCopy& copy) {
-    destination.markWritten(copy);
-    commands.batch().commands.emplace_back(copy.moved(destination.address, source.address));
-  });
-}
-
 void copyWithBuffer(Blitter& blitter, const Place& place, const BufferPlace& linear, MTL::Size box,
                     MTL::BlitOption options, bool writesTexture) {
   const Texture& texture = held(blitter, place.handle, writesTexture);
@@ -130,6 +118,18 @@ void doNothingTo(MTL::BlitCommandEncoder* encoder, const MTL::Texture* texture, 
 }
 
 } // namespace
+
+void copyBox(CommandBuffer& commands, const State<MTL::Resource>& destination, const Pitched& to,
+             const State<MTL::Resource>& source, const Pitched& from, MTL::Size box, uint64_t texelSize) {
+  commands.use(source, from.extent(box, texelSize), false);
+  // What lies between the rows is not written, so the checker is told of each.
+  commands.use(destination, to.extent(box, texelSize), true, /*isChecked=*/true);
+  forEachCopy(to, from, box, texelSize, [&](const RowCopy& copy) {
+    destination.markWritten(copy);
+    commands.batch().commands.emplace_back(copy.moved(destination.address, source.address));
+  });
+}
+
 } // namespace metalloid::runtime
 
 using namespace metalloid::runtime;

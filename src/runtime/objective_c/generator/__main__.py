@@ -8,8 +8,11 @@ from .implementation import implementation_lines
 from .reader import read_api
 from .statements import DescriptionError
 
-# Each framework's namespace, and the header that it builds on.
-FRAMEWORKS = {"Metal": ("MTL", "Foundation/Foundation.h"), "MetalPerformanceShaders": ("MPS", "Metal/Metal.h")}
+# Each framework's namespace, and the headers that it builds on.
+FRAMEWORKS = {
+    "Metal": ("MTL", ["Foundation/Foundation.h"]),
+    "MetalPerformanceShaders": ("MPS", ["Metal/Metal.h", "simd/simd.h"]),
+}
 
 
 def write(path: Path, lines: Iterable[str]) -> None:

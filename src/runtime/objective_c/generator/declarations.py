@@ -12,6 +12,7 @@ class Type:
     is_nullable: bool = False  # the outermost pointer, or an array's elements
     elements: list["Type"] = field(default_factory=list)  # of a collection
     signature: list["Parameter"] | None = None  # of a std::function
+    result: "Type | None" = None  # the object that one gives its caller to own
 
 
 @dataclass

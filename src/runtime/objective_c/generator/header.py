@@ -8,7 +8,7 @@ from .spelling import in_objc, is_object, method_head, parameters_in_objc, resul
 COPIED = ("NS::Array", "NS::Dictionary", "NS::String", "NS::URL")
 PROLOGUE = """#pragma once
 
-#import <{imported}>
+{imports}
 #include <dispatch/dispatch.h>
 
 #define MTL_TENSOR_MAX_RANK 16
@@ -83,10 +83,10 @@ def declaration_lines(declaration: Declaration, api: Api) -> Iterator[str]:
             yield function_line(declaration, api)
 
 
-def header_lines(namespace: str, imported: str, api: Api) -> Iterator[str]:
+def header_lines(namespace: str, imported: list[str], api: Api) -> Iterator[str]:
     declarations = [declaration for declaration in api.values() if declaration.namespace == namespace]
     classes = [declaration for declaration in declarations if isinstance(declaration, Class)]
-    yield PROLOGUE.format(imported=imported)
+    yield PROLOGUE.format(imports="\n".join(f"#import <{header}>" for header in imported))
     yield from (f"{'@protocol' if each.is_protocol else '@class'} {each.objc_name};" for each in classes)
     for declaration in declarations:
         yield ""

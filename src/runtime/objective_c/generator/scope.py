@@ -7,7 +7,7 @@ from .declarations import Parameter, Type
 from .statements import Statement
 
 NAME = r"[A-Za-z_]\w*(?:::\w+)*"
-FUNCTION_TYPE = re.compile(r"(?:const )?std::function<void\((.*)\)>&? ?(\w*)")
+FUNCTION_TYPE = re.compile(r"(?:const )?std::function<(?:void|(\S+)\*)\((.*)\)>&? ?(\w*)")
 PLAIN_TYPE = re.compile(rf"(const )?((?:unsigned )?{NAME})(\**)(?: const|&)? ?(\w*)(\[\])?")
 SIGNATURE = re.compile(
     rf"(?P<words>(?:(?:METALLOID_API|static|inline|constexpr) )*)(?P<result>(?:const )?{NAME}\**) "
@@ -45,11 +45,12 @@ class Scope:
     def parameter(self, text: str, statement: Statement) -> Parameter:
         """Reads a type, and the name after it if there is one."""
         if match := FUNCTION_TYPE.fullmatch(text):
-            parameters = self.parameters(match[1], statement)
+            parameters = self.parameters(match[2], statement)
             if any(parameter.type.name == "NS::Error" for parameter in parameters):
                 for parameter in parameters:
                     parameter.type.is_nullable = parameter.type.pointers > 0
-            return Parameter(Type("std::function", signature=parameters), match[2])
+            result = Type(self.qualified(match[1]), pointers=1) if match[1] else None
+            return Parameter(Type("std::function", signature=parameters, result=result), match[3])
         if not (match := PLAIN_TYPE.fullmatch(text)):
             raise statement.error(f"cannot read the type '{text}'")
         type = Type(self.qualified(match[2]), bool(match[1]) and "&" not in text, len(match[3]), bool(match[5]))

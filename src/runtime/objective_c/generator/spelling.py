@@ -23,7 +23,8 @@ def is_object(type: Type, api: Api) -> bool:
 
 def in_cpp(type: Type) -> str:
     if type.signature is not None:
-        return f"std::function<void({', '.join(in_cpp(parameter.type) for parameter in type.signature)})>"
+        result = in_cpp(type.result) if type.result else "void"
+        return f"std::function<{result}({', '.join(in_cpp(parameter.type) for parameter in type.signature)})>"
     array = (" const*" if type.pointers else "*") if type.is_array else ""
     return f"{'const ' * type.is_const}{type.name}{'*' * type.pointers}{array}"
 
@@ -44,7 +45,8 @@ def in_objc(type: Type, api: Api, name: str = "") -> str:
     can_be_null = meaning.pointers > 0 or meaning.signature is not None
     nullable = " _Nullable" if type.is_nullable and can_be_null else ""
     if type.signature is not None:
-        return f"void (^{f'{nullable} {name}'.strip()})({parameters_in_objc(type.signature, api)})"
+        result = f"{object_in_objc(type.result, api)} _Nonnull NS_RETURNS_RETAINED" if type.result else "void"
+        return f"{result} (^{f'{nullable} {name}'.strip()})({parameters_in_objc(type.signature, api)})"
 
     declaration = api.get(type.name)
     if is_object(type, api) and not isinstance(declaration, Alias):
