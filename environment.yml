@@ -22,6 +22,7 @@ dependencies:
   - cli11
   - nlohmann_json
   - pcre2
+  - libpng
   - gtest
   - gmock
   - libvulkan-headers

@@ -73,7 +73,13 @@ METALLOID_API NS::Error* encodingError(const MTL::CommandBuffer* commandBuffer);
 // owner's, and must outlast the work that uses it. The caller releases the buffer.
 METALLOID_API MTL::Buffer* newBufferAtAddress(MTL::Device* device, MTL::GPUAddress address, NS::UInteger length);
 
-// As Buffer::newTexture, but with an error, and for rows that start at any multiple of a texel's size.
+// A format that textures can have, by a name such as "RGBA8Unorm_sRGB" in any case, and the bytes of its texel. For any
+// other they give PixelFormatInvalid and 0.
+METALLOID_API MTL::PixelFormat pixelFormatNamed(const char* name);
+METALLOID_API NS::UInteger texelSize(MTL::PixelFormat format);
+
+// As Buffer::newTexture, but of any type and format, and for rows that start at any multiple of a texel's size. The
+// rows of each plane or slice follow those of the one before.
 METALLOID_API MTL::Texture* newTexture(MTL::Buffer* buffer, const MTL::TextureDescriptor* descriptor,
                                        NS::UInteger offset, NS::UInteger bytesPerRow, NS::Error** error);
 

@@ -22,7 +22,9 @@ __all__ = [
     "devices",
     "load",
     "matmul",
+    "sampler",
     "strided",
+    "texture",
 ]
 __version__ = _native.version()
 
@@ -33,6 +35,24 @@ def strided(view: object) -> object:
     The kernel's pointer is to the view's first element. Nothing is packed, so the kernel may also write to it.
     """
     return _native.Strided(view)
+
+
+def texture(array: object, *, format: str = "", mipmaps: bool = False) -> object:
+    """An argument for a texture, where the array alone does not say enough.
+
+    format: a pixel format, as "BGRA8Unorm_sRGB". The default follows from the dtype and the last axis.
+    mipmaps: whether each call makes all the levels below the array's.
+    """
+    return _native.Texture(array, str(format), bool(mipmaps))
+
+
+def sampler(**options: str) -> object:
+    """An argument for a sampler, with the words of MSL's own: `sampler(filter="linear", address="repeat")`.
+
+    The options are coord, filter, mag_filter, min_filter, mip_filter, address, s_address, t_address, r_address,
+    border_color and compare_func.
+    """
+    return _native.Sampler({name: str(value) for name, value in options.items()})
 
 
 def devices() -> list[str]:

@@ -35,7 +35,8 @@ class Kernel:
     def __call__(self, /, *arguments: object, **named: object) -> None:
         """Runs the kernel. Its arguments go by position or by name, beside these options:
 
-        grid: the threads, as one to three integers; or threadgroups: the number of threadgroups.
+        grid: the threads, as one to three integers; or threadgroups: the number of threadgroups. The default
+            is a thread for each texel of the first texture that the kernel writes to.
         threadgroup: the threads in each. The default is 256 in all.
         device: "cpu", "cuda" or "cuda:N". The default is that of the arrays, else of the library.
         """

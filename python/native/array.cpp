@@ -22,13 +22,6 @@ std::optional<Array> Array::of(nb::handle object) {
   return throughDLPack(object);
 }
 
-std::vector<int64_t> Array::contiguousStrides() const {
-  std::vector<int64_t> steps(shape.size());
-  int64_t step = int64_t(scalar.size);
-  for (size_t axis = steps.size(); axis-- > 0; step *= shape[axis]) steps[axis] = step;
-  return steps;
-}
-
 size_t Array::bytes() const {
   size_t total = scalar.size;
   for (const int64_t extent : shape) total *= extent;

@@ -1,8 +1,7 @@
 // Another library's array, seen through the buffer protocol or DLPack.
 #pragma once
 
-#include "calling/parameter.hpp"
-#include "calling/submit.hpp"
+#include "calling/image.hpp"
 
 #include <nanobind/nanobind.h>
 
@@ -17,10 +16,12 @@ struct Array {
   static std::optional<Array> of(nb::handle object);
 
   size_t bytes() const;
-  std::vector<int64_t> contiguousStrides() const;
+  std::vector<int64_t> contiguousStrides() const { return calling::contiguousStrides(shape, scalar.size); }
   bool isContiguous() const;
   calling::ArrayForm form() const { return {scalar, bytes(), shape.size() > 1 ? size_t(shape.back()) : 0, fields}; }
   calling::Memory memory() const { return {data, bytes(), gpu.has_value()}; }
+
+  void requireWritable() const;
 
   // Leaves it contiguous and aligned, or throws. Only an input on the host can become a copy of itself for that.
   void prepare(size_t alignment, bool isWritten);
@@ -41,13 +42,22 @@ struct Array {
   std::shared_ptr<void> owner;
 
 private:
-  void requireWritable() const;
   bool isAlignedTo(size_t alignment) const;
 };
 
 // What `metalloid.strided` makes.
 struct Strided {
   nb::object view;
+};
+
+// What `metalloid.texture` and `metalloid.sampler` make.
+struct Texture {
+  nb::object array;
+  calling::ImageOptions options;
+};
+
+struct Sampler {
+  NS::SharedPtr<MTL::SamplerDescriptor> descriptor;
 };
 
 } // namespace metalloid::python

@@ -14,6 +14,23 @@ bool overlap(const Memory& a, const Memory& b) {
   return a.isOnGpu == b.isOnGpu && std::less()(a.data, b.data + b.size) && std::less()(b.data, a.data + a.size);
 }
 
+// An array of textures or samplers takes a list or a tuple, in which None leaves one unbound.
+template <class Convert> auto elementsOf(const Parameter& parameter, nb::handle object, Convert convert) {
+  std::vector<decltype(convert(object))> elements;
+  const bool isList = nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object);
+  if (parameter.arrayLength > 1 && (!isList || nb::len(object) != parameter.arrayLength))
+    throw WrongType(fmt::format("it needs a list of {}", parameter.arrayLength));
+  if (!isList || nb::len(object) != parameter.arrayLength) return elements = {convert(object)};
+  for (const nb::handle each : object) elements.push_back(each.is_none() ? nullptr : convert(each));
+  return elements;
+}
+
+NS::SharedPtr<MTL::SamplerDescriptor> samplerFor(nb::handle object) {
+  if (!nb::isinstance<Sampler>(object))
+    throw WrongType(fmt::format("it needs what metalloid.sampler() gives, and got {}", typeOf(object)));
+  return nb::cast<Sampler&>(object).descriptor;
+}
+
 class Call {
 public:
   Call(Kernel& kernel, nb::handle device) : kernel_(kernel), device_(device), objects_(kernel.parameters().size()) {}
@@ -24,7 +41,6 @@ public:
           fmt::format("{} takes {} arguments, and got {}", kernel_.signature(), objects_.size(), positional.size()));
     for (size_t i = 0; i < positional.size(); ++i) objects_[i] = positional[i];
     for (const auto& [name, object] : named) take(nb::borrow<nb::str>(name).c_str(), object);
-    if (grids_ != 1) throw WrongType(fmt::format("{} needs either grid= or threadgroups=", kernel_.name()));
   }
 
   double run(bool isTimed) {
@@ -34,6 +50,10 @@ public:
       arguments[i] =
           concerning([&] { return kernel_.subject(parameter); }, [&] { return convert(parameter, objects_[i]); });
     }
+    if (const auto size = grids_ == 0 ? kernel_.defaultGrid(arguments) : std::nullopt)
+      grid_.size = *size;
+    else if (grids_ != 1)
+      throw WrongType(fmt::format("{} needs either grid= or threadgroups=", kernel_.name()));
     shareOverwrittenValues(arguments);
     MTL::Device* wanted = deviceNamed(device_);
     const nb::gil_scoped_release unlocked;
@@ -83,8 +103,25 @@ private:
     switch (parameter.kind) {
     case Parameter::Kind::Buffer: return bufferFor(parameter, object);
     case Parameter::Kind::ThreadgroupMemory: return threadgroupMemory(parameter, countsOf(object, 1)[0]);
+    case Parameter::Kind::Texture:
+      return {.kind = Argument::Kind::Textures,
+              .images = elementsOf(parameter, object, [&](nb::handle each) { return imageFor(parameter, each); })};
+    case Parameter::Kind::Sampler:
+      return {.kind = Argument::Kind::Samplers, .samplers = elementsOf(parameter, object, samplerFor)};
     }
     __builtin_unreachable();
+  }
+
+  std::shared_ptr<Image> imageFor(const Parameter& parameter, nb::handle object) {
+    const Texture given = nb::isinstance<Texture>(object) ? nb::cast<Texture&>(object) : Texture{nb::borrow(object)};
+    const std::optional<Array> array = Array::of(given.array);
+    if (!array) throw WrongType(fmt::format("it needs an array, and got {}", typeOf(given.array)));
+    if (parameter.isWritten) array->requireWritable();
+    owners_.push_back(array->owner);
+    placement_.add(*array);
+    return std::make_shared<Image>(
+        parameter, StridedArray{array->data, array->scalar, array->shape, array->strides, array->gpu.has_value()},
+        given.options);
   }
 
   Argument bufferFor(const Parameter& parameter, nb::handle object) {

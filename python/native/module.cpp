@@ -1,5 +1,6 @@
 // metalloid._native. Its types are in _native.pyi.
 #include "call.hpp"
+#include "calling/sampler.hpp"
 #include "matmul.hpp"
 #include "numbers.hpp"
 
@@ -75,6 +76,20 @@ void bindKernel(nb::module_& module) {
       .def("call", &call, "positional"_a, "named"_a, "device"_a.none(), "timed"_a);
 }
 
+void bindArguments(nb::module_& module) {
+  nb::class_<Strided>(module, "Strided").def(nb::init<nb::object>(), "view"_a.none());
+  nb::class_<Texture>(module, "Texture")
+      .def(
+          "__init__",
+          [](Texture* self, nb::object array, std::string format, bool hasMipmaps) {
+            new (self) Texture{std::move(array), {std::move(format), hasMipmaps}};
+          },
+          "array"_a.none(), "format"_a, "mipmaps"_a);
+  nb::class_<Sampler>(module, "Sampler").def("__init__", [](Sampler* self, std::map<std::string, std::string> options) {
+    new (self) Sampler{describeSampler(std::move(options))};
+  });
+}
+
 void bindChecker(nb::module_& module) {
   module.def("check_mode", [] { return int(Metalloid::checkMode()); });
   module.def("set_check_mode", [](int mode) { Metalloid::setCheckMode(Metalloid::CheckMode(mode)); });
@@ -100,8 +115,8 @@ NB_MODULE(_native, module) {
   nb::register_exception_translator(translate);
   bindProgram(module);
   bindKernel(module);
+  bindArguments(module);
   bindChecker(module);
-  nb::class_<Strided>(module, "Strided").def(nb::init<nb::object>(), "view"_a.none());
   module.def("version", &Metalloid::version);
   module.def("devices", devices);
   module.def("resolve_device", [](const std::string& name) { return Metalloid::identifier(openDevice(name)); });

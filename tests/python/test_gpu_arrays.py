@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from kernels import library
+from kernels import PATH, library
 
 import metalloid
 
@@ -65,3 +65,12 @@ def test_cupy():
         x = cupy.arange(1000, dtype="f4")
         library.twice(x, x, grid=1000)
         assert (x.get() == 2 * np.arange(1000)).all()
+
+
+def test_a_tensor_is_a_texture_in_its_own_memory():
+    copy = metalloid.load(PATH.with_name("textures.metal")).copy
+    source, canvas = torch.rand(8, 9, 4, device="cuda"), torch.zeros(6, 7, 4, device="cuda")
+    copy(source[1:4, 2:7], canvas[2:5, 1:6])
+    assert torch.equal(canvas, torch.nn.functional.pad(source[1:4, 2:7], (0, 0, 1, 1, 2, 1)))
+    with pytest.raises(ValueError, match="on a GPU, where it needs 1, 2 or 4 channels"):
+        copy(source[..., :3], canvas)

@@ -24,7 +24,10 @@ MTL::Size defaultThreadgroup(const Grid& grid, const MTL::ComputePipelineState* 
   return {width * left, height, depth};
 }
 
-void bind(MTL::ComputeCommandEncoder* encoder, size_t index, const Argument& argument, const Buffers::Place& place) {
+using Textures = std::vector<NS::SharedPtr<MTL::Texture>>;
+
+void bindArgument(MTL::ComputeCommandEncoder* encoder, size_t index, const Argument& argument,
+                  const Buffers::Place& place, const Textures& textures) {
   switch (argument.kind) {
   case Argument::Kind::Unbound: return;
   case Argument::Kind::Value: return encoder->setBytes(argument.memory.data, argument.memory.size, index);
@@ -33,6 +36,13 @@ void bind(MTL::ComputeCommandEncoder* encoder, size_t index, const Argument& arg
     if (!place.buffer) return encoder->setBytes(nullptr, 0, index);
     return encoder->setBuffer(place.buffer.get(), place.offset + argument.offset, index);
   case Argument::Kind::Length: return encoder->setThreadgroupMemoryLength(argument.memory.size, index);
+  case Argument::Kind::Textures:
+    for (const auto& texture : textures) encoder->setTexture(texture.get(), index++);
+    return;
+  case Argument::Kind::Samplers:
+    for (const auto& sampler : argument.samplers)
+      encoder->setSamplerState(sampler ? encoder->device()->newSamplerState(sampler.get())->autorelease() : nullptr,
+                               index++);
   }
 }
 
@@ -61,8 +71,10 @@ Kernel::Kernel(std::shared_ptr<Program> program, std::string name, const Constan
     throw std::invalid_argument(
         fmt::format("there is no kernel '{}'; the library has {}", name_, listed(program_->kernelNames())));
   setConstants(NS::TransferPtr(program_->on(cpu)->newFunction(string(name_))).get(), constants);
-  const NS::Array* bindings = pipelineOn(cpu)->reflection()->bindings();
-  for (size_t i = 0; i < bindings->count(); ++i) parameters_.emplace_back(bindings->object<MTL::BufferBinding>(i));
+  const MTL::ComputePipelineReflection* reflection = pipelineOn(cpu)->reflection();
+  for (size_t i = 0; i < reflection->bindings()->count(); ++i)
+    parameters_.emplace_back(reflection->bindings()->object<MTL::Binding>(i),
+                             reflection->arguments()->object<MTL::Argument>(i));
 }
 
 void Kernel::setConstants(const MTL::Function* function, const Constants& constants) {
@@ -116,19 +128,35 @@ std::string Kernel::subject(const Parameter& parameter) const {
   return fmt::format("{}: parameter '{}'", name_, parameter.name);
 }
 
+std::optional<MTL::Size> Kernel::defaultGrid(std::span<const Argument> arguments) const {
+  for (size_t i = 0; i < arguments.size(); ++i)
+    for (const auto& image : arguments[i].images)
+      if (image && parameters_[i].isWritten) return image->grid();
+  return std::nullopt;
+}
+
 double Kernel::run(Queue& queue, std::span<const Argument> arguments, const Grid& grid, Queue::Until until) {
   const MTL::ComputePipelineState* pipeline = pipelineOn(queue.device());
   std::vector<Memory> arrays(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i)
     if (arguments[i].kind == Argument::Kind::Array) arrays[i] = arguments[i].memory;
+  for (const Argument& argument : arguments)
+    for (const auto& image : argument.images) arrays.push_back(image ? image->load() : Memory());
   const Buffers buffers(queue.device(), arrays);
-  return queue.submit(until, [&](MTL::CommandBuffer* commands) {
+  const double seconds = queue.submit(until, [&](MTL::CommandBuffer* commands) {
+    std::vector<Textures> textures(arguments.size());
+    for (size_t i = 0, piece = arguments.size(); i < arguments.size(); ++i)
+      for (const auto& image : arguments[i].images) {
+        textures[i].push_back(image ? image->texture(buffers[piece], commands) : nullptr);
+        ++piece;
+      }
     MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
     encoder->setComputePipelineState(pipeline);
     // Parameters that function constants choose between may share an index, which goes to the one in use.
     for (const bool isUsed : {false, true})
       for (size_t i = 0; i < arguments.size(); ++i)
-        if (parameters_[i].isUsed == isUsed) bind(encoder, parameters_[i].index, arguments[i], buffers[i]);
+        if (parameters_[i].isUsed == isUsed)
+          bindArgument(encoder, parameters_[i].index, arguments[i], buffers[i], textures[i]);
     const MTL::Size threadgroup = grid.threadgroup ? *grid.threadgroup : defaultThreadgroup(grid, pipeline);
     if (grid.countsThreadgroups)
       encoder->dispatchThreadgroups(grid.size, threadgroup);
@@ -136,6 +164,10 @@ double Kernel::run(Queue& queue, std::span<const Argument> arguments, const Grid
       encoder->dispatchThreads(grid.size, threadgroup);
     encoder->endEncoding();
   });
+  for (const Argument& argument : arguments)
+    for (const auto& image : argument.images)
+      if (image) image->store();
+  return seconds;
 }
 
 } // namespace metalloid::calling

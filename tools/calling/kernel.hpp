@@ -1,8 +1,7 @@
 #pragma once
 
-#include "calling/parameter.hpp"
+#include "calling/image.hpp"
 #include "calling/program.hpp"
-#include "calling/submit.hpp"
 
 #include <memory>
 
@@ -13,12 +12,18 @@ struct Argument {
     Unbound,
     Value, // bytes that are copied as the work is encoded
     Array,
-    Length // of threadgroup memory
+    Length, // of threadgroup memory
+    Textures,
+    Samplers
   };
 
   Kind kind = Kind::Unbound;
   Memory memory;
   size_t offset = 0; // of the place in an array's memory that the kernel's pointer gets
+
+  // These have an element for each of the parameter's, which is null if it stays unbound.
+  std::vector<std::shared_ptr<Image>> images;
+  std::vector<NS::SharedPtr<MTL::SamplerDescriptor>> samplers;
 };
 
 // A value has at most this many bytes.
@@ -51,6 +56,9 @@ public:
 
   // As "twice: parameter 'x'".
   std::string subject(const Parameter& parameter) const;
+
+  // A thread for each texel of the first texture that the kernel writes to, if there is one.
+  std::optional<MTL::Size> defaultGrid(std::span<const Argument> arguments) const;
 
   // There is an argument for each parameter. The result is that of Queue::submit.
   double run(Queue& queue, std::span<const Argument> arguments, const Grid& grid, Queue::Until until);

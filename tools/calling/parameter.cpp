@@ -31,24 +31,25 @@ Parameter::Kind kindOf(const MTL::Binding* binding) {
   switch (binding->type()) {
   case MTL::BindingTypeBuffer: return Parameter::Kind::Buffer;
   case MTL::BindingTypeThreadgroupMemory: return Parameter::Kind::ThreadgroupMemory;
-  case MTL::BindingTypeTexture:
-  case MTL::BindingTypeSampler:
+  case MTL::BindingTypeTexture: return Parameter::Kind::Texture;
+  case MTL::BindingTypeSampler: return Parameter::Kind::Sampler;
   case MTL::BindingTypeTensor:
   case MTL::BindingTypeVisibleFunctionTable: break;
   }
-  throw WrongType(
-      fmt::format("the parameter '{}' is neither a buffer nor threadgroup memory", binding->name()->utf8String()));
+  throw WrongType(fmt::format("the parameter '{}' is a tensor or a function table, which needs a host program",
+                              binding->name()->utf8String()));
 }
 
 } // namespace
 
-Parameter::Parameter(const MTL::BufferBinding* binding)
-    : name(binding->name()->utf8String()), kind(kindOf(binding)),
-      element(binding->bufferDataType(), Metalloid::typeName(binding)->utf8String(), binding->bufferDataSize()),
-      members(listedLater(binding->bufferStructType())), index(binding->index()),
-      alignment(std::min(binding->bufferAlignment(), alignof(std::max_align_t))),
-      isReference(Metalloid::isReference(binding)), isUsed(binding->isUsed()),
-      isWritten(Metalloid::isWritten(binding)) {}
+Parameter::Parameter(const MTL::Binding* binding, const MTL::Argument* argument)
+    : name(binding->name()->utf8String()), kind(kindOf(binding)), typeName(Metalloid::typeName(binding)->utf8String()),
+      element(kind == Kind::Texture ? Element(argument->textureDataType(), "", 0)
+                                    : Element(argument->bufferDataType(), typeName, argument->bufferDataSize())),
+      members(listedLater(argument->bufferStructType())), index(binding->index()),
+      alignment(std::min(argument->bufferAlignment(), alignof(std::max_align_t))),
+      isReference(Metalloid::isReference(binding)), isUsed(binding->isUsed()), isWritten(Metalloid::isWritten(binding)),
+      arrayLength(argument->arrayLength()), textureType(argument->textureType()), isDepth(argument->isDepthTexture()) {}
 
 void Parameter::requireFit(const ArrayForm& array) const {
   // These are how a kernel asks for bytes that it will cast.
@@ -77,6 +78,9 @@ std::string Parameter::declaration() const {
   switch (kind) {
   case Kind::Buffer: return plain;
   case Kind::ThreadgroupMemory: return "threadgroup " + plain;
+  case Kind::Texture:
+  case Kind::Sampler:
+    return fmt::format("{} {}{}", typeName, name, arrayLength > 1 ? fmt::format("[{}]", arrayLength) : "");
   }
   __builtin_unreachable();
 }

@@ -17,9 +17,10 @@ struct ArrayForm {
 };
 
 struct Parameter {
-  enum class Kind { Buffer, ThreadgroupMemory };
+  enum class Kind { Buffer, ThreadgroupMemory, Texture, Sampler };
 
-  explicit Parameter(const MTL::BufferBinding* binding);
+  // Both describe the same parameter.
+  Parameter(const MTL::Binding* binding, const MTL::Argument* argument);
 
   // Throws unless the kernel would read such an array as its owner does.
   void requireFit(const ArrayForm& array) const;
@@ -30,12 +31,16 @@ struct Parameter {
 
   std::string name;
   Kind kind;
-  Element element;
+  std::string typeName;
+  Element element; // of a texture, the component of its colours
   // If the element is a struct. They may be millions, so they are listed only for an array that has fields.
   std::shared_future<std::vector<Field>> members;
   size_t index;
   size_t alignment; // that its memory needs, which is never more than malloc gives
   bool isReference, isUsed, isWritten;
+  size_t arrayLength; // of textures or samplers, else 1
+  MTL::TextureType textureType;
+  bool isDepth;
 };
 
 // Runs `body`, and puts `subject()` before the message of a complaint about a type or a value.

@@ -32,6 +32,11 @@ struct MatmulOptions {
   bool sweep = false;
 };
 
+// A fault of the command line that shows only once the kernel is known.
+struct BadUsage : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct RunOptions {
   std::string file, kernel;
   std::vector<std::string> arguments;
@@ -39,7 +44,7 @@ struct RunOptions {
   calling::CompileSettings settings{.logging = true};
   calling::Constants constants;
   calling::Grid grid;
-  bool check = false, time = false;
+  bool hasGrid = false, check = false, time = false;
 };
 
 struct ReportOptions {

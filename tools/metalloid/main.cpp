@@ -41,7 +41,8 @@ std::pair<std::string, std::string> nameAndValue(const std::string& text) {
 void addGridOptions(CLI::App& command, calling::Grid& grid) {
   constexpr const char* form = "X[,Y,Z]";
   CLI::Option* threads =
-      addParsed(command, "--grid", form, "Threads", [&](const auto& text) { grid.size = sizeIn(text); });
+      addParsed(command, "--grid", form, "Threads; by default one for each texel of the first texture that is written",
+                [&](const auto& text) { grid.size = sizeIn(text); });
   addParsed(command, "--threadgroups", form, "Threadgroups, instead of --grid", [&](const auto& text) {
     grid.size = sizeIn(text);
     grid.countsThreadgroups = true;
@@ -55,18 +56,21 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   command.add_option("kernel", options.kernel, "The kernel's name")->required();
   // As a positional list, CLI11 would split [1,2] into two values, and take -inf for an option.
   command.allow_extras()->footer(
-      "After the kernel, [NAME=]VALUE for each parameter: 1,2,3, zeros:N, range:N or FILE.npy");
+      "After the kernel, [NAME=]VALUE for each parameter: 1,2,3, zeros:N, range:N or FILE.npy. A texture takes "
+      "FILE.png, FILE.npy or zeros:W,H, and a sampler filter::linear,address::repeat");
   command.parse_complete_callback([&] {
     options.arguments = command.remaining();
     for (const std::string& argument : options.arguments)
       if (argument.starts_with("--")) throw CLI::ExtrasError({argument});
-    if (command.count("--grid") + command.count("--threadgroups") == 0)
-      throw CLI::RequiredError("--grid or --threadgroups");
+    options.hasGrid = command.count("--grid") + command.count("--threadgroups") > 0;
   });
   addGridOptions(command, options.grid);
-  addParsed(command, "--save", "NAME=FILE", "Save an array as .npy, instead of printing it", [&](const auto& text) {
-    if (!options.saves.insert(nameAndValue(text)).second) throw std::invalid_argument("an array is named twice");
-  })->take_all();
+  addParsed(command, "--save", "NAME=FILE", "Save an array as .npy or .png, instead of printing it",
+            [&](const auto& text) {
+              if (!options.saves.insert(nameAndValue(text)).second)
+                throw std::invalid_argument("an array is named twice");
+            })
+      ->take_all();
   addParsed(command, "--constant", "NAME=VALUE", "Set a function constant", [&](const auto& text) {
     const auto [name, value] = nameAndValue(text);
     options.constants[name] = numbersIn(value);
@@ -187,6 +191,9 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return metalloid::command::run(argc, argv);
+  } catch (const metalloid::command::BadUsage& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return metalloid::command::badUsage;
   } catch (const metalloid::calling::Fault&) {
     return metalloid::command::failed;
   } catch (const std::bad_alloc&) {

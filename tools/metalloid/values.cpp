@@ -1,7 +1,9 @@
 #include "values.hpp"
 
-#include "calling/objects.hpp"
+#include "calling/image.hpp"
+#include "calling/sampler.hpp"
 #include "files.hpp"
+#include "png.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
@@ -11,6 +13,7 @@
 #include <array>
 #include <charconv>
 #include <filesystem>
+#include <sstream>
 
 namespace metalloid::command {
 namespace {
@@ -58,10 +61,29 @@ NpyArray literal(const Element& element, std::string_view text) {
   return array;
 }
 
+NpyArray blankImage(const Parameter& parameter, MTL::Size size, bool forPng) {
+  std::vector<uint64_t> shape{size.depth, size.height, size.width};
+  const auto spare = ptrdiff_t(shape.size() - axesOf(parameter.textureType));
+  if (std::count(shape.begin(), shape.begin() + spare, 1) != spare)
+    throw std::invalid_argument(
+        fmt::format("a {} cannot be {} x {} x {}", parameter.typeName, size.width, size.height, size.depth));
+  shape.erase(shape.begin(), shape.begin() + spare);
+  shape.push_back(4);
+  uint64_t count = 1;
+  for (const uint64_t extent : shape)
+    if (__builtin_mul_overflow(count, extent, &count))
+      throw std::invalid_argument("so many texels do not fit in memory");
+  NpyArray array = zeros(forPng ? Element(MTL::DataTypeUChar, "", 0) : parameter.element, count);
+  array.shape = shape;
+  return array;
+}
+
+NpyArray parsed(std::string contents) { return isPng(contents) ? parsePng(contents) : parseNpy(std::move(contents)); }
+
 NpyArray stored(const Parameter& parameter, const std::string& path) {
   return concerning([&] { return path; },
                     [&] {
-                      NpyArray array = parseNpy(readInput(path));
+                      NpyArray array = parsed(readInput(path));
                       // NumPy saves bfloat16 as plain bytes.
                       const Scalar wanted = parameter.element.scalar;
                       if (wanted.kind == Scalar::BrainFloat && array.type == npyTypeOf(wanted)) array.scalar = wanted;
@@ -108,7 +130,8 @@ MTL::Size sizeIn(std::string_view text) {
 NpyArray arrayFor(const Parameter& parameter, const std::string& text) {
   const std::string_view after = std::string_view(text).substr(text.find(':') + 1);
   std::error_code ignored;
-  const bool isFile = text.ends_with(".npy") || text.ends_with(".npz") || text.find('/') != text.npos ||
+  const bool isFile = text.ends_with(".npy") || text.ends_with(".npz") || isPngName(text) ||
+                      text.find('/') != text.npos ||
                       (text.find_first_not_of("0123456789.,-") != text.npos && std::filesystem::exists(text, ignored));
   NpyArray array = text.starts_with("zeros:")   ? zeros(parameter.element, countIn(after))
                    : text.starts_with("range:") ? range(parameter.element, countIn(after))
@@ -116,6 +139,29 @@ NpyArray arrayFor(const Parameter& parameter, const std::string& text) {
                                                 : literal(parameter.element, text);
   parameter.requireRoom(array.bytes.size());
   return array;
+}
+
+NpyArray imageFor(const Parameter& parameter, const std::string& text, bool forPng) {
+  constexpr std::string_view blank = "zeros:";
+  if (text.starts_with(blank))
+    return blankImage(parameter, sizeIn(std::string_view(text).substr(blank.size())), forPng);
+  return concerning([&] { return text; },
+                    [&] {
+                      std::string contents = readInput(text);
+                      return isPngName(text) ? parsePng(contents) : parsed(std::move(contents));
+                    });
+}
+
+NS::SharedPtr<MTL::SamplerDescriptor> samplerIn(std::string_view text) {
+  std::map<std::string, std::string> options;
+  std::istringstream list{std::string(text == "default" ? "" : text)};
+  for (std::string option; std::getline(list >> std::ws, option, ',');) {
+    const size_t colons = option.find("::");
+    if (colons == option.npos)
+      throw std::invalid_argument(fmt::format("'{}' is not an option such as filter::linear", option));
+    options[option.substr(0, colons)] = option.substr(colons + 2);
+  }
+  return describeSampler(options);
 }
 
 std::string elementsAsText(const Element& element, std::span<const std::byte> bytes, size_t most) {

@@ -16,6 +16,12 @@ MTL::Size sizeIn(std::string_view text);
 // From numbers, "zeros:N", "range:N" or a file's name.
 NpyArray arrayFor(const calling::Parameter& parameter, const std::string& text);
 
+// For a texture, from "zeros:W,H" or a file's name. Zeros have four channels, of bytes if they are `forPng`.
+NpyArray imageFor(const calling::Parameter& parameter, const std::string& text, bool forPng);
+
+// From "filter::linear,address::repeat", or "default".
+NS::SharedPtr<MTL::SamplerDescriptor> samplerIn(std::string_view text);
+
 // Its first `most` and last `most` elements as a list, in which a struct is its bytes in hexadecimal.
 std::string elementsAsText(const calling::Element& element, std::span<const std::byte> bytes, size_t most);
 

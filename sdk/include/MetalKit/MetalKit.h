@@ -1,4 +1,4 @@
-// There are no views or textures here, but compute programs import this header for what it brings with it.
+// There are no views or loaders here, but compute programs import this header for what it brings with it.
 #pragma once
 
 #import <Metal/Metal.h>

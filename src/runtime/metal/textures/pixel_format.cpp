@@ -2,6 +2,9 @@
 
 #include "support/error.hpp"
 
+#include <Metalloid/Metalloid.hpp>
+#include <strings.h>
+
 #include <algorithm>
 
 namespace metalloid::runtime {
@@ -110,3 +113,16 @@ const PixelFormatFacts& factsOf(MTL::PixelFormat format) {
 }
 
 } // namespace metalloid::runtime
+
+using namespace metalloid::runtime;
+
+MTL::PixelFormat Metalloid::pixelFormatNamed(const char* name) {
+  for (const PixelFormatFacts& format : formats)
+    if (name && strcasecmp(name, format.name) == 0) return format.value;
+  return MTL::PixelFormatInvalid;
+}
+
+NS::UInteger Metalloid::texelSize(MTL::PixelFormat format) {
+  const auto* found = std::ranges::find(formats, format, &PixelFormatFacts::value);
+  return found == std::end(formats) ? 0 : found->texel.size();
+}

@@ -4,8 +4,6 @@
 
 #include <Metal/Metal.hpp>
 
-#include <string_view>
-
 namespace metalloid::runtime {
 
 struct PixelFormatFacts {
@@ -16,7 +14,7 @@ struct PixelFormatFacts {
   bool isColor() const { return holds == Holds::Color; }
 
   MTL::PixelFormat value;
-  std::string_view name;
+  const char* name;
   ir::TexelFormat texel;
   Holds holds = Holds::Color;
 };

@@ -13,19 +13,15 @@ constexpr uint64_t linearAlignment = 16;
 Ref<MTL::Texture> textureOverBuffer(State<MTL::Buffer>& buffer, const TextureSettings& wanted, uint64_t offset,
                                     uint64_t bytesPerRow) {
   TextureLayout layout(wanted);
-  if (wanted.textureType != MTL::TextureType2D && wanted.textureType != MTL::TextureTypeTextureBuffer)
-    fail("a {} texture cannot be over a buffer", factsOf(wanted.textureType).name);
   if (wanted.mipmapLevelCount > 1) fail("a texture over a buffer cannot have mipmaps");
-  if (const auto& format = factsOf(wanted.pixelFormat); !format.isColor())
-    fail("a texture over a buffer cannot have the format {}", format.name);
-  const MTL::Size size = layout.sizeOf(0);
+  const MTL::Size size(wanted.width, wanted.height, wanted.depth * layout.record.slices);
   const Pitched rows = pitchedAs(0, size, layout.texelSize, bytesPerRow, 0);
   if (rows.strides[1] % layout.texelSize != 0 || (buffer.address + offset) % layout.texelSize != 0)
     fail("the offset {} and bytesPerRow {} must put each row at a multiple of a texel's {} bytes", offset, bytesPerRow,
          layout.texelSize);
   checkedRange(buffer, offset, rows.extent(size, layout.texelSize).size(), "buffer");
   layout.record.texels = offset;
-  layout.record.sliceStride = rows.strides[2] / layout.texelSize;
+  layout.record.sliceStride = wanted.depth * rows.strides[2] / layout.texelSize;
   if (layout.record.sliceStride > UINT32_MAX)
     fail("the rows would span {} texels, and the limit is {}", layout.record.sliceStride, UINT32_MAX);
   layout.record.rowStride = rows.strides[1] / layout.texelSize;
@@ -137,6 +133,9 @@ MTL::Texture* MTL::Buffer::newTexture(const TextureDescriptor* descriptor, NS::U
       explainOnce("newTexture", fmt::format("Metal needs the offset and bytesPerRow of a texture over a buffer to be "
                                             "multiples of {}",
                                             linearAlignment));
+    if (const auto& made = stateOf(texture);
+        !made.format.isColor() || (made.textureType != TextureType2D && made.textureType != TextureTypeTextureBuffer))
+      explainOnce("newTexture", "Metal needs a texture over a buffer to be of colors, and 2D or a texture buffer");
     if (descriptor->storageMode() != storageMode())
       explainOnce("newTexture", "Metal needs the descriptor of a texture over a buffer to have its storage mode");
     return owned(std::move(texture));
