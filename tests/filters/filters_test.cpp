@@ -171,10 +171,11 @@ TEST_F(Filters, SobelTakesEachChannelOrTheLuminance) {
 }
 
 TEST_F(Filters, FindTheMedian) {
-  for (const int diameter : {3, 5, 7})
+  for (const int diameter : {3, 9})
     EXPECT_TRUE(follows(make<MPS::ImageMedian>(diameter), median(diameter), 0)) << diameter;
   useBytes();
-  EXPECT_TRUE(follows(make<MPS::ImageMedian>(9), median(9), 1e-6));
+  for (const int diameter : {5, 9})
+    EXPECT_TRUE(follows(make<MPS::ImageMedian>(diameter), median(diameter), 1e-6)) << diameter;
 }
 
 TEST_F(Filters, Scale) {

@@ -1,5 +1,5 @@
 // How textures and samplers get from the host to kernels.
-#include "helpers.hpp"
+#include "descriptor_rig.hpp"
 #include "texture_rig.hpp"
 
 namespace metalloid::test {
@@ -121,6 +121,53 @@ TEST_F(TextureBindings, ReachKernelsThroughAnArgumentBuffer) {
     commands->useResource(out, MTL::ResourceUsageWrite);
   });
   EXPECT_EQ(read<float>(out), Floats{13});
+}
+
+TEST_F(TextureBindings, AreOrderedByTheirBarriersUnderTheChecker) {
+  if (!defaultIsCpu()) GTEST_SKIP() << "the checker runs on the CPU";
+  const Checking checking;
+  const auto errorsAcross = [&](const std::function<void(Encoder*, const MTL::Resource*)>& between) {
+    MTL::Texture* image = texture(describe(single, size(1)));
+    MTL::CommandBuffer* commands = queue->commandBuffer();
+    Encoder* encoder = commands->computeCommandEncoder(MTL::DispatchTypeConcurrent);
+    encoder->setComputePipelineState(
+        pipeline(prelude + "kernel void k(texture2d<float, access::write> t) { t.write(1, uint2(0)); }"));
+    encoder->setTexture(image, 0);
+    encoder->dispatchThreads(size(1), size(1));
+    between(encoder, image);
+    encoder->setComputePipelineState(evaluating("texture2d<float> t", "t.read(uint2(0))"));
+    encoder->setBuffer(output<float>(4), 0, 0);
+    encoder->setTexture(image->newTextureView(single)->autorelease(), 0);
+    encoder->dispatchThreads(size(1), size(1));
+    encoder->endEncoding();
+    commands->commit();
+    commands->waitUntilCompleted();
+    return Metalloid::takeCheckReports().errors;
+  };
+  EXPECT_EQ(errorsAcross([](Encoder*, const MTL::Resource*) {}), 1U);
+  EXPECT_EQ(errorsAcross([](Encoder* e, const MTL::Resource*) { e->memoryBarrier(MTL::BarrierScopeTextures); }), 0U);
+  EXPECT_EQ(errorsAcross([](Encoder* e, const MTL::Resource* image) { e->memoryBarrier(&image, 1); }), 0U);
+}
+
+TEST_F(TextureBindings, CountAsWrittenJustWhereACopyReached) {
+  if (!defaultIsCpu()) GTEST_SKIP() << "the checker runs on the CPU";
+  const Checking checking;
+  MTL::Texture* image = texture(describe(single, size(3, 2)));
+  image->replaceRegion({0, 0, 1, 2}, 0, Floats{1, 2}.data(), 4);
+  finish(
+      blits(queue, [&](auto* e) { e->copyFromTexture(image, 0, 0, {0, 0, 0}, size(1, 2), image, 0, 0, {2, 0, 0}); }));
+  auto* state = evaluating("texture2d<float> t, constant uint& x", "t.read(uint2(x, 1))");
+  for (const uint32_t column : {0, 2, 1}) {
+    submit([&](Encoder* encoder) {
+      encoder->setComputePipelineState(state);
+      encoder->setBuffer(output<float>(4), 0, 0);
+      encoder->setBytes(&column, sizeof column, 1);
+      encoder->setTexture(image, 0);
+      encoder->dispatchThreads(size(1), size(1));
+    });
+    const Metalloid::CheckReports reports = Metalloid::takeCheckReports();
+    EXPECT_EQ(reports.errors + reports.warnings, column == 1) << column;
+  }
 }
 
 TEST_F(TextureBindings, AreReflected) {

@@ -3,6 +3,7 @@
 #include "foundation/probe.hpp"
 
 #include <cfloat>
+#include <cmath>
 
 namespace metalloid::runtime {
 
@@ -67,9 +68,9 @@ ir::SamplerSettings settingsOf(const State<MTL::SamplerDescriptor>& wanted) {
 } // namespace
 
 ir::SamplerSettings withLevels(ir::SamplerSettings settings, float lowest, float highest) {
-  if (!(lowest <= highest)) fail("lodMinClamp is {}, and must be at most lodMaxClamp, {}", lowest, highest);
-  settings.minLevel = std::max(lowest, 0.0F);
-  settings.maxLevel = std::max(highest, 0.0F);
+  if (!(lowest <= highest)) explainOnce("a sampler", "Metal needs lodMinClamp to be at most lodMaxClamp");
+  settings.maxLevel = std::fmax(highest, 0.0F);
+  settings.minLevel = std::fmin(std::fmax(lowest, 0.0F), settings.maxLevel);
   return settings;
 }
 

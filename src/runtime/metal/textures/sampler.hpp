@@ -11,7 +11,7 @@ template <> struct State<MTL::SamplerState> : DeviceChild {
   const ir::SamplerSettings settings;
 };
 
-// The settings with these bounds on the level. Throws an Error unless they are numbers, and in order.
+// The settings with these bounds on the level.
 ir::SamplerSettings withLevels(ir::SamplerSettings settings, float lowest, float highest);
 
 } // namespace metalloid::runtime

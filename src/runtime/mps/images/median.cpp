@@ -3,54 +3,56 @@
 namespace metalloid::runtime {
 namespace {
 
-constexpr NS::UInteger narrowest = 3, widest = 127, widestToSort = 5;
+constexpr NS::UInteger narrowest = 3, widest = 127, widestToSort = 7;
 
-// Sorts the lower half of the window.
-constexpr std::string_view sorting = R"(
+// Keys are in the order of their values. Integers compare faster than floats, and bytes faster still.
+constexpr std::string_view keys = R"(
   struct Settings {
     int diameter;
   };
 
-  float4 apply(Source source, int2 at, constant Settings&, const device float*) {
-    constexpr int count = DIAMETER * DIAMETER;
-    float4 colors[count];
+  #if BITS == 8
+  using Key = uchar4;
+  Key keyOf(float4 color) { return Key(color * 255 + 0.5f); }
+  float4 colorOf(Key key) { return float4(key) / 255; }
+  #else
+  using Key = uint4;
+  Key keyOf(float4 color) { return as_type<Key>(color) ^ (Key(as_type<int4>(color) >> 31) | 1u << 31); }
+  float4 colorOf(Key key) { return as_type<float4>(key ^ (Key(int4(~key) >> 31) | 1u << 31)); }
+  #endif
+)";
+
+// Keeps the lower half of the window in order.
+constexpr std::string_view sorting = R"(
+  float4 apply(Source source, int2 at, constant Settings& settings, const device float*) {
+    const int radius = settings.diameter / 2;
+    Key lowest[RANK + 1];
     #pragma unroll
-    for (int i = 0; i < count; ++i) colors[i] = source.at(at + int2(i % DIAMETER, i / DIAMETER) - DIAMETER / 2);
-    #pragma unroll
-    for (int low = 0; low <= count / 2; ++low)
-      #pragma unroll
-      for (int high = low + 1; high < count; ++high) {
-        const float4 least = min(colors[low], colors[high]);
-        colors[high] = max(colors[low], colors[high]);
-        colors[low] = least;
+    for (int i = 0; i <= RANK; ++i) lowest[i] = ~Key(0);
+    for (int y = -radius; y <= radius; ++y)
+      for (int x = -radius; x <= radius; ++x) {
+        Key key = keyOf(source.at(at + int2(x, y)));
+        #pragma unroll
+        for (int i = 0; i <= RANK; ++i) {
+          const Key greater = max(lowest[i], key);
+          lowest[i] = min(lowest[i], key);
+          key = greater;
+        }
       }
-    return colors[count / 2];
+    return colorOf(lowest[RANK]);
   })";
 
 // Finds the median's bits from the top: each is set if no more than half of the window then lies below.
 constexpr std::string_view bisecting = R"(
-  struct Settings {
-    int diameter;
-  };
-
-  // Keys are in the order of their values.
-  uint4 keyOf(float4 color) {
-    const uint4 bits = as_type<uint4>(color);
-    return BITS == 8 ? uint4(color * 255 + 0.5f) : bits ^ (uint4(int4(bits) >> 31) | 1u << 31);
-  }
-
-  float4 colorOf(uint4 key) {
-    return BITS == 8 ? float4(key) / 255 : as_type<float4>(key ^ (uint4(int4(~key) >> 31) | 1u << 31));
-  }
-
   float4 apply(Source source, int2 at, constant Settings& settings, const device float*) {
     const int radius = settings.diameter / 2;
-    uint4 median = 0;
+    Key median = 0;
     for (uint bit = 1u << (BITS - 1); bit != 0; bit /= 2) {
+      const Key tried = median | Key(bit);
       int4 below = 0;
       for (int y = -radius; y <= radius; ++y)
-        for (int x = -radius; x <= radius; ++x) below += int4(keyOf(source.at(at + int2(x, y))) < (median | bit));
-      median = select(median, median | bit, below <= settings.diameter * settings.diameter / 2);
+        for (int x = -radius; x <= radius; ++x) below += int4(keyOf(source.at(at + int2(x, y))) < tried);
+      median = select(median, tried, below <= settings.diameter * settings.diameter / 2);
     }
     return colorOf(median);
   })";
@@ -63,10 +65,10 @@ bool holdsUnormBytes(const ir::TexelFormat& format) {
 
 template <> struct State<MPS::ImageMedian> : ImageFilter<MPS::ImageMedian> {
   void filter(const Pass& pass) const override {
+    const bool sorts = diameter <= widestToSort;
     const std::string code =
-        diameter <= widestToSort
-            ? fmt::format("#define DIAMETER {}\n{}", diameter, sorting)
-            : fmt::format("#define BITS {}\n{}", holdsUnormBytes(pass.source->format.texel) ? 8 : 32, bisecting);
+        fmt::format("#define BITS {}\n#define RANK {}\n{}{}", holdsUnormBytes(pass.source->format.texel) ? 8 : 32,
+                    sorts ? diameter * diameter / 2 : 0, keys, sorts ? sorting : bisecting);
     pass.encode({"median_filter", code, int32_t(diameter)});
   }
 
