@@ -1,4 +1,5 @@
 #include "host_peers.hpp"
+#include "textures/filters.hpp"
 
 namespace metalloid::bench {
 
@@ -8,5 +9,7 @@ std::optional<double> cudaRoundTrip(int, size_t, const std::function<void(float*
                                     const std::function<void(const float*)>&) {
   return std::nullopt;
 }
+
+std::optional<double> cudaFilter(int, const Filter&) { return std::nullopt; }
 
 } // namespace metalloid::bench
