@@ -30,14 +30,14 @@ void widenTextureFlags(Function& function) {
 void expandAndMarkTextures(Function& function, const PreparedKernel& kernel) {
   if (callsOf(function, Op::Texture).empty()) return;
   widenTextureFlags(function);
-  expandTextures(function, kernel, {},
-                 [&](IRBuilder<>& builder, Value* record, bool writes, Value* isInside, ArrayRef<Value*> place) {
-                   SmallVector<Value*> operands{record, builder.CreateNot(isInside)};
-                   append_range(operands, place);
-                   builder.CreateCall(function.getParent()->getOrInsertFunction(
-                                          writes ? writeMark : readMark, FunctionType::get(builder.getVoidTy(), true)),
-                                      operands);
-                 });
+  const auto mark = [&](IRBuilder<>& builder, Value* record, bool writes, Value* isInside, ArrayRef<Value*> place) {
+    SmallVector<Value*> operands{record, builder.CreateNot(isInside)};
+    append_range(operands, place);
+    builder.CreateCall(function.getParent()->getOrInsertFunction(writes ? writeMark : readMark,
+                                                                 FunctionType::get(builder.getVoidTy(), true)),
+                       operands);
+  };
+  expandTextures(function, kernel, {}, {.hook = mark});
 }
 
 std::optional<TexelMark> asTexelMark(Instruction& instruction) {

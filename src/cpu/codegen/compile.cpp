@@ -29,6 +29,7 @@
 #include "passes/prepare/inline_calls.hpp"
 #include "passes/primitives.hpp"
 #include "passes/split_blocks.hpp"
+#include "passes/textures/expand_textures.hpp"
 #include "passes/tidy.hpp"
 
 #include <llvm/Target/TargetMachine.h>
@@ -103,6 +104,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   const LoadedKernel loaded(kernel, *machine);
   Function& function = *loaded.function;
 
+  METALLOID_PASS(expandTextures, function, kernel, variant);
   METALLOID_PASS(bindDispatch, function, kernel, variant);
   METALLOID_PASS(simplify, function, unrollBudget);
   // For the pointers that have just left a thread's array.

@@ -8,6 +8,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 using namespace metalloid::passes;
@@ -39,6 +41,33 @@ void pinLoopBounds(Function& entry) {
     for (Use& operand : test->operands())
       if (auto* bound = dyn_cast<Instruction>(operand); bound && !loop->contains(bound))
         operand = new FreezeInst(bound, "bound", *bound->getInsertionPointAfterDef());
+  }
+}
+
+void permuteBytes(Function& entry) {
+  using namespace PatternMatch;
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    Value* word = nullptr;
+    uint64_t mask = 0, filling = 0, shift = 0;
+    if (!instruction.getType()->isIntegerTy(32) ||
+        !match(&instruction, m_Or(m_OneUse(m_And(m_Value(word), m_ConstantInt(mask))), m_ConstantInt(filling))) ||
+        (mask & filling) != 0)
+      continue;
+    if (Value* whole = nullptr;
+        match(word, m_LShr(m_Value(whole), m_ConstantInt(shift))) && shift % 8 == 0 && mask << shift >> 32 == 0)
+      word = whole;
+    else
+      shift = 0;
+    uint32_t selectors = 0, wholeBytes = 0;
+    for (unsigned byte = 0; byte < 4; ++byte) {
+      const bool isKept = mask >> 8 * byte & 1;
+      selectors |= (isKept ? byte + shift / 8 : byte + 4) << 4 * byte;
+      wholeBytes |= isKept ? 0xFFU << 8 * byte : 0;
+    }
+    if (wholeBytes != mask) continue;
+    IRBuilder<> builder(&instruction);
+    replaceAndErase(instruction, builder.CreateIntrinsic(Intrinsic::nvvm_prmt, {word, builder.getInt32(filling),
+                                                                                builder.getInt32(selectors)}));
   }
 }
 

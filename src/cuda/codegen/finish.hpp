@@ -16,4 +16,7 @@ void restoreInvariance(llvm::Function& entry, const passes::PreparedKernel& kern
 // Code generation may sink a cast of a loop's bound into the loop, and the driver then does not unroll it.
 void pinLoopBounds(llvm::Function& entry);
 
+// Some bytes of a word, put among those of a constant, take one instruction in place of three.
+void permuteBytes(llvm::Function& entry);
+
 } // namespace metalloid::cuda

@@ -23,6 +23,7 @@
 #include "cuda/codegen/overlap.hpp"
 #include "cuda/codegen/regions.hpp"
 #include "cuda/codegen/small_integers.hpp"
+#include "cuda/codegen/unroll_requests.hpp"
 #include "cuda/codegen/wide_accesses.hpp"
 #include "passes/emit_code.hpp"
 #include "passes/grids/assume_strides.hpp"
@@ -37,6 +38,7 @@
 #include "passes/lockstep/simplify.hpp"
 #include "passes/lockstep/split_inductions.hpp"
 #include "passes/pipeline.hpp"
+#include "passes/textures/expand_textures.hpp"
 #include "passes/tidy.hpp"
 #include "support/error.hpp"
 
@@ -99,6 +101,7 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   const LoadedKernel loaded(kernel.prepared(), *machine);
   Function& function = *loaded.function;
 
+  METALLOID_PASS(expandTextures, function, kernel.prepared(), variant, TextureStyle{.loadsAlways = true});
   METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
   METALLOID_PASS(assumeStrides, function, kernel.prepared(), variant);
   METALLOID_PASS(simplify, function, unrollBudget);
@@ -136,6 +139,7 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(joinNeighbouringLoads, function);
   METALLOID_PASS(joinNeighbouringStores, function, block);
   METALLOID_PASS(prefetchStreams, function, block);
+  METALLOID_PASS(limitUnrollRequests, function);
   const bool staysTogether = passesBarriersTogether(function);
   pinLockstep(function);
   METALLOID_PASS(revealStrides, function);
@@ -153,6 +157,7 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(pipelineLoads, entry, block.mostThreads(), staysTogether);
   METALLOID_PASS(tryWideAccesses, entry);
   METALLOID_PASS(multiplyWithoutConverting, entry);
+  METALLOID_PASS(permuteBytes, entry);
   METALLOID_PASS(lowerInstructions, entry);
   // A launch is a small part of a large grid's time, and grids take turns in the memory for large variables.
   ptx.canOverlap = architecture >= 90 && !variant.manyGroups && !isFrameLarge;

@@ -2,7 +2,6 @@
 
 #include "passes/parameters.hpp"
 #include "passes/primitives.hpp"
-#include "passes/textures/expand_textures.hpp"
 #include "support/error.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -174,7 +173,6 @@ void markInvariantLoads(Function& function, const PreparedKernel& kernel, const 
 }
 
 void bindDispatch(Function& function, const PreparedKernel& kernel, const ir::Variant& variant) {
-  expandTextures(function, kernel, variant);
   replaceBuiltins(function, variant);
   for (auto [parameter, argument] : zip_equal(function.args(), kernel.arguments))
     if (variant.disjoint || ir::addressSpaceOf(argument.kind) == ir::ThreadgroupSpace)

@@ -9,7 +9,7 @@ class Function;
 
 namespace metalloid::passes {
 
-// Builds in what `variant` promises. Textures are expanded; built-in values become arithmetic on the Lane, Simdgroup,
+// Builds in what `variant` promises. Built-in values become arithmetic on the Lane, Simdgroup,
 // Threadgroup and Geometry ops; lanes with no thread return at once; and loads of what nothing writes are marked
 // invariant.
 void bindDispatch(llvm::Function& function, const PreparedKernel& kernel, const ir::Variant& variant);

@@ -46,12 +46,6 @@ bool isProduct(const Instruction& instruction) {
   return is_contained({Op::MatrixMultiply, Op::FragmentMultiply}, opOf(&instruction));
 }
 
-unsigned scalarWeightOf(const Instruction& instruction) {
-  if (isa<PHINode, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction)) return 0;
-  const auto* vector = dyn_cast<FixedVectorType>(instruction.getType());
-  return std::max(weightOf(instruction), 1U) * (vector ? vector->getNumElements() : 1);
-}
-
 // How much more a kernel may grow for the sake of its arrays. Matrices are of no use outside registers.
 uint64_t roomForArrays(const Function& function) {
   uint64_t weight = 0;
@@ -125,6 +119,12 @@ void unroll(const CountedLoop& counted, const Structure& structure) {
 }
 
 } // namespace
+
+unsigned scalarWeightOf(const Instruction& instruction) {
+  if (isa<PHINode, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction)) return 0;
+  const auto* vector = dyn_cast<FixedVectorType>(instruction.getType());
+  return std::max(weightOf(instruction), 1U) * (vector ? vector->getNumElements() : 1);
+}
 
 bool unrollLoops(Function& function, UnrollBudget budget) {
   Structure structure(function);

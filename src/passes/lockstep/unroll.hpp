@@ -2,7 +2,8 @@
 
 namespace llvm {
 class Function;
-}
+class Instruction;
+} // namespace llvm
 
 namespace metalloid::passes {
 
@@ -14,6 +15,9 @@ struct UnrollBudget {
   unsigned plain;
   unsigned withProducts; // for a loop that multiplies matrices
 };
+
+// As `weightOf`, for each element of a vector.
+unsigned scalarWeightOf(const llvm::Instruction& instruction);
 
 // Writes out loops with a known trip count, where that makes at most `budget` instructions, or many more if it lets a
 // thread's array live in registers and the kernel is not yet large. Of a nest, only the innermost such loops go in one

@@ -97,19 +97,30 @@ Term Format::extended(Term bits, unsigned channel) const {
   return bits << spare >> spare;
 }
 
-Term Format::normalized(Term integer, Term most) const {
-  const Term x = integer.toFloat();
-  const auto* known = dyn_cast<ConstantInt>(most.value());
-  if (!known) return x / most.toFloat();
-  const double divisor = std::max<double>(double(known->getSExtValue()), 1), exactPart = 1 / (divisor + 1);
+// `fraction` is the integer over `most + 1`.
+Term Format::normalized(Term fraction, Term most) const {
+  const Term divisor = most.max(1).toFloat();
+  if (!most.isKnown()) return fraction * (divisor + 1) / divisor;
   // One product is right to the last bit of a half, but not of a float.
-  if (type_ == ir::ColorType::Half) return x * (1 / divisor);
-  return x.multiplyAdd(1 / divisor - exactPart, x * exactPart);
+  if (type_ == ir::ColorType::Half) return fraction * ((divisor + 1) / divisor);
+  return fraction.multiplyAdd(divisor.like(1) / divisor, fraction);
 }
 
-Terms Format::decodeReals(const Terms& fields) const {
-  const auto unorm = [&](unsigned each) { return normalized(fields[each], maskOf(each)); };
-  const auto snorm = [&](unsigned each) { return normalized(extended(fields[each], each), maskOf(each) >> 1).max(-1); };
+// The channel's bits become those of a float where they lie, which on a GPU is quicker than a conversion.
+Term Format::fractionOf(const Terms& texel, unsigned channel) const {
+  const Term start = startOf(channel), end = (start & 31) + bitsOf(channel);
+  const Term shift = (end > mantissaBits).choose(((start & 31) >= 16).choose(start.like(16), start & 31), 0);
+  const Term bits = pick(start >> 5, texel).shiftedOut(shift) & maskOf(channel) << ((start & 31) - shift);
+  const Term base = powerOfTwo(shift - end + mantissaBits);
+  return (bits | base.asInteger()).asFloat() - base;
+}
+
+Terms Format::decodeReals(const Terms& texel, const Terms& fields) const {
+  const auto unorm = [&](unsigned each) { return normalized(fractionOf(texel, each), maskOf(each)); };
+  const auto snorm = [&](unsigned each) {
+    return normalized(extended(fields[each], each).toFloat() * powerOfTwo(-bitsOf(each) + 1), maskOf(each) >> 1)
+        .max(-1);
+  };
   const auto srgb = [&](unsigned each) { return each == 3 ? unorm(each) : fromSrgb(unorm(each)); };
   const auto real = [&](unsigned each) { return fromFloatBits(fields[each], bitsOf(each)); };
   const auto shared = [&](unsigned each) {
@@ -155,7 +166,7 @@ Terms Format::channelsOf(const Terms& texel) const {
     const Term start = startOf(each);
     return pick(start >> 5, texel).shiftedOut(start & 31) & maskOf(each);
   });
-  if (isReal()) return decodeReals(fields);
+  if (isReal()) return decodeReals(texel, fields);
   return forFour([&](unsigned each) { return is(Sint).choose(extended(fields[each], each), fields[each]); });
 }
 
@@ -180,7 +191,7 @@ Terms Format::texelOf(const Terms& components) const {
     Term bits = word_.integer(0);
     for (unsigned each = word; each < 4; ++each) {
       const Term start = startOf(each);
-      bits = bits | (start >> 5 == word).choose((fields[each] & maskOf(each)) << (start & 31), 0);
+      bits = bits | ((start >> 5) == word).choose((fields[each] & maskOf(each)) << (start & 31), 0);
     }
     return bits;
   });

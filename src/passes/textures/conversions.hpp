@@ -33,8 +33,9 @@ private:
   Term maskOf(unsigned channel) const;
   Term startOf(unsigned channel) const;
   Term extended(Term bits, unsigned channel) const;
-  Term normalized(Term integer, Term most) const;
-  Terms decodeReals(const Terms& fields) const;
+  Term normalized(Term fraction, Term most) const;
+  Term fractionOf(const Terms& texel, unsigned channel) const;
+  Terms decodeReals(const Terms& texel, const Terms& fields) const;
   Terms encodeReals(const Terms& channels) const;
 
   Term word_;

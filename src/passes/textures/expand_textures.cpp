@@ -28,11 +28,13 @@ AtomicRMWInst::BinOp operationOf(TexelUpdate update, bool isSigned) {
   }
 }
 
-Image::Facts factsOf(Value* record, const PreparedKernel& kernel, const ir::Variant& variant) {
+Image::Facts factsOf(Value* record, const PreparedKernel& kernel, const ir::Variant& variant,
+                     const TextureStyle& style) {
   auto* parameter = dyn_cast<Argument>(record);
   if (!parameter || kernel.arguments[parameter->getArgNo()].kind != ArgumentKind::Texture) return {};
-  return {parameter->getParent()->getArg(texelsOf(kernel, parameter->getArgNo())),
-          variant.settingOf(parameter->getArgNo()), variant.smallBuffers};
+  const size_t texels = texelsOf(kernel, parameter->getArgNo());
+  return {parameter->getParent()->getArg(texels), variant.settingOf(texels), variant.smallBuffers,
+          style.loadsAlways && variant.isUnchanging(texels)};
 }
 
 class Expansion {
@@ -144,16 +146,16 @@ bool knowsItsTextures(Function& function) {
 }
 
 void expandTextures(Function& function, const PreparedKernel& kernel, const ir::Variant& variant,
-                    TexelAccessHook hook) {
+                    const TextureStyle& style) {
   assumeSamplers(function, kernel, variant);
   const SmallVector<CallInst*> calls = callsOf(function, Op::Texture);
   // From the end, since each branch moves the rest of its block.
   for (CallInst* call : reverse(calls)) {
     IRBuilder<> builder(call);
     Value* record = call->getArgOperand(ir::TextureHandle);
-    const Image::Facts facts = factsOf(record, kernel, variant);
+    const Image::Facts facts = factsOf(record, kernel, variant, style);
     const Results results = buildIf(builder, facts.texels ? builder.getTrue() : builder.CreateIsNotNull(record),
-                                    [&] { return Expansion(builder, *call, facts, hook).run(); });
+                                    [&] { return Expansion(builder, *call, facts, style.hook).run(); });
     if (!results.empty()) call->replaceAllUsesWith(results[0]);
     call->eraseFromParent();
   }

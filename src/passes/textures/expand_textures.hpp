@@ -15,7 +15,12 @@ bool knowsItsTextures(llvm::Function& function);
 using TexelAccessHook = llvm::function_ref<void(llvm::IRBuilder<>& builder, llvm::Value* record, bool writes,
                                                 llvm::Value* isInside, llvm::ArrayRef<llvm::Value*> place)>;
 
+struct TextureStyle {
+  bool loadsAlways = false; // a load from an unchanging texture has no branch, so that many can be under way at once
+  TexelAccessHook hook;
+};
+
 void expandTextures(llvm::Function& function, const PreparedKernel& kernel, const ir::Variant& variant,
-                    TexelAccessHook hook = nullptr);
+                    const TextureStyle& style = {});
 
 } // namespace metalloid::passes

@@ -39,7 +39,7 @@ Term Image::holds(const Texel& texel) const {
   return isInside;
 }
 
-Value* Image::addressOf(const Texel& texel) const {
+Value* Image::addressOf(const Texel& texel, std::optional<Term> isWanted) const {
   Type* offsetType = builder_.getIntNTy(facts_.isSmall ? 32 : 64);
   const auto wide = [&](Term narrow) { return narrow.convert(Instruction::ZExt, offsetType); };
   const Term level = format_.hasMipmaps().choose(texel.level, 0);
@@ -57,6 +57,7 @@ Value* Image::addressOf(const Texel& texel) const {
         (level & ir::maxTextureLevels).multiplyAdd(sizeof(uint32_t), offsetof(TextureRecord, levelOffsets));
     index = wide(fromRecord(builder_.getInt32Ty(), entry.value())).multiplyAdd(1, index);
   }
+  if (isWanted) index = isWanted->choose(index, 0);
   Value* texels =
       facts_.texels
           ? facts_.texels
@@ -79,7 +80,8 @@ Terms Image::forEachSize(function_ref<Terms(Type*)> access, unsigned size) const
 
 Terms Image::load(const Texel& texel, Term isInside) const {
   const Terms zeros(4, isInside.integer(0));
-  Value* address = addressOf(texel);
+  const bool loadsAlways = facts_.loadsAlways && format_.isKnown();
+  Value* address = addressOf(texel, loadsAlways ? std::optional(isInside) : std::nullopt);
   const auto loadAs = [&](Type* type) {
     const Term loaded(builder_, builder_.CreateLoad(type, address));
     Terms words = zeros;
@@ -89,6 +91,7 @@ Terms Image::load(const Texel& texel, Term isInside) const {
       words[0] = loaded.convert(Instruction::ZExt, builder_.getInt32Ty());
     return words;
   };
+  if (loadsAlways) return Terms(map_range(forEachSize(loadAs), [&](Term word) { return isInside.choose(word, 0); }));
   return branch(isInside && (format_.size() != 0), [&] { return forEachSize(loadAs); }, [&] { return zeros; });
 }
 

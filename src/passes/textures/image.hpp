@@ -17,7 +17,8 @@ public:
   struct Facts {
     llvm::Value* texels = nullptr; // null if they must be found in the record
     uint64_t format = 0;
-    bool isSmall = false; // under 2 GiB
+    bool isSmall = false;     // under 2 GiB
+    bool loadsAlways = false; // from the first texel, in place of one that is outside
   };
 
   Image(llvm::IRBuilder<>& builder, llvm::Value* record, ir::TextureShape shape, ir::ColorType type, Facts facts);
@@ -31,8 +32,8 @@ public:
   Term levels() const;
 
   Term holds(const Texel& texel) const;
-  // It has the texture's level 0 if that is its only one.
-  llvm::Value* addressOf(const Texel& texel) const;
+  // That of the first texel, where it is not wanted.
+  llvm::Value* addressOf(const Texel& texel, std::optional<Term> isWanted = {}) const;
   // Zeros, unless `isInside`.
   Terms load(const Texel& texel, Term isInside) const;
   void store(const Texel& texel, Term isInside, const Terms& words) const;
