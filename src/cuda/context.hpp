@@ -4,6 +4,7 @@
 #include "cuda/driver.hpp"
 #include "cuda/gpu.hpp"
 #include "cuda/memory_pool.hpp"
+#include "cuda/texture_objects.hpp"
 
 namespace metalloid::cuda {
 
@@ -27,6 +28,7 @@ public:
 
   const Gpu& gpu() const { return gpu_; }
   MemoryPool& pool() { return pool_; }
+  TextureObjects& textureObjects() { return textureObjects_; }
 
   // Creating a context takes time and memory, so it waits for the first use.
   [[nodiscard]] Scope enter();
@@ -42,6 +44,7 @@ private:
   std::once_flag made_;
   Handle handle_ = nullptr;
   MemoryPool pool_{*this, gpu_};
+  TextureObjects textureObjects_;
 };
 
 } // namespace metalloid::cuda

@@ -48,6 +48,27 @@ struct Copy2D {
   size_t width, height;
 };
 
+struct PitchedImage {
+  enum Channel { Bytes = 1, Shorts = 2 };
+
+  int kind = 3;
+  Address first;
+  Channel format;
+  unsigned channels;
+  size_t width, height, pitch;
+  int rest[24]{};
+};
+
+struct TextureSampling {
+  enum Edge { Wrap, Clamp, Mirror, Border };
+  static constexpr unsigned normalized = 2;
+
+  Edge edges[3];
+  int filter = 1; // linear
+  unsigned flags;
+  int rest[21]{};
+};
+
 struct LaunchAttribute {
   static constexpr int mayOverlap = 6; // programmatic stream serialization
 
@@ -88,6 +109,7 @@ struct GraphEdge {
   X(cuDevicePrimaryCtxRetain, "", Handle*, int)                                                                        \
   X(cuCtxGetCurrent, "", Handle*)                                                                                      \
   X(cuCtxSetCurrent, "", Handle)                                                                                       \
+  X(cuCtxSynchronize, "")                                                                                              \
   X(cuMemAlloc, "_v2", Address*, size_t)                                                                               \
   X(cuMemFree, "_v2", Address)                                                                                         \
   X(cuMemHostAlloc, "", void**, size_t, unsigned)                                                                      \
@@ -106,6 +128,8 @@ struct GraphEdge {
   X(cuEventRecord, "", Handle, Handle)                                                                                 \
   X(cuEventQuery, "", Handle)                                                                                          \
   X(cuEventElapsedTime, "", float*, Handle, Handle)                                                                    \
+  X(cuTexObjectCreate, "", uint64_t*, const PitchedImage*, const TextureSampling*, const void*)                        \
+  X(cuTexObjectDestroy, "", uint64_t)                                                                                  \
   X(cuLinkCreate, "_v2", unsigned, const int*, void**, Handle*)                                                        \
   X(cuLinkAddData, "_v2", Handle, int, const void*, size_t, const char*, unsigned, const int*, void**)                 \
   X(cuLinkComplete, "", Handle, void**, size_t*)                                                                       \

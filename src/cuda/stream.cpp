@@ -247,7 +247,13 @@ private:
     const auto addGrid = [&](const GridLaunch& grid) {
       waiting.add(code.module, grid, frames, code.needs.canOverlap, isIndependent);
     };
-    forEachGrid(dispatch.pipeline->kernel(), code.variant(), code.needs, launch, std::cref(addGrid), mostBlocks);
+    std::vector<uint64_t> textureObjects;
+    for (const FilteredTexture texture : code.needs.filtered)
+      if (texture)
+        textureObjects.push_back(stream_.context_.textureObjects().find(
+            *static_cast<const ir::TextureRecord*>(launch.bindings[texture.argument].bytes), texture.sampler));
+    forEachGrid(dispatch.pipeline->kernel(), code.variant(), code.needs, launch, textureObjects, std::cref(addGrid),
+                mostBlocks);
   }
 
   void issue(const engine::Copy& copy) const {

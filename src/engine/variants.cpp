@@ -6,7 +6,6 @@
 #include "passes/textures/arguments.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace metalloid::engine {
 namespace {
@@ -156,15 +155,20 @@ ir::StrideZeros strideZerosOf(const passes::PreparedKernel& kernel, std::span<co
 }
 
 // Empty if there are none. The checker's code knows none.
-std::vector<uint64_t> settingsOf(const passes::PreparedKernel& kernel, std::span<const ir::Binding> bindings) {
+std::vector<uint64_t> settingsOf(const passes::PreparedKernel& kernel, std::span<const ir::Binding> bindings,
+                                 const ir::Variant& variant) {
   std::vector<uint64_t> settings;
   for (size_t index = 0; index < bindings.size() && kernel.events.empty(); ++index) {
     const ir::ArgumentKind kind = kernel.arguments[index].kind;
     if ((kind != ir::ArgumentKind::Texture && kind != ir::ArgumentKind::Sampler) || !kernel.uses[index].read) continue;
     settings.resize(bindings.size());
-    static_assert(offsetof(ir::TextureRecord, format) == 0);
-    std::memcpy(&settings[index], bindings[index].bytes, sizeof(uint64_t));
-    if (kind == ir::ArgumentKind::Texture) settings[passes::texelsOf(kernel, index)] = settings[index];
+    if (kind == ir::ArgumentKind::Sampler) {
+      settings[index] = *static_cast<const uint64_t*>(bindings[index].bytes);
+      continue;
+    }
+    const auto& record = *static_cast<const ir::TextureRecord*>(bindings[index].bytes);
+    settings[index] = settings[passes::texelsOf(kernel, index)] =
+        record.format | ir::TexelFormat::alignedRowsField.with(variant.isInline(index) && record.hasAlignedRows());
   }
   return settings;
 }
@@ -201,7 +205,7 @@ Variants::Known& Variants::find(const ir::Variant& variant) {
 
 ir::Variant Variants::choose(const ir::Launch& launch, OptionalFacts wanted) {
   ir::Variant variant = exactVariant(kernel_, launch, wanted);
-  std::vector<uint64_t> settings = settingsOf(kernel_, launch.bindings);
+  std::vector<uint64_t> settings = settingsOf(kernel_, launch.bindings, variant);
   const std::lock_guard lock(mutex_);
   const auto exact = std::ranges::find(known_, variant, &Known::variant);
   if (exact == known_.end()) {

@@ -47,6 +47,8 @@ struct TexelFormat {
 
   static constexpr BitField bitsField{0, 6}, sourceField{24, 3}, encodingField{36, 4}, sizeField{40, 5},
       mipmapsField{45, 1};
+  // Only a variant has this: the texture `hasAlignedRows`.
+  static constexpr BitField alignedRowsField{46, 1};
 
   constexpr uint32_t size() const { return (bits[0] + bits[1] + bits[2] + bits[3]) / 8; }
 
@@ -78,6 +80,11 @@ struct TextureRecord {
   uint32_t rowStride = 0; // in level 0
   uint64_t sliceStride = 0;
   std::array<uint32_t, maxTextureLevels + 1> levelOffsets{}; // from the slice's start
+
+  // As a GPU's texture units need them.
+  bool hasAlignedRows() const {
+    return format != 0 && texels % 512 == 0 && rowStride * TexelFormat::sizeField.of(format) % 32 == 0;
+  }
 };
 
 // Stored libraries hold these numbers and fields, in the samplers that a source makes. The enumerations are MSL's.

@@ -323,6 +323,19 @@ int cuMemsetD8Async(void* to, unsigned char value, size_t size, Stream* stream) 
   return inContext([&] { return enqueue(stream, deviceMemory.hold(to, size), [=] { std::memset(to, value, size); }); });
 }
 
+int cuCtxSynchronize() {
+  return inContext([] { return success; });
+}
+
+int cuTexObjectCreate(uint64_t* object, const void*, const void*, const void*) {
+  return inContext([&] {
+    *object = ++fakeGpu.textureObjects;
+    return success;
+  });
+}
+
+int cuTexObjectDestroy(uint64_t) { return success; }
+
 int cuStreamCreateWithPriority(Stream** stream, unsigned, int) { return create(stream); }
 
 int cuStreamDestroy_v2(Stream* stream) { return destroy(stream); }

@@ -17,6 +17,7 @@ struct FakeGpu {
   std::atomic<int> assemblies = 0;
   std::atomic<int> lastAssembler = 0; // the ID of its thread
   std::atomic<int> launches = 0;
+  std::atomic<int> textureObjects = 0;
   std::atomic<int> graphLaunches = 0, graphChanges = 0;
   std::atomic<bool> faultsAtNextLaunch = false;
   std::atomic<int> fault = 700; // the error that it leaves

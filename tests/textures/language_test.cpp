@@ -124,6 +124,29 @@ TEST_F(TextureLanguage, APositionThatWasDividedByTheSizeFindsItsTexel) {
                    wanted));
 }
 
+TEST_F(TextureLanguage, AFilterSeesWhatTheDispatchBeforeItWrote) {
+  constexpr size_t side = 64, steps = 9;
+  MTL::ComputePipelineState* shift = pipeline(prelude + R"(
+    kernel void k(texture2d<float> in, texture2d<float, access::write> out, uint2 at [[thread_position_in_grid]]) {
+      out.write(in.sample(sampler(filter::linear, address::repeat), (float2(at) + 1.5) / 64), at);
+    })");
+  const std::vector<uint32_t> start = randomValues<uint32_t>(side * side, 0, UINT32_MAX);
+  const std::array pair{texture(MTL::PixelFormatRGBA8Unorm, size(side, side), start),
+                        texture(MTL::PixelFormatRGBA8Unorm, size(side, side), start)};
+  submit([&](MTL::ComputeCommandEncoder* encoder) {
+    encoder->setComputePipelineState(shift);
+    for (size_t step = 0; step < steps; ++step) {
+      encoder->setTexture(pair[step % 2], 0);
+      encoder->setTexture(pair[1 - step % 2], 1);
+      encoder->dispatchThreads(size(side, side), size(8, 8));
+    }
+  });
+  std::vector<uint32_t> wanted(start.size());
+  for (size_t at = 0; at < wanted.size(); ++at)
+    wanted[at] = start[(at / side + steps) % side * side + (at + steps) % side];
+  EXPECT_TRUE(same(read<uint32_t>(pair[1]), wanted));
+}
+
 TEST_F(TextureLanguage, ATexelWithNoWeightDoesNotCount) {
   EXPECT_TRUE(same(results(R"(kernel void k(device float* out, texture2d<float> t) {
       *out = t.sample(sampler(filter::linear, coord::pixel), 0.5).r;

@@ -54,7 +54,7 @@ public:
 
   void compare(const Shape& shape, const std::string& lookup, const std::string& peersLookup, double tolerance = 0.01) {
     const bool isDepth = format == VK_FORMAT_D32_SFLOAT;
-    const size_t count = shape.isLine() || !sampler->normalizedCoordinates() ? 1 : levels;
+    const size_t count = shape.isLine() || !sampler->normalizedCoordinates() ? 1 : levelCount;
     const Picture picture =
         randomPicture(describe(metalFormat, shape.size, shape.type, count, shape.arrayLength), format, texelSize);
     const std::vector<Probe> probes = probesFor(shape);
@@ -93,7 +93,7 @@ public:
   MTL::SamplerDescriptor* sampler = newSampler();
   MTL::PixelFormat metalFormat = MTL::PixelFormatRGBA8Unorm;
   VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
-  size_t texelSize = 4;
+  size_t texelSize = 4, levelCount = levels;
 };
 
 struct EachShape : Samplers, testing::WithParamInterface<const Shape*> {};
@@ -125,6 +125,28 @@ TEST_F(Samplers, FilterEachKindOfFormatAfterConvertingIt) {
     use(ours, theirs, size);
     compare(plane, "sample(s, p.xy / 2)", "textureLod(t, p.xy / 2, 0)");
   }
+}
+
+// On NVIDIA, this goes through the texture units.
+TEST_F(Samplers, FilterOneLevelOfAlignedRows) {
+  const Shape aligned{"", MTL::TextureType2D, size(128, 33), 1, "2d", "p.xy", "2D", "p.xy"};
+  levelCount = 1;
+  filter(1, 1);
+  int mode = 0;
+  for (const auto& [ours, theirs, size] : {std::tuple(MTL::PixelFormatRGBA8Unorm, VK_FORMAT_R8G8B8A8_UNORM, 4),
+                                           {MTL::PixelFormatRGBA16Unorm, VK_FORMAT_R16G16B16A16_UNORM, 8},
+                                           {MTL::PixelFormatBGRA8Unorm, VK_FORMAT_B8G8R8A8_UNORM, 4},
+                                           {MTL::PixelFormatRG16Unorm, VK_FORMAT_R16G16_UNORM, 4},
+                                           {MTL::PixelFormatR8Unorm, VK_FORMAT_R8_UNORM, 1}}) {
+    SCOPED_TRACE(ours);
+    use(ours, theirs, size);
+    address(mode, mode < 2 ? 0 : 6 - mode, 0);
+    ++mode;
+    compare(aligned, "sample(s, p.xy / 2)", "textureLod(t, p.xy / 2, 0)");
+  }
+  sampler->setNormalizedCoordinates(false);
+  address(MTL::SamplerAddressModeClampToZero, MTL::SamplerAddressModeClampToEdge, 0);
+  compare(aligned, "sample(s, p.xy * 60)", "textureLod(t, p.xy * 60, 0)");
 }
 
 TEST_F(Samplers, HaveEachBorderAndCoordinatesInPixels) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <cstring>
+
 namespace metalloid::cuda {
 
 namespace {
@@ -21,7 +23,8 @@ uint32_t foldedBlocks(const ir::Extent& groups, Folding folding, uint32_t thread
 } // namespace
 
 void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, const LaunchNeeds& needs,
-                 const ir::Launch& launch, const std::function<void(const GridLaunch&)>& issue, uint64_t mostBlocks) {
+                 const ir::Launch& launch, std::span<const uint64_t> textureObjects,
+                 const std::function<void(const GridLaunch&)>& issue, uint64_t mostBlocks) {
   const Folding folding = needs.folding;
   // The workers of a folded kernel step along x by themselves.
   std::array<uint64_t, 3> limit{folding ? 0xFFFFFFFF : 0x7FFFFFFF, 0xFFFF, 0xFFFF};
@@ -33,6 +36,9 @@ void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, const
                 .dynamicSharedMemory = needs.stagingSize + passes::packParameters(prepared, variant, launch, block)},
       .parameter = {reinterpret_cast<const std::byte*>(&block),
                     passes::inlineOffset(prepared, variant, prepared.arguments.size())}};
+  for (size_t index = 0; index < textureObjects.size(); ++index)
+    std::memcpy(reinterpret_cast<std::byte*>(&block) + passes::slotOffset(needs.filtered[index].argument),
+                &textureObjects[index], sizeof(uint64_t));
   const ir::Extent groups = block.geometry.groups;
   for (size_t axis = 0; axis < 3; ++axis) {
     limit[axis] = std::min({limit[axis], uint64_t(groups[axis]), mostBlocks});

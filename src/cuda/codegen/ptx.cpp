@@ -23,6 +23,7 @@
 #include "cuda/codegen/overlap.hpp"
 #include "cuda/codegen/regions.hpp"
 #include "cuda/codegen/small_integers.hpp"
+#include "cuda/codegen/texture_units.hpp"
 #include "cuda/codegen/unroll_requests.hpp"
 #include "cuda/codegen/wide_accesses.hpp"
 #include "passes/emit_code.hpp"
@@ -38,7 +39,6 @@
 #include "passes/lockstep/simplify.hpp"
 #include "passes/lockstep/split_inductions.hpp"
 #include "passes/pipeline.hpp"
-#include "passes/textures/expand_textures.hpp"
 #include "passes/tidy.hpp"
 #include "support/error.hpp"
 
@@ -101,7 +101,8 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   const LoadedKernel loaded(kernel.prepared(), *machine);
   Function& function = *loaded.function;
 
-  METALLOID_PASS(expandTextures, function, kernel.prepared(), variant, TextureStyle{.loadsAlways = true});
+  Ptx ptx;
+  METALLOID_PASS(expandWithTextureUnits, function, kernel.prepared(), variant, ptx);
   METALLOID_PASS(bindDispatch, function, kernel.prepared(), variant);
   METALLOID_PASS(assumeStrides, function, kernel.prepared(), variant);
   METALLOID_PASS(simplify, function, unrollBudget);
@@ -109,7 +110,6 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   // For the pointers that have just left a thread's array.
   METALLOID_PASS(markInvariantLoads, function, kernel.prepared(), variant);
   const bool isFrameLarge = hasLargeFrame(function);
-  Ptx ptx;
   if (!isFrameLarge) ptx.folding = foldIfWorthwhile(function, kernel.prepared(), variant);
   dumpIr("foldIfWorthwhile", *loaded.module);
   if (ptx.folding.warpsPerBlock) METALLOID_PASS(simplify, function, unrollBudget);
@@ -159,8 +159,9 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   METALLOID_PASS(multiplyWithoutConverting, entry);
   METALLOID_PASS(permuteBytes, entry);
   METALLOID_PASS(lowerInstructions, entry);
-  // A launch is a small part of a large grid's time, and grids take turns in the memory for large variables.
-  ptx.canOverlap = architecture >= 90 && !variant.manyGroups && !isFrameLarge;
+  // A launch is a small part of a large grid's time, and grids take turns in the memory for large variables. The
+  // texture units' cache is emptied only between grids.
+  ptx.canOverlap = architecture >= 90 && !variant.manyGroups && !isFrameLarge && !ptx.filtered[0];
   if (ptx.canOverlap) METALLOID_PASS(allowOverlap, entry);
   if (isFrameLarge) ptx.frameSize = moveLargeVariables(entry);
   dumpIr("moveLargeVariables", *loaded.module);

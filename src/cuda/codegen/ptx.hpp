@@ -23,12 +23,23 @@ struct Folding {
   }
 };
 
+// One that the kernel filters in the texture units.
+struct FilteredTexture {
+  uint64_t sampler = 0;
+  uint64_t argument = 0;
+
+  explicit operator bool() const { return sampler != 0; }
+};
+
+constexpr size_t maxFilteredTextures = 8;
+
 // What the code generator says of launching the code. The cache keeps it in front of the image.
 struct LaunchNeeds {
   Folding folding;
   uint64_t frameSize = 0;   // of device memory for each thread, to which a second parameter of the entry then points
   uint32_t stagingSize = 0; // of dynamic shared memory, in front of the arguments'
   bool canOverlap = false;  // with the grids before and after it
+  std::array<FilteredTexture, maxFilteredTextures> filtered{};
 };
 
 struct Ptx : LaunchNeeds {
@@ -57,9 +68,9 @@ struct GridLaunch {
 };
 
 // Calls `issue` for each of the grids that make up `launch`. There is one, unless an axis passes CUDA's limit, or a
-// kernel that is not folded has more blocks than `mostBlocks`.
+// kernel that is not folded has more blocks than `mostBlocks`. There is an object for each filtered texture.
 void forEachGrid(const engine::Kernel& kernel, const ir::Variant& variant, const LaunchNeeds& needs,
-                 const ir::Launch& launch, const std::function<void(const GridLaunch&)>& issue,
-                 uint64_t mostBlocks = UINT64_MAX);
+                 const ir::Launch& launch, std::span<const uint64_t> textureObjects,
+                 const std::function<void(const GridLaunch&)>& issue, uint64_t mostBlocks = UINT64_MAX);
 
 } // namespace metalloid::cuda

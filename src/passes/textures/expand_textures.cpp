@@ -39,8 +39,8 @@ Image::Facts factsOf(Value* record, const PreparedKernel& kernel, const ir::Vari
 
 class Expansion {
 public:
-  Expansion(IRBuilder<>& builder, CallInst& call, Image::Facts facts, TexelAccessHook hook)
-      : builder_(builder), call_(call), name_(call.getCalledFunction()->getName()), hook_(hook),
+  Expansion(IRBuilder<>& builder, CallInst& call, Image::Facts facts, const TextureStyle& style)
+      : builder_(builder), call_(call), name_(call.getCalledFunction()->getName()), style_(style),
         type_(name_ == ir::intrinsic::textureQuery ? ir::ColorType::Uint
                                                    : ir::ColorType(constantOperand(call, ir::TypeOfColor))),
         image_(builder, call.getArgOperand(ir::TextureHandle),
@@ -48,13 +48,15 @@ public:
 
   Results run() {
     if (name_ == ir::intrinsic::textureQuery) return {query().value()};
-    if (name_ == ir::intrinsic::textureSample) return {packed(sample(image_, request()))};
+    if (name_ == ir::intrinsic::textureSample)
+      return {packed(sample(image_, request(), std::bind_front(&Expansion::filterInHardware, this)))};
     const Terms position = elements(ir::TexelPosition);
     const Texel texel{position, position[3], operand(ir::TexelLevel)};
     const Term isInside = image_.holds(texel);
-    if (hook_)
-      hook_(builder_, call_.getArgOperand(ir::TextureHandle), name_ != ir::intrinsic::textureRead, isInside.value(),
-            {position[0].value(), position[1].value(), position[2].value(), texel.slice.value(), texel.level.value()});
+    if (style_.hook)
+      style_.hook(
+          builder_, call_.getArgOperand(ir::TextureHandle), name_ != ir::intrinsic::textureRead, isInside.value(),
+          {position[0].value(), position[1].value(), position[2].value(), texel.slice.value(), texel.level.value()});
     if (name_ == ir::intrinsic::textureRead)
       return {packed(image_.colorAt(texel, isInside, Terms(4, image_.format().number(0))))};
     if (name_ == ir::intrinsic::textureAtomic) return update(texel, isInside);
@@ -81,6 +83,18 @@ private:
     const Term asked = operand(2), level = operand(3);
     return pick(
         asked, {image_.size(0, level), image_.size(1, level), image_.size(2, level), image_.slices(), image_.levels()});
+  }
+
+  Terms filterInHardware(uint64_t sampler, Term x, Term y) const {
+    auto* texture = dyn_cast<Argument>(call_.getArgOperand(ir::TextureHandle));
+    const bool isPlane = ir::TextureShape(constantOperand(call_, ir::ShapeOfTexture)) == ir::TextureShape::Plane;
+    Value* filtered = style_.filter && texture && isPlane
+                          ? style_.filter(builder_, texture->getArgNo(), sampler, x.value(), y.value())
+                          : nullptr;
+    Terms channels;
+    for (unsigned channel = 0; filtered && channel < 4; ++channel)
+      channels.emplace_back(builder_, builder_.CreateExtractValue(filtered, channel));
+    return channels;
   }
 
   Sample request() const {
@@ -122,7 +136,7 @@ private:
   IRBuilder<>& builder_;
   CallInst& call_;
   std::string_view name_;
-  TexelAccessHook hook_;
+  const TextureStyle& style_;
   ir::ColorType type_;
   Image image_;
 };
@@ -155,7 +169,7 @@ void expandTextures(Function& function, const PreparedKernel& kernel, const ir::
     Value* record = call->getArgOperand(ir::TextureHandle);
     const Image::Facts facts = factsOf(record, kernel, variant, style);
     const Results results = buildIf(builder, facts.texels ? builder.getTrue() : builder.CreateIsNotNull(record),
-                                    [&] { return Expansion(builder, *call, facts, style.hook).run(); });
+                                    [&] { return Expansion(builder, *call, facts, style).run(); });
     if (!results.empty()) call->replaceAllUsesWith(results[0]);
     call->eraseFromParent();
   }

@@ -15,8 +15,13 @@ bool knowsItsTextures(llvm::Function& function);
 using TexelAccessHook = llvm::function_ref<void(llvm::IRBuilder<>& builder, llvm::Value* record, bool writes,
                                                 llvm::Value* isInside, llvm::ArrayRef<llvm::Value*> place)>;
 
+// Gives a structure of a 2D texture's four channels, filtered linearly at a position, or null if the hardware cannot.
+using HardwareFilter = llvm::function_ref<llvm::Value*(llvm::IRBuilder<>& builder, size_t texture, uint64_t sampler,
+                                                       llvm::Value* x, llvm::Value* y)>;
+
 struct TextureStyle {
   bool loadsAlways = false; // a load from an unchanging texture has no branch, so that many can be under way at once
+  HardwareFilter filter;
   TexelAccessHook hook;
 };
 

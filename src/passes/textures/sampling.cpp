@@ -25,7 +25,7 @@ class Sampler {
 public:
   Sampler(const Image& image, Sample request) : image_(image), format_(image.format()), request_(std::move(request)) {}
 
-  Terms run() {
+  Terms run(LinearFilter hardware) {
     // A null texture has no slice, and nothing is loaded from it.
     slice_ = request_.slice;
     const Term layers = image_.isCube() ? image_.slices() / cubeFaces : image_.slices();
@@ -36,6 +36,11 @@ public:
     const Term magnifies = field(Settings::magField) != 0, minifies = field(Settings::minField) != 0;
     const Term mayFilter = slice_.integer(format_.isReal()) != 0;
     isLinear_ = gathers() || (mayFilter && (detail > 0).choose(minifies, magnifies));
+    if (isPlainLinearFilter())
+      if (const Terms channels = hardware(cast<ConstantInt>(request_.sampler.value())->getZExtValue(),
+                                          request_.position[0], request_.position[1]);
+          !channels.empty())
+        return format_.componentsOf(channels);
     Term taps =
         (isLinear_.is(0) ? isLinear_ : gathers() || magnifies || minifies).choose(slice_.like(1 << image_.axes()), 1);
     // The code for any format is too long to repeat.
@@ -57,6 +62,12 @@ private:
   Term field(ir::BitField bits) const { return request_.sampler.field(bits); }
   Term gathers() const { return request_.gives >= ir::SampleResult::GatheredComparisons; }
   Term reduces(ir::FilterReduction how) const { return !gathers() && field(Settings::reductionField) == how; }
+
+  bool isPlainLinearFilter() const {
+    const Term isPlain = request_.gives == ir::SampleResult::Color && reduces(ir::FilterReduction::Average) &&
+                         !format_.hasMipmaps() && request_.offset[0] == 0 && request_.offset[1] == 0;
+    return request_.sampler.isKnown() && (isLinear_ && isPlain).is(true);
+  }
 
   void moveToFace() {
     const CubePoint point(request_.position);
@@ -212,6 +223,8 @@ private:
 
 } // namespace
 
-Terms sample(const Image& image, const Sample& request) { return Sampler(image, request).run(); }
+Terms sample(const Image& image, const Sample& request, LinearFilter filter) {
+  return Sampler(image, request).run(filter);
+}
 
 } // namespace metalloid::passes

@@ -15,7 +15,10 @@ struct Sample {
   Term gives;
 };
 
+// The channels of level 0, filtered linearly at a position, or nothing if that is left to arithmetic.
+using LinearFilter = llvm::function_ref<Terms(uint64_t sampler, Term x, Term y)>;
+
 // Four floats, or four integers.
-Terms sample(const Image& image, const Sample& request);
+Terms sample(const Image& image, const Sample& request, LinearFilter filter);
 
 } // namespace metalloid::passes
