@@ -5,6 +5,8 @@
 
 namespace MPS {
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): each init gives its own class
+
 class METALLOID_API ImageConvolution : public NS::Copying<ImageConvolution, UnaryImageKernel> {
 public:
   static ImageConvolution* alloc();
@@ -67,5 +69,7 @@ public:
 
   const float* colorTransform() const;
 };
+
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace MPS

@@ -4,6 +4,8 @@
 
 namespace MPS {
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): each init gives its own class
+
 // A place in the source, times the scale, plus the translation, is its place in the destination's clipRect.
 struct ScaleTransform {
   double scaleX;
@@ -34,5 +36,7 @@ public:
   // @selector(initWithDevice:)
   ImageBilinearScale* init(MTL::Device* device);
 };
+
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace MPS
