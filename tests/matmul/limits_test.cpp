@@ -8,7 +8,7 @@ namespace metalloid::test {
 namespace {
 
 struct LoneProduct : ProductRig {
-  LoneProduct() { alarm(120); }
+  LoneProduct() { alarm(patientSeconds(120)); }
   void TestBody() override { EXPECT_TRUE(isExact({.rows = 40, .columns = 1024, .inner = 1024})); }
 };
 

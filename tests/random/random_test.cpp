@@ -6,6 +6,7 @@
 //   RANDOM_SECONDS              how long one kernel may take
 //   RANDOM_PRINT=1              prints each kernel before it runs, for a crash
 #include "generate.hpp"
+#include "patience.h"
 #include "print.hpp"
 #include "rig.hpp"
 #include "shrink.hpp"
@@ -92,7 +93,7 @@ class Watchdog {
 public:
   explicit Watchdog(const Kernel& kernel)
       : thread_([&kernel, finished = finished_.get_future()] {
-          const std::chrono::seconds limit(setting("RANDOM_SECONDS", 60));
+          const std::chrono::seconds limit(setting("RANDOM_SECONDS", patientSeconds(60)));
           if (finished.wait_for(limit) == std::future_status::ready) return;
           fmt::print(stderr, "seed {}: no result in {} s\n{}{}", kernel.seed, limit.count(), prelude,
                      print(kernel).text);

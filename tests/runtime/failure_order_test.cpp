@@ -10,7 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 struct FailureOrder : Rig {
-  static constexpr uint64_t ample = 30'000;
+  const uint64_t ample = patientSeconds(30) * 1000UL;
 
   // Its handler is slow to note the failure.
   MTL::CommandBuffer* failing(const std::function<void()>& alsoInHandler = [] {}) {

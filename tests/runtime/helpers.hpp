@@ -1,5 +1,6 @@
 #pragma once
 
+#include "patience.h"
 #include "rig.hpp"
 #include "support/range.hpp"
 
@@ -112,7 +113,7 @@ struct LoneRig : Rig {
 inline void expectInForkedChild(const std::function<void()>& checks) {
   const pid_t child = fork();
   if (child == 0) {
-    alarm(60);
+    alarm(patientSeconds(60));
     checks();
     exitWithVerdict();
   }

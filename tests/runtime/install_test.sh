@@ -38,4 +38,4 @@ done
 
 "${CXX:-c++}" -std=c++17 -shared -fPIC "$consumer/plugin.cc" "${flags[@]}" -Wl,-rpath,"$prefix/lib" -o plugin.so
 "${CXX:-c++}" "$consumer/loader.cc" -ldl -o loader
-timeout 60 ./loader
+timeout "$((${METALLOID_EMULATED:-0} ? 1800 : 60))" ./loader

@@ -124,9 +124,10 @@ TEST_F(Libraries, LetHandlersWaitForOneAnother) {
   MTL::Library* source = library(addOne);
   for (uint64_t place = count; place > 0; --place)
     source->newFunction(string("k"), nullptr, [turn = NS::RetainPtr(turn), place](MTL::Function* function, NS::Error*) {
-      if (function && turn->waitUntilSignaledValue(place - 1, 60000)) turn->setSignaledValue(place);
+      if (function && turn->waitUntilSignaledValue(place - 1, patientSeconds(60) * 1000UL))
+        turn->setSignaledValue(place);
     });
-  EXPECT_TRUE(turn->waitUntilSignaledValue(count, 60000));
+  EXPECT_TRUE(turn->waitUntilSignaledValue(count, patientSeconds(60) * 1000UL));
 }
 
 TEST_F(Libraries, ReflectAPipelinesArguments) {

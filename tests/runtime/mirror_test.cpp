@@ -63,7 +63,7 @@ struct StuckLink : ArrayLink {
 };
 
 void checkStuckFetch() {
-  alarm(60);
+  alarm(patientSeconds(60));
   Card card;
   auto* stuck = new coherence::Mirror(std::make_unique<StuckLink>(card), length, {}, true);
   stuck->acquire(whole, true);

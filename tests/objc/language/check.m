@@ -1,4 +1,5 @@
 #include "check.h"
+#include "../../support/patience.h"
 
 #include <stdio.h>
 #include <sys/wait.h>
@@ -75,7 +76,7 @@ int inChild(void (^body)(void)) {
   if (pipe(ends) != 0) return status;
   const pid_t child = fork();
   if (child == 0) {
-    alarm(60);
+    alarm(patientSeconds(60));
     dup2(ends[1], STDERR_FILENO);
     const int failuresBefore = failures;
     body();
