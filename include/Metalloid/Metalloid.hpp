@@ -57,6 +57,9 @@ METALLOID_API MTL::Library* newLibrary(MTL::Device* device, const char* text, NS
                                        const NS::Array* includeFolders, const MTL::CompileOptions* options,
                                        NS::Error** error);
 
+// Options for the compiler's warnings, as `metal` takes them: strings such as "-Wall" and "-Werror=portability".
+METALLOID_API void setWarningOptions(MTL::CompileOptions* options, const NS::Array* flags);
+
 // What a kernel's argument points or refers to, as the source spells it. The string is autoreleased.
 METALLOID_API NS::String* typeName(const MTL::Binding* binding);
 METALLOID_API bool isReference(const MTL::Binding* binding);
@@ -88,7 +91,8 @@ METALLOID_API MTL::Texture* newTexture(MTL::Buffer* buffer, const MTL::TextureDe
 // The result is null for the CPU. The caller releases it.
 METALLOID_API MTL::CommandQueue* newCommandQueueOnStream(MTL::Device* device, void* stream);
 
-// The checker finds races and bad accesses in kernels. `Strict` makes its warnings errors.
+// The checker finds races and bad accesses in kernels. `Strict` makes its warnings errors, and those of
+// the compiler's -Wportability.
 enum class CheckMode { Off, On, Strict };
 
 // The mode starts as METALLOID_CHECK says, and applies to each dispatch as it is encoded, with any pipeline. Unless it

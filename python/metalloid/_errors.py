@@ -29,7 +29,7 @@ class CompileWarning(UserWarning):
 
 
 class CheckWarning(UserWarning):
-    """A kernel does something that works on Apple's GPUs, but is outside the specification."""
+    """A kernel or a call does something that works here, but is outside the specification or fails on a Mac."""
 
 
 class StrideWarning(UserWarning):

@@ -19,6 +19,7 @@ class Options(TypedDict, total=False):
     language_version: str
     fast_math: bool
     logging: bool
+    warnings: str | Iterable[str]
     device: str | None
 
 
@@ -83,7 +84,7 @@ class Library:
         include, macros = options.get("include", ()), options.get("macros", {})
         if not isinstance(macros, Mapping) or any(not isinstance(name, str) or macros[name] is None for name in macros):
             raise TypeError("macros takes a dictionary of names and their values")
-        device = options.get("device")
+        device, flags = options.get("device"), options.get("warnings", ())
         self._device = None if device is None else _native.resolve_device(str(device))
         self._program = _native.Program(
             contents,
@@ -93,6 +94,7 @@ class Library:
             str(options.get("language_version", "")),
             bool(options.get("fast_math", True)),
             bool(options.get("logging", False)),
+            flags.split() if isinstance(flags, str) else [str(flag) for flag in flags],
         )
         self._kernels = {name: Kernel(self._program, name, self._device) for name in self._program.kernel_names}
         # As real attributes, they are found quickly and show in dir().
@@ -129,6 +131,7 @@ def compile(source: str, **options: Unpack[Options]) -> Library:
     language_version: as "3.1". The default is 3.2, or 4.0 with METALLOID_APPLE_GPU.
     fast_math: true by default, as on Apple's systems.
     logging: whether os_log prints.
+    warnings: the compiler's options for them, as ["-Wall", "-Werror=portability"].
     device: where the kernels run, unless a call says otherwise.
     """
     if not isinstance(source, str):

@@ -10,6 +10,7 @@ class Program:
         language_version: str,
         fast_math: bool,
         logging: bool,
+        warning_options: Sequence[str],
         /,
     ) -> None: ...
     @property

@@ -45,14 +45,14 @@ void bindProgram(nb::module_& module) {
       .def("__init__",
            [](Program* self, const nb::bytes& contents, const nb::bytes& path,
               std::map<std::string, std::string> macros, const std::vector<nb::bytes>& folders,
-              std::string languageVersion, bool fastMath, bool logging) {
+              std::string languageVersion, bool fastMath, bool logging, std::vector<std::string> warningOptions) {
              std::string text(contents.c_str(), contents.size()), name(path.c_str());
              std::vector<std::string> includeFolders(folders.size());
              std::ranges::transform(folders, includeFolders.begin(), &nb::bytes::c_str);
              const nb::gil_scoped_release unlocked;
-             new (self)
-                 Program(std::move(text), std::move(name),
-                         {std::move(macros), std::move(includeFolders), std::move(languageVersion), fastMath, logging});
+             new (self) Program(std::move(text), std::move(name),
+                                {std::move(macros), std::move(includeFolders), std::move(languageVersion), fastMath,
+                                 logging, std::move(warningOptions)});
            })
       .def_prop_ro("kernel_names", &Program::kernelNames)
       .def_prop_ro("warnings", [](const Program& self) { return textOf(self.warnings()); });

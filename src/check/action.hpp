@@ -23,6 +23,7 @@ enum class Action : uint8_t {
   Fence,              // its mem_flags and its thread_scope
   Shuffle,            // a lane is flagged if its source is inactive
   Use,                // the label of a value that matters; a lane is flagged if it has one
+  Misaligned,         // the offset and the object of an access; a lane is flagged if it lacks the alignment in `size`
   Trap,
   ReadOutside,  // the texture's object and a TexelPlace; a lane is flagged if that is outside the texture
   WriteOutside, // the same

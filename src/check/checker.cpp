@@ -1,11 +1,20 @@
 #include "check/checker.hpp"
 
 #include "check/addresses.hpp"
+#include "check/report/describe.hpp"
+#include "check/report/report_log.hpp"
 #include "check/supervisor.hpp"
 #include "engine/device.hpp"
 #include "support/error.hpp"
 
 namespace metalloid::check {
+
+void report(const std::vector<Misuse>& misuses) {
+  if (misuses.empty()) return;
+  Reports reports;
+  for (const Misuse& misuse : misuses) reports.add(describe(misuse, mode()));
+  conclude(reports);
+}
 
 Allocation::~Allocation() {
   if (isAddressable_) removeAddressable(addresses_);
@@ -41,9 +50,9 @@ CheckedPipeline& Pipeline::instrumented() {
 void Pipeline::precompile(const ir::Extent& groupSize) { instrumented().pipeline.precompile(groupSize); }
 
 void Encoder::supervise(engine::Dispatch& dispatch, const engine::Batch& batch, Pipeline& pipeline, Mode mode,
-                        const BufferAt& bufferAt) {
+                        const BufferAt& bufferAt, std::vector<Misuse> misuses, Resident resident) {
   CheckedPipeline& twin = pipeline.instrumented();
-  Dispatch checked{.checked = &twin, .isStrict = mode == Mode::Strict};
+  Dispatch checked{.checked = &twin, .mode = mode, .misuses = std::move(misuses), .resident = std::move(resident)};
   const std::span bindings = batch.launchOf(dispatch).bindings;
   for (size_t index = 0; index < bindings.size(); ++index) {
     const ir::Binding& binding = bindings[index];

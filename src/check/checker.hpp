@@ -13,7 +13,8 @@ class InitializedBytes;
 struct CheckedPipeline;
 struct Epoch;
 
-enum class Mode { Off, On, Strict };
+// `Advisory` is never the process's mode, but that of a dispatch which only MTL_SHADER_VALIDATION asks to have checked.
+enum class Mode { Off, On, Strict, Advisory };
 
 struct ReportSummary {
   size_t errors = 0, warnings = 0;
@@ -35,12 +36,28 @@ struct Failure : engine::Failure {
   std::vector<Violation> violations;
 };
 
+// What a program does with the API that works here, and that a Mac refuses or gets wrong.
+struct Misuse {
+  std::string kind, kernel, argument, message, advice; // the kernel and the argument may be empty
+};
+
+// Gives the addresses of the buffers that a dispatch may reach through pointers. It is called as the dispatch runs.
+using Resident = std::function<std::vector<Range>()>;
+
+constexpr const char* residencyAdvice = "call useResource or useHeap for it, or put it in a residency set";
+
 // These are for the whole process, and safe to call from any thread.
 Mode mode();
 void setMode(Mode mode);
 void setPrinting(bool prints);
 // All that were made since the last call.
 ReportSummary takeReports();
+// Whether the mode is on, or MTL_DEBUG_LAYER is set.
+bool validatesCalls();
+// The mode, or else `Advisory` if MTL_SHADER_VALIDATION is set.
+Mode modeOnCpu();
+// As warnings. In the strict mode they are errors, and a Failure is thrown after.
+void report(const std::vector<Misuse>& misuses);
 
 // A buffer, a texture or a heap. Its `mark` methods are safe to call from any thread.
 class Allocation {
@@ -99,9 +116,10 @@ public:
   explicit Encoder(bool isConcurrent) : isConcurrent_(isConcurrent) {}
 
   // Has a dispatch, whose bindings are in the batch, run its instrumented twin under a supervisor. That publishes the
-  // reports, and fails the dispatch for errors. Throws an Error on a GPU.
+  // reports, with the misuses that the run did not show to be worse, and fails the dispatch for errors. Throws an Error
+  // on a GPU.
   void supervise(engine::Dispatch& dispatch, const engine::Batch& batch, Pipeline& pipeline, Mode mode,
-                 const BufferAt& bufferAt);
+                 const BufferAt& bufferAt, std::vector<Misuse> misuses, Resident resident);
 
   // Barriers on all buffers, and on one.
   void passBarrier();

@@ -1,6 +1,7 @@
 // A dispatch as the checker knows it.
 #pragma once
 
+#include "check/checker.hpp"
 #include "check/instrument/instrument.hpp"
 #include "check/shadow/device_shadow.hpp"
 #include "check/shadow/initialized_bytes.hpp"
@@ -28,10 +29,12 @@ struct Buffer {
 struct Dispatch {
   const CheckedPipeline* checked = nullptr;
   std::vector<Buffer> buffers; // one for each argument
-  bool isStrict = false;
-  Range indirectGrid;         // empty if the encoder gave the grid
-  std::vector<Range> ordered; // by barriers on single resources, since the dispatch before
-  ir::Launch launch;          // from when it runs
+  Mode mode = Mode::On;
+  std::vector<Misuse> misuses; // of its arguments
+  Resident resident;           // if it follows pointers
+  Range indirectGrid;          // empty if the encoder gave the grid
+  std::vector<Range> ordered;  // by barriers on single resources, since the dispatch before
+  ir::Launch launch;           // from when it runs
 
   const passes::PreparedKernel& kernel() const { return checked->pipeline.prepared(); }
   const Sites& sites() const { return checked->sites; }

@@ -32,8 +32,16 @@ DispatchState::DispatchState(Epoch& epoch, uint32_t position)
                                            races || (written && !written->isComplete())};
     mayRace[firstArgumentObject + index] = races;
   }
+  isResident.resize(bounds.size(), true);
   if (!dispatch.kernel().followsPointers) return;
-  for (const Range addresses : addressableBuffers()) bounds.push_back({addresses.begin, 0, addresses.size(), 1});
+  const std::vector<Range> buffers = addressableBuffers();
+  const size_t named = bounds.size();
+  for (const Range addresses : buffers) bounds.push_back({addresses.begin, 0, addresses.size(), 1});
+  isResident.resize(bounds.size());
+  for (const Range resident : dispatch.resident())
+    for (auto buffer = std::ranges::upper_bound(buffers, resident.begin, {}, &Range::end);
+         buffer != buffers.end() && buffer->overlaps(resident); ++buffer)
+      isResident[named + (buffer - buffers.begin())] = true;
   mayRace.resize(bounds.size(), true);
 }
 

@@ -15,8 +15,9 @@ struct DispatchState {
   Epoch& epoch;
   const uint32_t position; // in the epoch
   const Dispatch& dispatch;
-  std::vector<Bounds> bounds; // of the kernel's objects, then of the other buffers that it may reach, in order
-  std::vector<bool> mayRace;  // for each of those
+  std::vector<Bounds> bounds;   // of the kernel's objects, then of the other buffers that it may reach, in order
+  std::vector<bool> mayRace;    // for each of those
+  std::vector<bool> isResident; // likewise
   AllHandovers handovers;
   std::atomic<bool> isAbandoned = false;
 };

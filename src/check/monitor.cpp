@@ -34,6 +34,7 @@ Monitor::Monitor(DispatchState& state, const engine::GroupRunner& runner)
       ordering_(layout_, state.handovers), conflicts_(ordering_, findings_),
       deviceRaces_(ordering_, conflicts_, state.epoch.shadow), threadgroupRaces_(ordering_, conflicts_),
       taint_(layout_, findings_, state), barriers_(layout_, findings_, threadsIn(state.dispatch.launch.groupSize)),
+      aliases_(std::span(state.bounds).first(firstArgumentObject + state.dispatch.buffers.size()), findings_),
       traces_(observer.last), firstRoot_(traces_.rootFor(taint_.written())) {
   observer.notify = notify;
   observer.lanes = reinterpret_cast<std::byte*>(operands_.data());
@@ -66,8 +67,8 @@ void Monitor::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
     if (monitor.arrivals().waiting >> simdgroup & 1) monitor.releaseBarrier();
     const Stamp stamp = monitor.ordering_.now() | timelessStamp(site, info.action, simdgroup);
     monitor.handle({info, site, simdgroup, stamp, active, flagged, reinterpret_cast<uint32_t*>(self->lanes)});
-    if (monitor.findings_.errorCount() < maxErrors && !monitor.state_.isAbandoned.load(std::memory_order_relaxed))
-      return;
+    const bool goesOn = monitor.findings_.errorCount() < maxErrors || monitor.state_.dispatch.mode == Mode::Advisory;
+    if (goesOn && !monitor.state_.isAbandoned.load(std::memory_order_relaxed)) return;
   } catch (const std::exception&) {
     // Nothing can be thrown through the kernel's code.
     monitor.problem_ = std::current_exception();
@@ -82,9 +83,13 @@ void Monitor::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
   case Action::ThreadgroupBarrier: return joinBarrier(event);
   case Action::SimdgroupBarrier:
     flush();
+    aliases_.forget(event.simdgroup);
     barriers_.arrive(event.stamp, event.active);
     return ordering_.passSimdgroupBarrier(event.simdgroup, event.number, event.word(0));
-  case Action::Fence: flush(); return ordering_.passFence(event.simdgroup, event.number, event.word(0), event.word(1));
+  case Action::Fence:
+    flush();
+    aliases_.forget(event.simdgroup);
+    return ordering_.passFence(event.simdgroup, event.number, event.word(0), event.word(1));
   case Action::Shuffle:
     return findings_.add({.kind = Kind::InactiveLane,
                           .first = event.stamp + std::countr_zero(event.flagged),
@@ -94,6 +99,14 @@ void Monitor::notify(ir::Observer* self, uint32_t site, uint32_t simdgroup, uint
                        [&](unsigned lane) { taint_.use(event.stamp + lane, event.operand<uint32_t>()[lane]); });
   case Action::ReadOutside:
   case Action::WriteOutside: return missTexture(event);
+  case Action::Misaligned: {
+    const unsigned lane = std::countr_zero(event.flagged);
+    return findings_.add({.kind = Kind::Misaligned,
+                          .first = event.stamp + lane,
+                          .object = event.afterOffsets()[lane],
+                          .offset = event.operand<int64_t>()[lane],
+                          .count = uint64_t(std::popcount(event.flagged))});
+  }
   case Action::Trap:
     // Other threads might wait for this one for ever.
     state_.isAbandoned = true;
@@ -124,6 +137,7 @@ void Monitor::beginThreadgroup() {
   ordering_.begin(state_.position, nextGroup_++);
   taint_.beginThreadgroup();
   barriers_.beginThreadgroup();
+  aliases_.forgetAll();
   traces_.enter(firstRoot_);
   polls_ = 0;
 }
@@ -147,6 +161,7 @@ uint32_t Monitor::locate(uint64_t address) const {
 }
 
 [[gnu::always_inline]] inline void Monitor::access(const Event& event) {
+  barriers_.noteAccess(event.stamp + event.firstLane());
   if (event.site.action == Action::Read) std::fill_n(event.results, ir::simdWidth, 0);
   if (event.site.object == varyingObject || event.flagged != 0) return accessInParts(event);
   accessWithin(event, accessOf(event, event.site.object, event.active));
@@ -212,6 +227,9 @@ void Monitor::readAcrossEdge(const Event& event, const Access& whole) {
   } else {
     if (site.action != Action::Read || state_.mayRace[access.object]) deviceRaces_.access(access);
     taint_.access(access, event.results);
+    aliases_.access(access);
+    if (!state_.isResident[access.object])
+      findings_.add({.kind = Kind::NotResident, .first = access.stamp + std::countr_zero(access.lanes)});
   }
   if (isAtomic(site.action)) ordering_.passAtomic(access);
   if (site.space == Space::Device && (site.action == Action::Poll || site.action == Action::Exchange))
@@ -255,6 +273,8 @@ void Monitor::joinBarrier(const Event& event) {
 
 void Monitor::releaseBarrier() {
   const Arrivals released = arrivals();
+  barriers_.release(released, ordering_.now(), sites_);
+  aliases_.forgetAll();
   if (!(released.flags & flagOf(Space::Threadgroup))) {
     flush();
   } else if (!traces_.cross()) {

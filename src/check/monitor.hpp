@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/dispatch_state.hpp"
+#include "check/order/aliases.hpp"
 #include "check/shadow/device_races.hpp"
 #include "check/shadow/taint_tracker.hpp"
 #include "check/shadow/threadgroup_races.hpp"
@@ -74,6 +75,7 @@ private:
   ThreadgroupRaces threadgroupRaces_;
   TaintTracker taint_;
   Barriers barriers_;
+  Aliases aliases_;
   Arrivals arrivals_; // unless a trace is being followed
   TraceCache traces_;
   TraceCache::Node* firstRoot_ = nullptr; // with nothing written

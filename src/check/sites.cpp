@@ -6,8 +6,9 @@ namespace metalloid::check {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Object, name, space, size, strides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, function, file, line, column, source)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, action, place, space, object, size, parts, isCopy, usesContent, givesContent)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sites, objects, sites, frames, places)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, action, place, block, space, object, size, parts, isCopy, usesContent,
+                                   givesContent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sites, objects, sites, frames, places, sequels)
 
 std::string encode(const Sites& sites) {
   std::string bytes;

@@ -30,7 +30,7 @@ struct Frame {
 
 struct Site {
   Action action = Action::Read;
-  uint32_t place = 0;
+  uint32_t place = 0, block = 0;
   Space space = Space::Thread;
   uint32_t object = unknownObject;
   uint32_t size = 0;
@@ -47,6 +47,8 @@ struct Sites {
   std::vector<Site> sites;
   std::vector<Frame> frames;
   std::vector<std::vector<uint32_t>> places; // the frames of each, innermost first
+  // For a block with a threadgroup barrier, a flag for each block that comes after it and after the loops around it.
+  std::vector<std::vector<bool>> sequels;
 };
 
 std::string encode(const Sites& sites);

@@ -7,6 +7,7 @@
 #include "support/spread.hpp"
 
 #include <deque>
+#include <set>
 
 namespace metalloid::check {
 namespace {
@@ -37,7 +38,16 @@ public:
   Reports reports() {
     for (const Monitor& monitor : all_) findings_.merge(monitor.findings());
     Reports reports;
-    for (const Finding& finding : findings_.list()) reports.add(describe(finding, state_));
+    const Dispatch& dispatch = state_.dispatch;
+    std::set<std::string> faulted;
+    for (const Finding& finding : findings_.list()) {
+      if (dispatch.mode == Mode::Advisory && !isSeenByShaderValidation(finding.kind)) continue;
+      const Report report = describe(finding, state_);
+      reports.add(report);
+      if (finding.kind == Kind::UnboundBuffer || finding.kind == Kind::OutOfBounds) faulted.insert(report.variable);
+    }
+    for (const Misuse& misuse : dispatch.misuses)
+      if (!faulted.contains(misuse.argument)) reports.add(describe(misuse, dispatch));
     return reports;
   }
 
@@ -70,15 +80,6 @@ private:
   std::deque<std::vector<std::byte>> zeros_;
 };
 
-Violation violationOf(const Report& report) {
-  for (const Step& step : report.steps)
-    if (!step.calls.empty()) {
-      const Frame& frame = step.calls.front();
-      return {report.kernel, report.text(), frame.function, frame.file, frame.line, frame.column};
-    }
-  return {report.kernel, report.text()};
-}
-
 class CheckedRun : public engine::Supervisor {
 public:
   CheckedRun(std::shared_ptr<Epoch> epoch, uint32_t position) : epoch_(std::move(epoch)), position_(position) {}
@@ -107,16 +108,7 @@ public:
       throw;
     }
 
-    const Reports reports = monitors.reports();
-    publish(reports);
-    std::string errors;
-    std::vector<Violation> violations;
-    for (const Report& report : reports.all()) {
-      if (!report.isError) continue;
-      errors += report.text();
-      violations.push_back(violationOf(report));
-    }
-    if (!errors.empty()) throw Failure(errors, std::move(violations));
+    conclude(monitors.reports());
   }
 
 private:

@@ -83,7 +83,7 @@ public:
       argument_ = take();
       if (argument_ == "-" || !argument_.starts_with("-"))
         line_.inputs.push_back(argument_.str());
-      else if (!readIdle() && !readOutput() && !readDependencies() && !readLanguage() && !readPreprocessor() &&
+      else if (!readOutput() && !readIdle() && !readDependencies() && !readLanguage() && !readPreprocessor() &&
                !readLinking())
         fail("unknown argument '{}'", argument_.str());
     }
@@ -126,6 +126,8 @@ private:
       line_.printing.comments = true;
     else if (argument_ == "-dM")
       line_.printing.macrosOnly = true;
+    else if (has("-fdiagnostics-format="))
+      line_.printsSarif = value_ == "sarif";
     else if (argument_ == "-H")
       line_.showsIncludes = true;
     else if (argument_ == "-frecord-sources" || has("-frecord-sources="))

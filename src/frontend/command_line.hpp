@@ -19,6 +19,7 @@ struct CommandLine {
   std::string output;
   std::string workingFolder; // where every relative path starts
   bool showsIncludes = false;
+  bool printsSarif = false;
 
   bool isDynamicLibrary = false;
   std::optional<std::string> installName;

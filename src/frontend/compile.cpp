@@ -50,17 +50,18 @@ Compiled attempt(const std::string& source, const std::string& name, const Optio
       compiled = session.result();
       compiled.library = std::move(output);
     } catch (const Error& error) {
-      if (!session.clang().getDiagnostics().hasErrorOccurred()) throw;
+      if (!session.clang().getDiagnostics().hasErrorOccurred() || session.portability().hasRefused()) throw;
       throw SourceErrors(error, session.facts());
     }
   });
   return compiled;
 }
 
-std::string int8Warning(llvm::StringRef errors) {
+std::string int8Warning(llvm::StringRef errors, const Options& options) {
   const auto [before, after] = errors.split("error: ");
-  return fmt::format("{}warning: int8_t is taken as char in this source. In Metal it is signed char, and then: {}\n",
-                     before.substr(before.rfind('\n') + 1).str(), after.split('\n').first.str());
+  return Portability(options).lineFor(before.substr(before.rfind('\n') + 1),
+                                      "int8_t is taken as char in this source. In Metal it is signed char, and then: " +
+                                          after.split('\n').first.str());
 }
 
 // Whatever a source's code on textures holds, its kernels on buffers run.
@@ -91,10 +92,10 @@ Compiled withSession(const std::string& source, const std::string& name, const O
     for (const Dialect dialect : first.remedies) {
       try {
         Compiled compiled = attempt(source, name, options, work, dialect);
-        if (dialect.int8IsChar && !llvm::is_contained(options.warningFlags, "-w"))
-          compiled.warnings.insert(0, int8Warning(dialect.hidesOptionalNames ? withSignedChar : first.what()));
+        if (dialect.int8IsChar)
+          compiled.warnings.insert(0, int8Warning(dialect.hidesOptionalNames ? withSignedChar : first.what(), options));
         return compiled;
-      } catch (const Error& error) {
+      } catch (const SourceErrors& error) {
         if (!dialect.int8IsChar) withSignedChar = error.what();
       }
     }
@@ -124,6 +125,9 @@ Program analyze(Session& session, const Emitter& emitter, Dialect dialect) {
   Program program{readKernels(annotated.entryPoints), annotated.functionConstants,
                   readFunctionConstants(annotated.functionConstants), readProgramInputs(annotated.programInputs),
                   readVisibleFunctions(annotated.visibleFunctions)};
+  session.requireNoErrors();
+  checkPortability(session.portability(), emitter.declarations().vec(), session.facts().threadSigils);
+  session.portability().publish();
   session.requireNoErrors();
   if (session.facts().namesInt8) nameInt8AsChar(program.kernels);
   // Clang would copy them into the code.

@@ -28,7 +28,13 @@ struct Options {
   std::vector<std::string> undefinedMacros;
   std::vector<std::string> forcedIncludes;
   std::vector<std::string> warningFlags; // as on a command line: -Wall, -Werror, -w
+
+  // For the checker's strict mode. A flag of the user's own overrides it.
+  void makeStrict() { warningFlags.insert(warningFlags.begin(), "-Werror=portability"); }
 };
+
+// In SARIF, the rule of a diagnostic that is in no group.
+constexpr const char* diagnosticRule = "compiler";
 
 // A question that a compile put to the disk. A search for a header asks also where it finds nothing.
 struct FileLookup {

@@ -334,10 +334,6 @@ private:
     if ((input.bits != 16 && input.bits != 32) || input.axes > (hasAxes ? 3 : 1) || (vector && input.axes == 1))
       return refuse(declaration, "the built-in argument '{}' must be a uint or a ushort{}",
                     declaration.getNameAsString(), hasAxes ? ", or a vector of 2 or 3 of them" : "");
-    if (hasAxes && axes_ != 0 && axes_ != input.axes)
-      warn(context_.getDiagnostics(), declaration.getLocation(),
-           "Metal requires a kernel's positions and sizes to be all scalars, or all vectors of one length");
-    if (hasAxes) axes_ = input.axes;
     input.gate = nullptr;
     kernel_.inputs.push_back(input);
   }
@@ -428,7 +424,6 @@ private:
 
   const ASTContext& context_;
   Kernel kernel_;
-  unsigned axes_ = 0;                                            // of the last position or size
   std::map<std::pair<ir::ArgumentTable, uint32_t>, bool> taken_; // for each index, whether a gated argument has it
 };
 

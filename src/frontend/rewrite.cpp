@@ -5,6 +5,7 @@
 #include "frontend/dialect.hpp"
 #include "frontend/interrupt.hpp"
 #include "frontend/limits.hpp"
+#include "frontend/portability/portability.hpp"
 #include "frontend/textures.hpp"
 #include "frontend/unsupported.hpp"
 
@@ -356,10 +357,11 @@ private:
 
 } // namespace
 
-TokenFacts rewriteToCpp(Preprocessor& preprocessor) {
+TokenFacts rewriteToCpp(Preprocessor& preprocessor, Portability& portability) {
   const Tokens input = readAll(preprocessor);
   preprocessor.setTokenWatcher(nullptr);
   if (!isShallowEnough(input, preprocessor.getDiagnostics())) return {};
+  checkPortability(portability, input);
   Tokens output = Rewriter(preprocessor, input).run();
   // The parser looks a few tokens ahead, even at the end.
   output.insert(output.end(), 8, input.back());

@@ -9,6 +9,8 @@ class Preprocessor;
 
 namespace metalloid::frontend {
 
+class Portability;
+
 // The word `thread` leaves no trace in a type. These are the places of each * and & that it may apply to.
 using ThreadSigils = llvm::DenseSet<clang::SourceLocation>;
 
@@ -24,6 +26,6 @@ struct TokenFacts {
 
 // Reads all the tokens of the main file, and hands them back with Metal's words replaced by Clang's. Locations are
 // kept, so that messages point at the user's text.
-TokenFacts rewriteToCpp(clang::Preprocessor& preprocessor);
+TokenFacts rewriteToCpp(clang::Preprocessor& preprocessor, Portability& portability);
 
 } // namespace metalloid::frontend

@@ -45,6 +45,10 @@ std::vector<std::string> argumentsFor(const Options& options) {
   if (!safe) arguments.insert(arguments.end(), {"-mreassociate", "-freciprocal-math"});
   arguments.push_back(fmt::format("-ffp-contract={}", !options.contraction ? "off" : safe ? "on" : "fast"));
   arguments.insert(arguments.end(), {"-fbracket-depth", std::to_string(limits::nesting)});
+  // Apple's compiler gives this warning unasked. Earlier releases did not, so -Werror alone must not refuse it.
+  if (!llvm::is_contained(options.warningFlags, "-Wall"))
+    arguments.insert(arguments.end(), {"-Wuninitialized", "-Wno-error=uninitialized",
+                                       "-Wno-uninitialized-const-pointer", "-Wno-uninitialized-const-reference"});
   arguments.insert(arguments.end(), options.warningFlags.begin(), options.warningFlags.end());
   return arguments;
 }
@@ -127,7 +131,8 @@ private:
 } // namespace
 
 Session::Session(std::string_view bundle, StandardLibrary library, const std::string& source, const std::string& name,
-                 const Options& options) {
+                 const Options& options)
+    : portability_(options) {
   requireReadable(source, name);
   const std::vector<std::string> arguments = argumentsFor(options);
   std::vector<const char*> pointers;
@@ -173,6 +178,7 @@ void Session::open(const MakeConsumer& makeConsumer) {
   Preprocessor& preprocessor = clang_->getPreprocessor();
   preprocessor.addPPCallbacks(std::make_unique<IncludeRecorder>(clang_->getSourceManager(), sources_, includeTree_));
   limitExpansion(preprocessor);
+  portability_.watch(preprocessor);
 }
 
 void Session::parse(TranslationUnitKind kind, Dialect dialect) {
@@ -188,7 +194,7 @@ void Session::parse(TranslationUnitKind kind, Dialect dialect) {
   preprocessor.EnterMainSourceFile();
   if (ExternalASTSource* precompiled = sema.getASTContext().getExternalSource())
     precompiled->StartTranslationUnit(&consumer);
-  facts_ = rewriteToCpp(preprocessor);
+  facts_ = rewriteToCpp(preprocessor, portability_);
   requireNoErrors();
 
   parser.Initialize();

@@ -4,6 +4,7 @@
 #include "frontend/compile.hpp"
 #include "frontend/dialect.hpp"
 #include "frontend/growth.hpp"
+#include "frontend/portability/portability.hpp"
 #include "frontend/rewrite.hpp"
 #include "ir/container.hpp"
 
@@ -35,6 +36,7 @@ public:
   const TokenFacts& facts() const { return facts_; }
   const Dialect& dialect() const { return dialect_; }
   GrowthLimits& growth() { return growth_; }
+  Portability& portability() { return portability_; }
 
   // Throws an Error with all the diagnostics so far, if an error is among them.
   void requireNoErrors();
@@ -51,6 +53,7 @@ private:
   TokenFacts facts_;
   Dialect dialect_;
   GrowthLimits growth_;
+  Portability portability_;
   std::vector<FileLookup> lookups_;
   std::vector<ir::SourceFile> sources_; // the main file first
   std::unique_ptr<clang::CompilerInstance> clang_;

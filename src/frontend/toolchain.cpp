@@ -4,6 +4,7 @@
 #include "ir/dynamic_linking.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
+#include "support/sarif.hpp"
 
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -35,6 +36,8 @@ Compiles .metal files, and links them with .air files into a .metallib. FILE may
   -frecord-sources        Keep the source text, for the checker's reports
   -MD, -MF FILE, -MT NAME Write the included files as a makefile rule
   -Wall, -Werror, -w      Warnings
+  -Werror=portability     Refuse what Apple's compiler would refuse
+  -fdiagnostics-format=sarif
 )";
 
 constexpr std::string_view metallibHelp = R"(Usage: metallib FILE... [-o OUTPUT]
@@ -88,15 +91,29 @@ std::string linkParts(Libraries parts, const CommandLine& line, const std::strin
   return ir::link(own);
 }
 
-// The diagnostics of a compile, which name their own places and so are printed as they are.
-struct Diagnostics : Error {
-  using Error::Error;
-};
+// A compile has failed, and its diagnostics say why.
+struct Diagnosed {};
 
 class MetalCommand {
 public:
-  explicit MetalCommand(CommandLine line) : line_(std::move(line)) {}
+  explicit MetalCommand(CommandLine line) : line_(std::move(line)) {
+    if (llvm::StringRef(std::getenv("METALLOID_CHECK")) == "strict") line_.options.makeStrict();
+  }
 
+  // Whether all sources compiled.
+  bool runAndReport() {
+    bool compiled = true;
+    try {
+      run();
+    } catch (const Diagnosed&) {
+      compiled = false;
+    }
+    recordSarif(diagnostics_, diagnosticRule);
+    if (line_.printsSarif) fmt::print(stderr, "{}", sarifOf(diagnostics_, diagnosticRule));
+    return compiled;
+  }
+
+private:
   void run() {
     if (line_.action == Action::ShowHelp) return print(metalHelp);
     if (line_.action == Action::ShowVersion) return print(versionLine);
@@ -110,7 +127,11 @@ public:
     for (const std::string& input : line_.inputs) translate(input);
   }
 
-private:
+  void diagnose(std::string_view messages) {
+    diagnostics_ += messages;
+    if (!line_.printsSarif) fmt::print(stderr, "{}", messages);
+  }
+
   std::string outputOr(const std::string& fallback) const { return line_.output.empty() ? fallback : line_.output; }
 
   void link() {
@@ -140,12 +161,14 @@ private:
     Compiled compiled = line_.action >= Action::Preprocess ? preprocess(source, name, line_.options, line_.printing)
                         : line_.action == Action::Check    ? check(source, name, line_.options)
                                                            : compile(source, name, line_.options);
-    fmt::print(stderr, "{}{}", line_.showsIncludes ? compiled.includeTree : "", compiled.warnings);
+    if (line_.showsIncludes) fmt::print(stderr, "{}", compiled.includeTree);
+    diagnose(compiled.warnings);
     if (input != "-") dependencies_.push_back(input);
     dependencies_.insert(dependencies_.end(), compiled.includedFiles.begin(), compiled.includedFiles.end());
     return std::move(compiled.library);
   } catch (const Error& error) {
-    throw Diagnostics(error.what());
+    diagnose(llvm::StringRef(error.what()).rtrim().str() + "\n");
+    throw Diagnosed();
   }
 
   void protectSources(const std::string& output) const {
@@ -179,6 +202,7 @@ private:
 
   CommandLine line_;
   std::vector<std::string> dependencies_;
+  std::string diagnostics_;
 };
 
 void metallib(Arguments arguments) {
@@ -194,13 +218,9 @@ void metallib(Arguments arguments) {
 
 int run(Arguments command) {
   try {
-    if (command[0] == "metallib")
-      metallib(command.subspan(1));
-    else
-      MetalCommand(parseCommandLine(command.subspan(1))).run();
+    if (command[0] != "metallib") return MetalCommand(parseCommandLine(command.subspan(1))).runAndReport() ? 0 : 1;
+    metallib(command.subspan(1));
     return 0;
-  } catch (const Diagnostics& diagnostics) {
-    fmt::print(stderr, "{}\n", llvm::StringRef(diagnostics.what()).rtrim().str());
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}: error: {}\n", command[0], error.what());
   }

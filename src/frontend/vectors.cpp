@@ -1,5 +1,7 @@
 #include "frontend/vectors.hpp"
 
+#include "frontend/session.hpp"
+
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -168,10 +170,14 @@ ExprResult construct(Sema& sema, QualType type, MultiExprArg arguments) {
   const ExtVectorType* vector = asVector(type);
   if (!vector) return castTo(sema, tok::kw_static_cast, widen(sema, parts[0]), type);
 
+  // A template's instance finds the list that was made below, which has no braces.
+  const bool isInBraces = list && list->getLBraceLoc() != parts[0]->getBeginLoc();
   SmallVector<Expr*, 4> converted;
   unsigned count = 0;
   for (Expr* part : parts) {
     part = unpack(sema, part);
+    if ((list || parts.size() > 1) && !sema.isSFINAEContext())
+      checkPortability(Session::current()->portability(), sema, type, *part, isInBraces);
     const ExtVectorType* run = asVector(part->getType());
     count += run ? run->getNumElements() : 1;
     const QualType element = vector->getElementType();

@@ -61,7 +61,7 @@ TEST_F(Host, AConstantArgumentRacesWithStoresToItsBuffer) {
         if ()" + when + ") out[t + 1] += n; }";
     return check(pipeline(source), {a, a}, grid());
   };
-  EXPECT_EQ(rereads("t == 0"), clean);
+  EXPECT_EQ(rereads("t == 0"), Kinds{"warning: overlapping arguments"});
   EXPECT_EQ(static_cast<uint32_t*>(a->contents())[1], 5);
   *static_cast<uint32_t*>(a->contents()) = 0;
   EXPECT_EQ(rereads("t == 32"), race);
@@ -157,7 +157,7 @@ TEST_F(Host, AnAddressInAnArgumentBufferHasTheBoundsOfItsBuffer) {
   };
   EXPECT_EQ(runWith(b->gpuAddress(), 1, 64), clean);
   EXPECT_EQ(runWith(b->gpuAddress(), 1, 65), outside);
-  EXPECT_EQ(runWith(b->gpuAddress(), 1, 65, false), outside);
+  EXPECT_EQ(runWith(b->gpuAddress(), 1, 65, false), (Kinds{"error: out of bounds", "warning: not resident"}));
   EXPECT_EQ(runWith(b->gpuAddress() + 4, 1, 64), outside);
   EXPECT_EQ(runWith(b->gpuAddress(), 0, 3), race);
   EXPECT_EQ(runWith(a->gpuAddress() + 4, 1, 3), race);
@@ -216,8 +216,8 @@ TEST_F(Host, UnboundArgumentsAndShortBytes) {
       encoder->dispatchThreads(size(2), size(2));
     });
   };
-  EXPECT_EQ(runWith({0, 0}), clean);
-  EXPECT_EQ(runWith({0}), outside);
+  EXPECT_EQ(runWith({0, 0}), Kinds{"warning: unbound argument"});
+  EXPECT_EQ(runWith({0}), (Kinds{"error: out of bounds", "warning: unbound argument"}));
   EXPECT_EQ(runWith({1, 0}), unbound);
   EXPECT_TRUE(contains(text, {"'extra'", "index 2"}));
 }

@@ -5,4 +5,4 @@ get_target_property(hooks metalloid_clang METALLOID_HOOKS)
 list(JOIN hooks " " hooks)
 set_source_files_properties(hooks_test.cpp PROPERTIES COMPILE_DEFINITIONS "METALLOID_HOOKS=\"${hooks}\"")
 # These never reach an engine.
-metalloid_test(diagnostics SOURCES bad_source_test.cpp refusals_test.cpp ENGINES cpu)
+metalloid_test(diagnostics SOURCES bad_source_test.cpp portability_test.cpp refusals_test.cpp ENGINES cpu)

@@ -200,7 +200,9 @@ TEST_P(Hooks, Works) {
     return;
   }
   NS::Error* warnings = nullptr;
-  EXPECT_TRUE(NS::TransferPtr(device->newLibrary(string(source), nullptr, &warnings)));
+  MTL::CompileOptions* options = MTL::CompileOptions::alloc()->init()->autorelease();
+  Metalloid::setWarningOptions(options, NS::Array::array(string("-Wno-portability")));
+  EXPECT_TRUE(NS::TransferPtr(device->newLibrary(string(source), options, &warnings)));
   EXPECT_EQ(message(warnings), "");
   EXPECT_TRUE(holds(declarations, body));
 }

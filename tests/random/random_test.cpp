@@ -81,7 +81,10 @@ Fault falseReport(const Liberties& taken) {
                                            {"same value", taken.lockstep},
                                            {"barrier flags", taken.barrierFlags},
                                            {"partial barrier", taken.partialBarrier},
-                                           {"inactive lane", taken.inactiveLane}};
+                                           {"skipped barrier", taken.partialBarrier},
+                                           {"inactive lane", taken.inactiveLane},
+                                           {"misaligned access", taken.casts},
+                                           {"overlapping arguments", taken.overlap}};
   for (const auto& report : nlohmann::json::parse(Metalloid::takeCheckReports().json->utf8String()))
     if (const auto kind = earned.find(report.at("kind")); kind == earned.end() || !kind->second)
       return {Fault::Report, report.at("text")};

@@ -53,6 +53,7 @@ public:
       if (group == sampleGroups && work_ / sampleGroups * volume(groups) > workLimit) throw Undefined("too much work");
     }
     liberties_.lockstep = memory_.reliesOnLockstep();
+    for (size_t id = 0; id < kernel_.arrays.size(); ++id) liberties_.overlap |= kernel_.arrays[id].storage != id;
     auto [bytes, fixed] = std::move(memory_).finish();
     return {std::move(bytes), std::move(fixed), liberties_};
   }
@@ -170,6 +171,7 @@ private:
     }
     advance(operands[0], kernel_.arrays[place.id].type.bytes());
     if (place.op == Op::Pointee) {
+      liberties_.casts = true;
       advance(operands[1], 1);
       advance(operands[2], place.type.bytes());
     }

@@ -13,6 +13,8 @@ struct Liberties {
   bool barrierFlags = false; // none of the barriers has all flags
   bool partialBarrier = false;
   bool inactiveLane = false;
+  bool casts = false;
+  bool overlap = false;
 };
 
 struct Outcome {

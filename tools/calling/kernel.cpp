@@ -26,11 +26,20 @@ MTL::Size defaultThreadgroup(const Grid& grid, const MTL::ComputePipelineState* 
 
 using Textures = std::vector<NS::SharedPtr<MTL::Texture>>;
 
-void bindArgument(MTL::ComputeCommandEncoder* encoder, size_t index, const Argument& argument,
+// Metal takes bytes only for what is declared read-only.
+void bindValue(MTL::ComputeCommandEncoder* encoder, const Parameter& parameter, const Memory& value) {
+  if (parameter.isReadOnly || value.size == 0) return encoder->setBytes(value.data, value.size, parameter.index);
+  const auto copy =
+      NS::TransferPtr(encoder->device()->newBuffer(value.data, value.size, MTL::ResourceStorageModeShared));
+  encoder->setBuffer(copy.get(), 0, parameter.index);
+}
+
+void bindArgument(MTL::ComputeCommandEncoder* encoder, const Parameter& parameter, const Argument& argument,
                   const Buffers::Place& place, const Textures& textures) {
+  size_t index = parameter.index;
   switch (argument.kind) {
   case Argument::Kind::Unbound: return;
-  case Argument::Kind::Value: return encoder->setBytes(argument.memory.data, argument.memory.size, index);
+  case Argument::Kind::Value: return bindValue(encoder, parameter, argument.memory);
   case Argument::Kind::Array:
     // No buffer is empty.
     if (!place.buffer) return encoder->setBytes(nullptr, 0, index);
@@ -156,7 +165,7 @@ double Kernel::run(Queue& queue, std::span<const Argument> arguments, const Grid
     for (const bool isUsed : {false, true})
       for (size_t i = 0; i < arguments.size(); ++i)
         if (parameters_[i].isUsed == isUsed)
-          bindArgument(encoder, parameters_[i].index, arguments[i], buffers[i], textures[i]);
+          bindArgument(encoder, parameters_[i], arguments[i], buffers[i], textures[i]);
     const MTL::Size threadgroup = grid.threadgroup ? *grid.threadgroup : defaultThreadgroup(grid, pipeline);
     if (grid.countsThreadgroups)
       encoder->dispatchThreadgroups(grid.size, threadgroup);

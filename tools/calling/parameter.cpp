@@ -49,7 +49,8 @@ Parameter::Parameter(const MTL::Binding* binding, const MTL::Argument* argument)
       members(listedLater(argument->bufferStructType())), index(binding->index()),
       alignment(std::min(argument->bufferAlignment(), alignof(std::max_align_t))),
       isReference(Metalloid::isReference(binding)), isUsed(binding->isUsed()), isWritten(Metalloid::isWritten(binding)),
-      arrayLength(argument->arrayLength()), textureType(argument->textureType()), isDepth(argument->isDepthTexture()) {}
+      isReadOnly(binding->access() == MTL::BindingAccessReadOnly), arrayLength(argument->arrayLength()),
+      textureType(argument->textureType()), isDepth(argument->isDepthTexture()) {}
 
 void Parameter::requireFit(const ArrayForm& array) const {
   // These are how a kernel asks for bytes that it will cast.

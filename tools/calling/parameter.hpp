@@ -37,7 +37,7 @@ struct Parameter {
   std::shared_future<std::vector<Field>> members;
   size_t index;
   size_t alignment; // that its memory needs, which is never more than malloc gives
-  bool isReference, isUsed, isWritten;
+  bool isReference, isUsed, isWritten, isReadOnly;
   size_t arrayLength; // of textures or samplers, else 1
   MTL::TextureType textureType;
   bool isDepth;

@@ -13,6 +13,13 @@ MTL::LanguageVersion versionNamed(const std::string& name) {
 
 bool isCompiled(const std::string& path) { return path.ends_with(".metallib") || path.ends_with(".air"); }
 
+NS::Array* arrayOf(const std::vector<std::string>& texts) {
+  std::vector<const NS::Object*> strings;
+  strings.reserve(texts.size());
+  for (const std::string& text : texts) strings.push_back(string(text));
+  return NS::Array::array(strings.data(), strings.size());
+}
+
 NS::SharedPtr<MTL::CompileOptions> optionsFor(const CompileSettings& settings) {
   auto options = NS::TransferPtr(MTL::CompileOptions::alloc()->init());
   std::vector<const NS::Object*> names, values;
@@ -23,6 +30,7 @@ NS::SharedPtr<MTL::CompileOptions> optionsFor(const CompileSettings& settings) {
   options->setPreprocessorMacros(NS::Dictionary::dictionary(values.data(), names.data(), names.size()));
   options->setFastMathEnabled(settings.fastMath);
   options->setEnableLogging(settings.logging);
+  Metalloid::setWarningOptions(options.get(), arrayOf(settings.warningOptions));
   if (!settings.languageVersion.empty()) options->setLanguageVersion(versionNamed(settings.languageVersion));
   return options;
 }
@@ -61,12 +69,8 @@ NS::SharedPtr<MTL::Library> Program::open(MTL::Device* device, NS::Error** error
     dispatch_release(data);
     if (!library) throw CompileFailure(path_ + ": " + Failure(*error).what());
   } else {
-    std::vector<const NS::Object*> folders;
-    folders.reserve(settings_.includeFolders.size());
-    for (const std::string& folder : settings_.includeFolders) folders.push_back(string(folder));
-    library =
-        Metalloid::newLibrary(device, contents_.data(), contents_.size(), path_.c_str(),
-                              NS::Array::array(folders.data(), folders.size()), optionsFor(settings_).get(), error);
+    library = Metalloid::newLibrary(device, contents_.data(), contents_.size(), path_.c_str(),
+                                    arrayOf(settings_.includeFolders), optionsFor(settings_).get(), error);
     if (!library) throw CompileFailure(*error);
   }
   return NS::TransferPtr(library);

@@ -18,6 +18,7 @@ struct CompileSettings {
   std::string languageVersion; // as "3.1"; empty for the default
   bool fastMath = true;
   bool logging = false;
+  std::vector<std::string> warningOptions;
 
   bool operator==(const CompileSettings&) const = default;
 };

@@ -82,6 +82,11 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   addParsed(command, "-I", "FOLDER", "Look for included files there", [&](const auto& text) {
     options.settings.includeFolders.push_back(text);
   })->take_all();
+  addParsed(command, "-W", "WARNING", "Set a warning, as in -Wall or -Werror=portability",
+            [&](const std::string& text) { options.settings.warningOptions.push_back("-W" + text); })
+      ->take_all();
+  command.add_flag_callback(
+      "-w", [&] { options.settings.warningOptions.emplace_back("-w"); }, "Hide the compiler's warnings");
   command.add_flag_callback(
       "--no-fast-math", [&] { options.settings.fastMath = false; }, "Compile with safe math and precise functions");
   command.add_flag("--check", options.check, "Run on the CPU, under the checker");

@@ -35,6 +35,7 @@ public:
 
   void run() {
     if (plan_.level != CheckLevel::None) addSite();
+    if (plan_.alignment > 1) testAlignment();
     if (plan_.level == CheckLevel::Parameter) return (void)notifyIfWanted();
     if (plan_.level == CheckLevel::Full && site_.action != Action::Read)
       for (Value* operand : access_.operands())
@@ -67,6 +68,16 @@ private:
   }
 
   Value* bound(size_t field) { return sites_.bound(builder_, plan_.provenance.object, field); }
+
+  // Threadgroup variables count as well aligned, as they are on a Mac.
+  void testAlignment() {
+    Value* offset = plan_.provenance.offset;
+    Value* address =
+        site_.space == Space::Device ? builder_.CreateAdd(offset, bound(offsetof(Bounds, origin))) : offset;
+    Value* lacksIt = builder_.CreateIsNotNull(builder_.CreateAnd(address, plan_.alignment - 1));
+    sites_.notifyWhen(builder_, builder_.CreateAnd(fits_, lacksIt),
+                      {.action = Action::Misaligned, .size = plan_.alignment}, {offset, plan_.provenance.object});
+  }
 
   Value* testBounds() {
     Value* offset = plan_.provenance.offset;
@@ -190,7 +201,7 @@ void instrumentAccess(Instruction& access, const Plan& plan, SiteBuilder& sites,
 
 void requireDefined(IRBuilder<>& builder, Value* value, SiteBuilder& sites, const Taint& taint) {
   Value* label = taint.ofWhole(builder, value);
-  if (!isa<Constant>(label)) sites.notifyWhen(builder, builder.CreateIsNotNull(label), Action::Use, label);
+  if (!isa<Constant>(label)) sites.notifyWhen(builder, builder.CreateIsNotNull(label), {Action::Use}, label);
 }
 
 } // namespace metalloid::check

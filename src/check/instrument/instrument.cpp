@@ -3,6 +3,7 @@
 #include "check/instrument/accesses.hpp"
 #include "check/instrument/choices.hpp"
 #include "check/instrument/narrow_loads.hpp"
+#include "check/instrument/sequels.hpp"
 #include "check/instrument/textures.hpp"
 #include "passes/branches.hpp"
 #include "passes/prepare/split_aggregates.hpp"
@@ -56,7 +57,9 @@ public:
     beginThreadgroup(*instructions.front());
     for (Instruction* instruction : instructions) {
       builder_.SetInsertPoint(instruction);
+      const bool endsBlock = instruction->isTerminator();
       visit(*instruction);
+      if (endsBlock) sites_.leaveBlock();
     }
     taint_->finish();
     return sites_.sites();
@@ -119,7 +122,7 @@ private:
       Value* active = createOp(builder_, Op::Ballot, builder_.getInt32Ty(), builder_.getTrue());
       Value* source = builder_.CreateAnd(instruction.getOperand(1), ir::simdWidth - 1);
       sites_.notifyWhen(builder_, builder_.CreateIsNull(builder_.CreateAnd(builder_.CreateLShr(active, source), 1)),
-                        Action::Shuffle);
+                        {Action::Shuffle});
     }
     taint_->propagate(instruction);
   }
@@ -150,7 +153,9 @@ std::string instrument(Function& function, const PreparedKernel& kernel, const i
         instruction.moveBefore(function.getEntryBlock().begin());
       else
         own.push_back(&instruction);
-  const Sites sites = Instrumenter(function, kernel, library).run(own, std::move(choices));
+  auto sequels = findSequels(function);
+  Sites sites = Instrumenter(function, kernel, library).run(own, std::move(choices));
+  sites.sequels = std::move(sequels);
   splitAggregates(function);
   return encode(sites);
 }

@@ -57,9 +57,22 @@ public:
     }
     if (site.space == Space::Thread && (plan.surelyFits || site.object == unknownObject)) plan.level = CheckLevel::None;
     if (plan.level == CheckLevel::Full && site.action == Action::Read) site.parts = partsOf(access.getType());
+    if (plan.level == CheckLevel::Full && site.space != Space::Thread) plan.alignment = alignmentToTest(plan, access);
   }
 
 private:
+  // The encoder holds a buffer to its argument's alignment, up to that of malloc, so only a cast can lose it.
+  uint32_t alignmentToTest(const Plan& plan, const Instruction& access) const {
+    if (!isa<LoadInst, StoreInst>(access)) return 1;
+    const uint64_t needed = std::min<uint64_t>(
+        {getLoadStoreAlignment(&access).value(), bit_ceil(plan.site.size), alignof(std::max_align_t)});
+    const uint32_t argument = plan.site.object - firstArgumentObject;
+    const bool startsAligned = plan.site.space == Space::Threadgroup ||
+                               (argument < kernel_.arguments.size() && kernel_.arguments[argument].alignment >= needed);
+    const unsigned zeros = computeKnownBits(plan.provenance.offset, access.getDataLayout()).countMinTrailingZeros();
+    return startsAligned && zeros >= Log2_64(needed) ? 1 : needed;
+  }
+
   // The buffer may be written through another argument, so a read stands for a later one only if no barrier or fence
   // can come between them.
   bool repeatsParameterRead(const Plan& plan, Instruction& access) {

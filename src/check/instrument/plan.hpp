@@ -16,6 +16,7 @@ struct Plan {
   Provenance provenance;
   CheckLevel level = CheckLevel::None;
   std::optional<uint64_t> objectSize; // unless only the dispatch tells
+  uint32_t alignment = 1;             // that has to be tested for
   bool surelyFits = false;
 };
 

@@ -79,6 +79,7 @@ uint32_t SiteBuilder::add(const IRBuilder<>& builder, Site site) {
   if (sites_.sites.size() == maxSites)
     fail("kernel '{}' has more than {} places to check once its calls are inlined", kernel_.name, maxSites);
   site.place = placeOf(builder.getCurrentDebugLocation());
+  site.block = block_;
   sites_.sites.push_back(site);
   return sites_.sites.size() - 1;
 }
@@ -91,9 +92,9 @@ Value* SiteBuilder::notify(IRBuilder<>& builder, uint32_t site, ArrayRef<Value*>
   return createOp(builder, Op::Observe, builder.getInt32Ty(), all);
 }
 
-void SiteBuilder::notifyWhen(IRBuilder<>& builder, Value* condition, Action action, ArrayRef<Value*> operands) {
+void SiteBuilder::notifyWhen(IRBuilder<>& builder, Value* condition, const Site& site, ArrayRef<Value*> operands) {
   condition = builder.CreateFreeze(condition);
-  notify(builder, action, operands, {.flag = condition, .isPredictable = builder.CreateNot(condition)});
+  notify(builder, add(builder, site), operands, {.flag = condition, .isPredictable = builder.CreateNot(condition)});
 }
 
 Value* SiteBuilder::bound(IRBuilder<>& builder, Value* object, size_t field) const {

@@ -26,6 +26,9 @@ public:
   // The number of an argument, a global or a variable of the thread.
   uint32_t objectOf(llvm::Value& storage);
 
+  // The sites that are added from now on are in the next of the kernel's own blocks.
+  void leaveBlock() { ++block_; }
+
   // Adds a site at the builder's source location, and returns its number.
   uint32_t add(const llvm::IRBuilder<>& builder, Site site);
 
@@ -37,7 +40,7 @@ public:
   }
 
   // If the condition holds in some lane, with those lanes flagged. It adds no branch for the passes to work through.
-  void notifyWhen(llvm::IRBuilder<>& builder, llvm::Value* condition, Action action,
+  void notifyWhen(llvm::IRBuilder<>& builder, llvm::Value* condition, const Site& site,
                   llvm::ArrayRef<llvm::Value*> operands = {});
 
   // An address from which any value can be loaded.
@@ -54,6 +57,7 @@ private:
   const ir::Library& library_;
   const llvm::DataLayout& layout_;
   Sites sites_;
+  uint32_t block_ = 0;
   llvm::Value *view_, *bounds_;
   llvm::DenseMap<const llvm::Value*, uint32_t> objects_;
   llvm::DenseMap<const llvm::DILocation*, uint32_t> places_, frames_;

@@ -39,4 +39,13 @@ bool Barriers::join(Arrivals& arrivals, Stamp stamp, uint32_t active, uint32_t f
   return false;
 }
 
+// To have returned is allowed, and to have worked past the barrier is not.
+void Barriers::release(const Arrivals& arrivals, Stamp now, const Sites& sites) {
+  const auto blockOf = [&](Stamp stamp) { return sites.sites[layout_.siteOf(stamp)].block; };
+  for (uint32_t ended = heardOf_ & ~arrivals.waiting; ended != 0; ended &= ended - 1)
+    if (const Stamp last = simdgroups_[std::countr_zero(ended)].lastAccess;
+        sites.sequels[blockOf(arrivals.first)][blockOf(last)])
+      findings_.add({Kind::SkippedBarrier, now + arrivals.first, last});
+}
+
 } // namespace metalloid::check

@@ -29,7 +29,16 @@ const char* nameOf(Kind kind) {
   case Kind::DroppedRead: return "dropped read";
   case Kind::BarrierScope: return "barrier scope";
   case Kind::AtomicOrder: return "atomic order";
+  case Kind::SkippedBarrier: return "skipped barrier";
+  case Kind::Misaligned: return "misaligned access";
+  case Kind::Overlap: return "overlapping arguments";
+  case Kind::NotResident: return "not resident";
   }
+}
+
+// A trap fails a dispatch with no checker too.
+bool isError(Kind kind, Mode mode) {
+  return mode == Mode::Advisory ? kind == Kind::Trap : mode == Mode::Strict || !isWarning(kind);
 }
 
 const char* wordsFor(Action action) {
@@ -46,6 +55,7 @@ const char* wordsFor(Action action) {
   case Action::Exchange: return "updated atomically";
   case Action::Shuffle: return "shuffled";
   case Action::Use: return "the value is used";
+  case Action::Misaligned: return "accessed";
   default: return "reached";
   }
 }
@@ -69,7 +79,7 @@ public:
       : finding_(finding), state_(state), dispatch_(state.dispatch), layout_(state.epoch.layouts[state.position]) {}
 
   Report run() {
-    report_ = {.isError = !isWarning(finding_.kind) || dispatch_.isStrict,
+    report_ = {.isError = isError(finding_.kind, dispatch_.mode),
                .kind = nameOf(finding_.kind),
                .kernel = dispatch_.kernel().name,
                .count = finding_.count};
@@ -276,6 +286,20 @@ private:
                  "a barrier orders memory for its own threadgroup only: put atomic_thread_fence(mem_flags::mem_device, "
                  "memory_order_seq_cst) before the atomic that signals, and after the one that reads the signal");
     case Kind::AtomicOrder: return explainAtomicOrder();
+    case Kind::SkippedBarrier:
+      report_.steps[1].action = "without it, this is reached";
+      return say("a whole SIMD-group skips a barrier, and goes on working",
+                 "let all threads reach the barrier equally often, or let those that are not needed return");
+    case Kind::Misaligned:
+      return say(fmt::format("{} is accessed as a type that needs an alignment of {}, which its address lacks", place_,
+                             dispatch_.sites().sites[layout_.siteOf(finding_.first)].size),
+                 "a Mac may round the address down: align the data, or cast to a packed type of smaller elements");
+    case Kind::Overlap:
+      return say(fmt::format("a thread accesses {} after it wrote the same memory through '{}'", place_,
+                             dispatch_.sites().objects[finding_.otherObject].name),
+                 "Apple's compiler takes arguments not to overlap, and may swap the two: use one argument for both");
+    case Kind::NotResident:
+      return say("the kernel follows a pointer to a buffer that is not resident", residencyAdvice);
     case Kind::DroppedRead:
       return say(extent() + ", but the value is dropped", "test or clamp the index before the read");
     }
@@ -294,5 +318,28 @@ private:
 } // namespace
 
 Report describe(const Finding& finding, const DispatchState& state) { return Describer(finding, state).run(); }
+
+Report describe(const Misuse& misuse, Mode mode) {
+  return {.isError = mode == Mode::Strict,
+          .kind = misuse.kind,
+          .kernel = misuse.kernel,
+          .variable = misuse.argument,
+          .element = misuse.argument,
+          .message = misuse.message,
+          .advice = misuse.advice,
+          .count = 1};
+}
+
+Report describe(const Misuse& misuse, const Dispatch& dispatch) {
+  Report report = describe(misuse, dispatch.mode);
+  const Sites& sites = dispatch.sites();
+  const auto use = std::ranges::find_if(sites.sites, [&](const Site& site) {
+    return isAccess(site.action) && site.object != varyingObject && sites.objects[site.object].name == misuse.argument;
+  });
+  if (use != sites.sites.end())
+    report.steps.push_back(
+        {.action = "used here", .kernel = report.kernel, .calls = callsAt(sites, use - sites.sites.begin())});
+  return report;
+}
 
 } // namespace metalloid::check

@@ -7,5 +7,8 @@
 namespace metalloid::check {
 
 Report describe(const Finding& finding, const DispatchState& state);
+Report describe(const Misuse& misuse, Mode mode);
+// At the kernel's first use of the argument.
+Report describe(const Misuse& misuse, const Dispatch& dispatch);
 
 } // namespace metalloid::check

@@ -28,6 +28,10 @@ enum class Kind : uint8_t {
   DroppedRead,
   BarrierScope,
   AtomicOrder,
+  SkippedBarrier,
+  Misaligned,
+  Overlap,
+  NotResident,
 };
 
 constexpr bool isWarning(Kind kind) { return kind >= Kind::Lockstep; }
@@ -37,14 +41,20 @@ struct TexelPlace {
   int32_t slice = 0, level = 0;
 };
 
+constexpr bool isSeenByShaderValidation(Kind kind) {
+  return kind == Kind::OutOfBounds || kind == Kind::DroppedRead || kind == Kind::UnboundBuffer || kind == Kind::Trap ||
+         kind == Kind::NotResident || kind == Kind::OutsideTexture;
+}
+
 // The first time that something happened at a site or a pair of them, and how often it did.
 struct Finding {
   Kind kind = Kind::DataRace;
   Stamp first = 0, second = 0; // the second is 0 if there is only one
   std::optional<uint32_t> object;
   int64_t offset = 0;
-  TexelPlace texel;     // for OutsideTexture
-  uint32_t barrier = 0; // the site, for BarrierFlags
+  TexelPlace texel;         // for OutsideTexture
+  uint32_t barrier = 0;     // the site, for BarrierFlags
+  uint32_t otherObject = 0; // that of the first access, for Overlap
   uint64_t count = 1;
 };
 

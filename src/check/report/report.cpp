@@ -60,12 +60,15 @@ std::string Report::key() const {
     for (const Frame& frame : step.calls) place += prefixOf(frame) + frame.source;
     places.insert(std::move(place));
   }
+  if (steps.empty()) places.insert(kernel + message);
   return fmt::format("{} {} {} {}", isError, kind, variable, places);
 }
 
 std::string Report::text() const {
-  std::string text = fmt::format("{}{}: {} in kernel '{}': {}{}\n", prefixOf(steps[0]), isError ? "error" : "warning",
-                                 kind, kernel, message, count > 1 ? fmt::format(" ({} times)", count) : "");
+  std::string text =
+      fmt::format("{}{}: {}{}: {}{}\n", steps.empty() ? "" : prefixOf(steps[0]), isError ? "error" : "warning", kind,
+                  kernel.empty() ? "" : fmt::format(" in kernel '{}'", kernel), message,
+                  count > 1 ? fmt::format(" ({} times)", count) : "");
   for (const Step& step : steps) text += textOf(step, kernel);
   return text + "help: " + advice + "\n";
 }

@@ -2,6 +2,7 @@
 
 #include "check/checker.hpp"
 #include "support/error.hpp"
+#include "support/sarif.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -30,6 +31,9 @@ Mode firstMode() {
   if (value != "1") complain(fmt::format("METALLOID_CHECK is '{}', not 0, 1 or strict: taking it as 1", value));
   return Mode::On;
 }
+
+// Apple's own switches.
+bool isSwitchedOn(const char* name) { return !setting(name).empty() && setting(name) != "0"; }
 
 int exitStatus() {
   const std::string_view value = setting("METALLOID_CHECK_EXIT");
@@ -81,11 +85,21 @@ std::atomic<Mode>& currentMode() {
   return current;
 }
 
+Violation violationOf(const Report& report) {
+  for (const Step& step : report.steps)
+    if (!step.calls.empty()) {
+      const Frame& frame = step.calls.front();
+      return {report.kernel, report.text(), frame.function, frame.file, frame.line, frame.column};
+    }
+  return {report.kernel, report.text()};
+}
+
 // It runs after the program's own handlers and destructors.
 [[gnu::destructor]] void finish() {
   if (!wasOn || reportLog().process != getpid()) return;
   const std::lock_guard lock(reportLog().mutex);
   reportLog().save();
+  recordSarif("", "");
   if (reportLog().status == 0 || reportLog().all.errors() == 0) return;
   std::fflush(nullptr);
   _exit(reportLog().status);
@@ -96,12 +110,24 @@ std::atomic<Mode>& currentMode() {
 Mode mode() { return currentMode().load(std::memory_order_relaxed); }
 void setMode(Mode mode) { currentMode() = noted(mode); }
 
+bool validatesCalls() {
+  static const bool isAsked = isSwitchedOn("MTL_DEBUG_LAYER");
+  return isAsked || mode() != Mode::Off;
+}
+
+Mode modeOnCpu() {
+  static const Mode otherwise = isSwitchedOn("MTL_SHADER_VALIDATION") ? Mode::Advisory : Mode::Off;
+  const Mode own = mode();
+  return own == Mode::Off ? otherwise : own;
+}
+
 void setPrinting(bool prints) {
   const std::lock_guard lock(reportLog().mutex);
   reportLog().prints = prints;
 }
 
 void publish(const Reports& reports) {
+  if (reports.all().empty()) return;
   ReportLog& log = reportLog();
   const std::lock_guard lock(log.mutex);
   bool hasNews = false;
@@ -109,9 +135,22 @@ void publish(const Reports& reports) {
     log.untaken.add(report);
     if (!log.all.add(report)) continue;
     hasNews = true;
+    recordSarif(report.text(), report.kind);
     if (log.prints) std::fputs(report.text().c_str(), stderr);
   }
   if (hasNews) log.save();
+}
+
+void conclude(const Reports& reports) {
+  publish(reports);
+  std::string errors;
+  std::vector<Violation> violations;
+  for (const Report& report : reports.all()) {
+    if (!report.isError) continue;
+    errors += report.text();
+    violations.push_back(violationOf(report));
+  }
+  if (!errors.empty()) throw Failure(errors, std::move(violations));
 }
 
 ReportSummary takeReports() {

@@ -5,7 +5,10 @@
 
 namespace metalloid::check {
 
-// Prints those that are new, and brings the JSON file up to date. Safe to call from any thread.
+// Prints those that are new, and brings the files up to date. Safe to call from any thread.
 void publish(const Reports& reports);
+
+// Publishes them, and throws a Failure if there is an error among them.
+void conclude(const Reports& reports);
 
 } // namespace metalloid::check

@@ -2,6 +2,8 @@
 
 #include "metal/device.hpp"
 
+#include <Metalloid/Metalloid.hpp>
+
 namespace metalloid::runtime {
 namespace {
 
@@ -21,7 +23,7 @@ template <> struct State<MTL::CompileOptions> : Copyable<MTL::CompileOptions> {
   MTL::Size requiredThreadsPerThreadgroup{0, 0, 0};
   MTL::LibraryType libraryType = MTL::LibraryTypeExecutable;
   Ref<NS::String> installName;
-  Ref<NS::Array> libraries;
+  Ref<NS::Array> libraries, warningOptions;
   // These cannot change what a kernel computes.
   MTL::LibraryOptimizationLevel optimizationLevel = MTL::LibraryOptimizationLevelDefault;
   MTL::CompileSymbolVisibility compileSymbolVisibility = MTL::CompileSymbolVisibilityDefault;
@@ -52,6 +54,10 @@ frontend::Options frontendOptions(const MTL::CompileOptions* options) {
       if (!stateIf<NS::String>(name.get())) fail("a preprocessor macro needs a string as its name");
       result.macros.emplace_back(stateOf(name).description(), stateOf(value).description());
     }
+  for (NS::UInteger i = 0; i < given.warningOptions->count(); ++i) {
+    const std::string& flag = result.warningFlags.emplace_back(textOf(given.warningOptions->object(i)->description()));
+    if (flag != "-w" && !flag.starts_with("-W")) fail("'{}' is not an option for warnings, such as -Wall or -w", flag);
+  }
   return result;
 }
 
@@ -77,6 +83,10 @@ METALLOID_PROPERTY(MTL::CompileOptions, MTL::CompileSymbolVisibility, compileSym
                    setCompileSymbolVisibility)
 METALLOID_PROPERTY(MTL::CompileOptions, bool, allowReferencingUndefinedSymbols, setAllowReferencingUndefinedSymbols)
 METALLOID_GETTER(MTL::CompileOptions, bool, fastMathEnabled, self.mathMode != MathModeSafe)
+
+void Metalloid::setWarningOptions(MTL::CompileOptions* options, const NS::Array* flags) {
+  with(options, [&](auto& self) { self.warningOptions = copied(flags); });
+}
 
 void MTL::CompileOptions::setFastMathEnabled(bool enabled) {
   setMathMode(enabled ? MathModeFast : MathModeSafe);

@@ -172,7 +172,11 @@ NS::Dictionary* MTL::Function::functionConstantsDictionary() const {
   });
 }
 
-MTL::Function* MTL::Library::newFunction(const NS::String* name) { return newFunction(name, nullptr, nullptr); }
+MTL::Function* MTL::Library::newFunction(const NS::String* name) {
+  Function* function = newFunction(name, nullptr, nullptr);
+  if (function) stateOf(function).isSpecialized = false;
+  return function;
+}
 
 MTL::Function* MTL::Library::newFunction(const NS::String* name, const FunctionConstantValues* values,
                                          NS::Error** error) {

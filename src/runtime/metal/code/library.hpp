@@ -42,6 +42,7 @@ template <> struct State<MTL::Function> : DeviceChild {
   Ref<NS::String> name;
   std::vector<ir::ConstantValue> constants;
   MTL::FunctionOptions options = MTL::FunctionOptionNone;
+  bool isSpecialized = true; // unless it came from the newFunction that takes only a name
 };
 
 } // namespace metalloid::runtime

@@ -53,6 +53,13 @@ State<MTL::ComputePipelineState>::State(MTL::Device* maker, PipelineSource from)
   if (kernel.threadgroupMemory > maxThreadgroupMemory)
     fail("kernel '{}' declares {} bytes of threadgroup memory, and the limit is {}", kernel.name,
          kernel.threadgroupMemory, maxThreadgroupMemory);
+  if (const auto& function = stateOf(source.computeFunction);
+      !function.isSpecialized && !function.kernel->constants.empty() && check::validatesCalls())
+    check::report({{.kind = "unspecialized function",
+                    .kernel = kernel.name,
+                    .message = fmt::format("it uses the function constant '{}', and was given no values",
+                                           function.kernel->constants.front().name),
+                    .advice = "get it from newFunction with a FunctionConstantValues, even an empty one"}});
 }
 
 Ref<MTL::ComputePipelineReflection> State<MTL::ComputePipelineState>::reflection() const {

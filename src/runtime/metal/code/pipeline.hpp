@@ -22,7 +22,8 @@ template <> struct State<MTL::ComputePipelineState> : DeviceChild {
 
   // For a dispatch that is encoded now.
   check::Mode checkMode() const {
-    return source.shaderValidation == MTL::ShaderValidationDisabled ? check::Mode::Off : check::mode();
+    if (source.shaderValidation == MTL::ShaderValidationDisabled) return check::Mode::Off;
+    return engine().facts().kind == engine::DeviceKind::Cpu ? check::modeOnCpu() : check::mode();
   }
 
   Ref<MTL::ComputePipelineReflection> reflection() const;

@@ -1,8 +1,11 @@
 #include "metal/code/source_cache.hpp"
 
+#include "check/checker.hpp"
 #include "engine/cache.hpp"
 #include "support/digest.hpp"
+#include "support/error.hpp"
 #include "support/fields.hpp"
+#include "support/sarif.hpp"
 
 #include <fmt/ranges.h>
 
@@ -51,9 +54,7 @@ std::string keyOf(const frontend::Options& options) {
                     fieldsOf(options));
 }
 
-} // namespace
-
-frontend::Compiled compileCached(const std::string& source, const std::string& name, const frontend::Options& options) {
+frontend::Compiled compileOnce(const std::string& source, const std::string& name, const frontend::Options& options) {
   const auto makeEntry = [&] { return writeEntry(frontend::compile(source, name, options)); };
   const auto isCurrent = [](std::string_view entry) { return areCurrent(readHeading(entry).lookups); };
   // Where the same text means other files in another working folder, each folder keeps an entry of its own.
@@ -66,6 +67,18 @@ frontend::Compiled compileCached(const std::string& source, const std::string& n
   frontend::Compiled compiled = readHeading(entry);
   compiled.library = entry;
   return compiled;
+}
+
+} // namespace
+
+frontend::Compiled compileCached(const std::string& source, const std::string& name, frontend::Options options) try {
+  if (check::mode() == check::Mode::Strict) options.makeStrict();
+  frontend::Compiled compiled = compileOnce(source, name, options);
+  if (!compiled.warnings.empty()) recordSarif(compiled.warnings, frontend::diagnosticRule);
+  return compiled;
+} catch (const Error& diagnostics) {
+  recordSarif(diagnostics.what(), frontend::diagnosticRule);
+  throw;
 }
 
 } // namespace metalloid::runtime

@@ -1,6 +1,7 @@
 #include "metal/commands/blit_encoder.hpp"
 
 #include "metal/commands/indirect_commands.hpp"
+#include "metal/commands/validation.hpp"
 #include "metal/resources/tensor.hpp"
 
 namespace metalloid::runtime {
@@ -11,7 +12,9 @@ Range State<MTL::BlitCommandEncoder>::use(const MTL::Buffer* handle, uint64_t of
   const Range bytes = checkedRange(buffer, offset, size, what);
   commands.hold(buffer, what);
   if (size > 0) commands.use(buffer, bytes, writes);
-  return {buffer.address + bytes.begin, buffer.address + bytes.end};
+  const Range addresses{buffer.address + bytes.begin, buffer.address + bytes.end};
+  commands.hazards.use(buffer, addresses, writes);
+  return addresses;
 }
 
 State<MTL::IndirectCommandBuffer>& State<MTL::BlitCommandEncoder>::use(const MTL::IndirectCommandBuffer* handle,
@@ -75,7 +78,8 @@ void MTL::BlitCommandEncoder::fillBuffer(const Buffer* buffer, NS::Range range, 
 
 // Managed storage is kept in step as shared storage is.
 void MTL::BlitCommandEncoder::synchronizeResource(const Resource* resource) {
-  encoding(this, "synchronizeResource", [&](auto&) { required(resource, "resource"); });
+  encoding(this, "synchronizeResource",
+           [&](auto&) { check::report(misusedStorage(required(resource, "resource"), "synchronizeResource")); });
 }
 
 void MTL::BlitCommandEncoder::resetCommandsInBuffer(const IndirectCommandBuffer* commands, NS::Range range) {
@@ -123,5 +127,9 @@ void MTL::BlitCommandEncoder::resolveCounters(const CounterSampleBuffer* samples
   });
 }
 
-void MTL::BlitCommandEncoder::updateFence(const Fence* fence) { passFence(this, "updateFence", fence); }
-void MTL::BlitCommandEncoder::waitForFence(const Fence* fence) { passFence(this, "waitForFence", fence); }
+void MTL::BlitCommandEncoder::updateFence(const Fence* fence) {
+  passFence(this, "updateFence", fence, &Hazards::update);
+}
+void MTL::BlitCommandEncoder::waitForFence(const Fence* fence) {
+  passFence(this, "waitForFence", fence, &Hazards::waitFor);
+}

@@ -3,6 +3,7 @@
 #include "metal/commands/command_queue.hpp"
 #include "metal/commands/diagnostics.hpp"
 #include "metal/commands/log_state.hpp"
+#include "metal/commands/validation.hpp"
 #include "metal/resources/residency_set.hpp"
 #include "support/error.hpp"
 
@@ -43,6 +44,7 @@ void addEventStep(MTL::CommandBuffer* commands, const char* call, Step::Kind kin
       if (self.openEncoder) fail("an encoder has not ended");
       required(event, "event");
       self.steps.push_back({.kind = kind, .event = retained(event), .value = value});
+      if (kind == Step::Kind::Wait) self.hazards = {};
     });
   });
 }
@@ -132,11 +134,12 @@ void CommandBuffer::build(Step& deferred) {
 void CommandBuffer::hold(DeviceChild& object, const char* what) {
   if (object.device != device) fail("the {} belongs to another device", what);
   held.push_back(retained(handleOf<NS::Object>(object)));
+  if (!retainsReferences && openEncoder && check::validatesCalls()) unretained.push_back(held.back().get());
 }
 
 State<MTL::Buffer>& CommandBuffer::temporaryBuffer(uint64_t length) {
   const Ref<MTL::Buffer> buffer = makeBuffer(device, nullptr, length, MTL::ResourceStorageModeShared);
-  hold(stateOf(buffer), "buffer");
+  temporaries.emplace_back(buffer);
   return stateOf(buffer);
 }
 
@@ -197,9 +200,22 @@ void CommandBuffer::commit() {
   hostTime.start = engine::secondsNow();
   encode("commit", [this] {
     if (openEncoder) fail("an encoder has not ended");
+    check::report(releasedResources(*this));
     seal(steps);
   });
   if (!isCommitted()) scheduler().commit(*this);
+}
+
+void CommandBuffer::report(const std::vector<check::Misuse>& misuses) try {
+  check::report(misuses);
+} catch (const check::Failure& failure) {
+  setError(nullptr, failure);
+}
+
+// After a signal, the program may know that the work is done before the command buffer has completed.
+void CommandBuffer::validateReferences() {
+  if (!unretained.empty() && !error && std::ranges::count(steps, Step::Kind::Signal, &Step::kind) == 0)
+    report(releasedResources(*this));
 }
 
 void CommandBuffer::printError() {
@@ -213,6 +229,8 @@ void CommandBuffer::printError() {
 void CommandBuffer::dropResources() {
   steps = std::vector<Step>();
   held = std::vector<Ref<NS::Object>>();
+  temporaries.clear();
+  unretained.clear();
   residencySets.clear();
   completedHandlers.clear();
   log = nullptr;

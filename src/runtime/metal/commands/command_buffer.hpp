@@ -1,6 +1,7 @@
 #pragma once
 
 #include "metal/commands/event.hpp"
+#include "metal/commands/hazards.hpp"
 #include "metal/resources/buffer.hpp"
 
 #include <list>
@@ -89,7 +90,11 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   uint64_t logAddress();
   void commit();
 
-  // These two follow the device's work, in this order. Handlers run between them.
+  // Publishes what the checker has to say outside any call, and fails the command buffer if that is an error.
+  void report(const std::vector<check::Misuse>& misuses);
+
+  // These follow the device's work, in this order. Handlers run before the last.
+  void validateReferences();
   void printError();
   void dropResources();
 
@@ -100,11 +105,14 @@ template <> struct State<MTL::CommandBuffer> : DeviceChild {
   std::atomic<MTL::CommandBufferStatus> status = MTL::CommandBufferStatusNotEnqueued;
 
   std::vector<Ref<NS::Object>> held;
+  std::vector<Ref<MTL::Resource>> temporaries; // which encoders use, and the program never had
+  std::vector<const NS::Object*> unretained;   // of `held`, those that an encoder was given without a reference
   std::vector<Step> steps;
   std::vector<Ref<MTL::ResidencySet>> residencySets;
   std::vector<MTL::HandlerFunction> scheduledHandlers, completedHandlers;
   std::vector<std::string> debugGroups;
   const Labelled* openEncoder = nullptr;
+  Hazards hazards;
   bool takesTimestamps = false;
   Ref<MTL::LogState> logState;
   Ref<MTL::Buffer> log;

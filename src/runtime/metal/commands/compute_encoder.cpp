@@ -9,10 +9,7 @@
 namespace metalloid::runtime {
 namespace {
 
-// The allocations that an encoder's kernels may reach through addresses, each with whether they write to it.
-using Declared = std::vector<std::pair<const State<MTL::Allocation>*, bool>>;
-
-void useDeclared(const Declared& declared, Step& step) {
+void useDeclared(const Dispatcher::Declared& declared, Step& step) {
   step.followsPointers = true;
   for (const auto& [allocation, writes] : declared) step.use(*allocation, {0, allocation->length()}, writes);
 }
@@ -24,7 +21,7 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
 
   void declare(State<MTL::Allocation>& allocation, bool writes) {
     commands.hold(allocation, "resource");
-    declared()->emplace_back(&allocation, writes);
+    dispatcher.declared()->emplace_back(&allocation, writes);
   }
 
   // For null, those of the default sampler.
@@ -37,12 +34,13 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
   void execute(const MTL::IndirectCommandBuffer* handle, Step::Turn turn, ReadRange readRange) {
     auto& list = stateOf(handle);
     commands.hold(list, "indirect command buffer");
-    commands.defer("executeCommandsInBuffer", turn,
-                   [&target = commands, &list, readRange, inherited = dispatcher.bound, declared = declared()] {
-                     Dispatcher replay(target, /*isConcurrent=*/true);
-                     list.replay(readRange(), inherited, replay);
-                     if (replay.followsPointers) useDeclared(*declared, target.step());
-                   });
+    commands.defer(
+        "executeCommandsInBuffer", turn,
+        [&target = commands, &list, readRange, inherited = dispatcher.bound, declared = dispatcher.declared()] {
+          Dispatcher replay(target, /*isConcurrent=*/true, &inherited, declared);
+          list.replay(readRange(), inherited, replay);
+          if (replay.followsPointers) useDeclared(*declared, target.step());
+        });
     dispatcher.passBarrier();
     dispatcher.carryOver();
   }
@@ -69,20 +67,11 @@ template <> struct State<MTL::ComputeCommandEncoder> : State<MTL::CommandEncoder
     dispatcher.passBarrier();
     if (!dispatcher.followsPointers) return;
     for (Step& step : ownSteps())
-      if (!step.build) useDeclared(*declared(), step);
+      if (!step.build) useDeclared(*dispatcher.declared(), step);
   }
 
   const MTL::DispatchType dispatchType;
   Dispatcher dispatcher{commands, dispatchType != MTL::DispatchTypeSerial};
-
-private:
-  // A deferred step reads them after the encoder is gone.
-  const std::shared_ptr<Declared>& declared() {
-    if (!declared_) declared_ = std::make_shared<Declared>();
-    return declared_;
-  }
-
-  std::shared_ptr<Declared> declared_;
 };
 
 } // namespace metalloid::runtime
@@ -205,8 +194,12 @@ void MTL::ComputeCommandEncoder::setBytes(const void* bytes, NS::UInteger length
 }
 
 void MTL::ComputeCommandEncoder::useResource(const Resource* resource, ResourceUsage usage) {
-  encoding(this, "useResource",
-           [&](auto& self) { self.declare(required(resource, "resource"), (usage & ResourceUsageWrite) != 0); });
+  encoding(this, "useResource", [&](auto& self) {
+    auto& state = required(resource, "resource");
+    const bool writes = (usage & ResourceUsageWrite) != 0;
+    self.declare(state, writes);
+    self.commands.hazards.use(state, {state.address, state.address + state.length()}, writes);
+  });
 }
 
 void MTL::ComputeCommandEncoder::useResources(const Resource* const resources[], NS::UInteger count,
@@ -272,5 +265,9 @@ void MTL::ComputeCommandEncoder::memoryBarrier(const Resource* const resources[]
   });
 }
 
-void MTL::ComputeCommandEncoder::updateFence(const Fence* fence) { passFence(this, "updateFence", fence); }
-void MTL::ComputeCommandEncoder::waitForFence(const Fence* fence) { passFence(this, "waitForFence", fence); }
+void MTL::ComputeCommandEncoder::updateFence(const Fence* fence) {
+  passFence(this, "updateFence", fence, &Hazards::update);
+}
+void MTL::ComputeCommandEncoder::waitForFence(const Fence* fence) {
+  passFence(this, "waitForFence", fence, &Hazards::waitFor);
+}

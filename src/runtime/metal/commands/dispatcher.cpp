@@ -1,6 +1,7 @@
 #include "metal/commands/dispatcher.hpp"
 
 #include "metal/commands/encoder.hpp"
+#include "metal/commands/validation.hpp"
 #include "metal/resources/tensor.hpp"
 #include "metal/textures/texture.hpp"
 #include "support/apple_gpu.hpp"
@@ -40,8 +41,10 @@ uint32_t checkedThreadgroupLength(size_t length) {
 }
 
 // Programs may rely on the order of a concurrent encoder's dispatches, unless they asked for an Apple GPU's ways.
-Dispatcher::Dispatcher(CommandBuffer& commands, bool isConcurrent)
-    : checked_(isConcurrent), commands_(commands), overlaps_(isConcurrent && isAppleGpuChosen()) {}
+Dispatcher::Dispatcher(CommandBuffer& commands, bool isConcurrent, const Bindings* ofEncoder,
+                       std::shared_ptr<Declared> declared)
+    : inherited(ofEncoder), declared_(std::move(declared)), checked_(isConcurrent), commands_(commands),
+      overlaps_(isConcurrent && isAppleGpuChosen()) {}
 
 void Dispatcher::setPipeline(const MTL::ComputePipelineState* handle) {
   auto& state = required(handle, "pipeline");
@@ -242,6 +245,18 @@ void Dispatcher::bindArguments(const passes::PreparedKernel& kernel, std::vector
     if (slot.texture && slot.texture->isAddressKnown) noteUse(*slot.texture, slot.noted, Access::Write);
 }
 
+void Dispatcher::validate(engine::Dispatch& dispatch) {
+  std::vector<check::Misuse> misuses;
+  if (check::validatesCalls()) misuses = validateArguments(*this, commands_);
+  if (checkMode_ == check::Mode::Off) return check::report(misuses);
+  const auto allocationOf = [&](const ir::Argument& argument) {
+    const State<MTL::Resource>* resource = resourceOf(argument);
+    return resource ? &resource->checked : nullptr;
+  };
+  checked_.supervise(dispatch, commands_.batch(), pipeline().checked, checkMode_, allocationOf, std::move(misuses),
+                     followsPointers ? residentFor(*this, commands_) : nullptr);
+}
+
 void Dispatcher::add(engine::Dispatch dispatch) {
   if (commands_.isRefused()) return;
   engine::Batch& batch = commands_.batch();
@@ -259,11 +274,7 @@ void Dispatcher::add(engine::Dispatch dispatch) {
     return slot.buffer && slot.binding.address != slot.buffer->address &&
            (slot.buffer->heap || slot.buffer->isAddressKnown);
   });
-  if (checkMode_ != check::Mode::Off)
-    checked_.supervise(dispatch, batch, pipeline().checked, checkMode_, [&](const ir::Argument& argument) {
-      const State<MTL::Resource>* resource = resourceOf(argument);
-      return resource ? &resource->checked : nullptr;
-    });
+  validate(dispatch);
   if (kernel.logs) dispatch.logAddress = commands_.logAddress();
 
   // Compiling now keeps it out of the device's time. An indirect dispatch most likely needs the same code.

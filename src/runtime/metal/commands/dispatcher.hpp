@@ -47,7 +47,12 @@ public:
     std::vector<ir::SamplerSettings> samplers;
   };
 
-  Dispatcher(CommandBuffer& commands, bool isConcurrent);
+  // The allocations that an encoder's kernels may reach through addresses, each with whether they write to it.
+  using Declared = std::vector<std::pair<const State<MTL::Allocation>*, bool>>;
+
+  // For the commands of an indirect command buffer, the last two are those of the encoder that executes it.
+  Dispatcher(CommandBuffer& commands, bool isConcurrent, const Bindings* ofEncoder = nullptr,
+             std::shared_ptr<Declared> declared = nullptr);
 
   void setPipeline(const MTL::ComputePipelineState* handle);
   void setBuffer(const MTL::Buffer* handle, uint64_t offset, size_t index);
@@ -69,13 +74,22 @@ public:
   void dispatch(const Grid& grid);
   void dispatchIndirect(const MTL::Buffer* handle, uint64_t offset, MTL::Size groupSize);
 
+  // Null if it has none, as with setBytes.
+  State<MTL::Resource>* resourceOf(const ir::Argument& argument) const;
+
+  // A deferred step reads them after the encoder is gone.
+  const std::shared_ptr<Declared>& declared() {
+    if (!declared_) declared_ = std::make_shared<Declared>();
+    return declared_;
+  }
+
   Bindings bound;
+  const Bindings* const inherited;
   bool followsPointers = false; // some kernel so far does
 
 private:
   State<MTL::ComputePipelineState>& pipeline() const;
   State<MTL::Texture>* textureAt(size_t index) const;
-  State<MTL::Resource>* resourceOf(const ir::Argument& argument) const;
   void noteUse(const State<MTL::Resource>& resource, Access& noted, Access access);
   void forgetUses();
   ir::Binding copyToScratch(const void* bytes, size_t length);
@@ -83,8 +97,10 @@ private:
   ir::Binding bindTexture(const ir::Argument& argument, passes::ArgumentUse use);
   ir::Binding bindSampler(const ir::Argument& argument);
   void bindArguments(const passes::PreparedKernel& kernel, std::vector<ir::Binding>& bindings);
+  void validate(engine::Dispatch& dispatch);
   void add(engine::Dispatch dispatch);
 
+  std::shared_ptr<Declared> declared_;
   check::Encoder checked_;
   CommandBuffer& commands_;
   const bool overlaps_; // dispatches with no barrier between them

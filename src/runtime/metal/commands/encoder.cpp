@@ -19,7 +19,13 @@ State<MTL::CommandEncoder>::State(CommandBuffer& target)
 
 State<MTL::CommandEncoder>::~State() {
   if (!isOpen || commands.isCommitted()) return;
-  shielded([this] { commands.setError("endEncoding", Error("an encoder was released before it ended")); });
+  shielded([this] {
+    commands.setError("endEncoding", Error("an encoder was released before it ended"));
+    if (check::validatesCalls())
+      commands.report({{.kind = "encoder not ended",
+                        .message = "an encoder was released before it ended, for which a Mac aborts the program",
+                        .advice = "call endEncoding, also where the command buffer is never committed"}});
+  });
   commands.openEncoder = nullptr;
 }
 
@@ -45,6 +51,7 @@ void State<MTL::CommandEncoder>::close() {
   commands.openEncoder = nullptr;
   isOpen = false;
   end();
+  commands.report(commands.hazards.endEncoder());
   for (const auto& [buffer, atStart, atEnd] : attachments_)
     if (atEnd != MTL::CounterDontSample) sample(buffer.get(), atEnd);
   if (!info_) return;
@@ -58,7 +65,9 @@ Range readIndirectly(CommandBuffer& commands, const MTL::Buffer* buffer, uint64_
   if (offset % 4 != 0) fail("the offset {} in the indirect buffer is not a multiple of 4", offset);
   commands.hold(state, "indirect buffer");
   commands.use(state, checkedRange(state, offset, size, "indirect buffer"), false);
-  return {state.address + offset, state.address + offset + size};
+  const Range addresses{state.address + offset, state.address + offset + size};
+  commands.hazards.use(state, addresses, false);
+  return addresses;
 }
 
 } // namespace metalloid::runtime

@@ -45,8 +45,12 @@ template <class Encoder, class Body> void encoding(Encoder* encoder, const char*
   with(encoder, [&](auto& self) { self.encode(call, [&] { body(self); }); });
 }
 
-template <class Encoder> void passFence(Encoder* encoder, const char* call, const MTL::Fence* fence) {
-  encoding(encoder, call, [&](auto&) { required(fence, "fence"); });
+template <class Encoder>
+void passFence(Encoder* encoder, const char* call, const MTL::Fence* fence, void (Hazards::*note)(const MTL::Fence*)) {
+  encoding(encoder, call, [&](auto& self) {
+    required(fence, "fence");
+    (self.commands.hazards.*note)(fence);
+  });
 }
 
 // The addresses of the arguments that the current batch reads from a buffer. Throws an Error unless they are there.

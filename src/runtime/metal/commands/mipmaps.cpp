@@ -30,8 +30,11 @@ void encodeMipmaps(CommandBuffer& commands, State<MTL::Texture>& texture) {
   Dispatcher dispatcher(commands, /*isConcurrent=*/false);
   dispatcher.setPipeline(builtInPipeline(commands.device, source, isVolume ? "halve_volume" : "halve_planes"));
   for (uint64_t level = 1; level < texture.mipmapLevelCount; ++level) {
-    dispatcher.setTexture(levelOf(texture, level - 1, type).get(), 0);
-    dispatcher.setTexture(levelOf(texture, level, type).get(), 1);
+    for (const size_t index : {0, 1}) {
+      const Ref<MTL::Texture> view = levelOf(texture, level - 1 + index, type);
+      commands.temporaries.emplace_back(view);
+      dispatcher.setTexture(view.get(), index);
+    }
     MTL::Size size = texture.layout.sizeOf(level);
     size.depth *= texture.layout.record.slices;
     dispatcher.dispatch({size, {simdWidth, 8, 1}});

@@ -320,6 +320,7 @@ void Scheduler::finish(Lock& lock, CommandBuffer& commands, Step& step) {
 void Scheduler::complete(Lock& lock, Ref<MTL::CommandBuffer> handle) {
   CommandBuffer& commands = stateOf(handle);
   if (commands.deviceTime.start == 0) commands.deviceTime.start = commands.deviceTime.end = engine::secondsNow();
+  commands.validateReferences();
   if (commands.error) {
     lastFailure_ = commands.serial;
     unlocked(lock, commands, [&] {

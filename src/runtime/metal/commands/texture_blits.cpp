@@ -124,6 +124,8 @@ void copyBox(CommandBuffer& commands, const State<MTL::Resource>& destination, c
   commands.use(source, from.extent(box, texelSize), false);
   // What lies between the rows is not written, so the checker is told of each.
   commands.use(destination, to.extent(box, texelSize), true, /*isChecked=*/true);
+  commands.hazards.useAt(source, source.address + from.extent(box, texelSize).begin, false);
+  commands.hazards.useAt(destination, destination.address + to.extent(box, texelSize).begin, true);
   forEachCopy(to, from, box, texelSize, [&](const RowCopy& copy) {
     destination.markWritten(copy);
     commands.batch().commands.emplace_back(copy.moved(destination.address, source.address));

@@ -1,5 +1,6 @@
 #include "metal/resources/buffer.hpp"
 
+#include "metal/commands/validation.hpp"
 #include "objc/program.hpp"
 
 #include <Metalloid/Metalloid.hpp>
@@ -150,7 +151,15 @@ void* MTL::Buffer::contents() {
 }
 
 // Managed storage is kept in step as shared storage is, with no help from the program.
-void MTL::Buffer::didModifyRange(NS::Range /*range*/) {}
+void MTL::Buffer::didModifyRange(NS::Range /*range*/) {
+  with(this, [](auto& self) {
+    try {
+      check::report(misusedStorage(self, "didModifyRange"));
+    } catch (
+        const check::Failure&) { // NOLINT(bugprone-empty-catch): it has been published, and there is no work to fail
+    }
+  });
+}
 
 // Markers are for a GPU trace.
 void MTL::Buffer::addDebugMarker(const NS::String* /*marker*/, NS::Range /*range*/) {}

@@ -64,9 +64,11 @@ uint64_t State<MTL::Texture>::residentRecord() {
     const ir::TextureRecord copy = record();
     residentRecord_ = makeBuffer(device, &copy, sizeof copy, MTL::ResourceStorageModePrivate);
     isAddressKnown = true;
+    stateOf(device).earlyWork.forbid();
     checked.markAddressable();
   }
-  return residentRecord_->gpuAddress();
+  // Not by gpuAddress, or the checker would want the program to make it resident.
+  return stateOf(residentRecord_).address;
 }
 
 Ref<MTL::Texture> makeTexture(MTL::Device* device, const TextureSettings& settings, MTL::ResourceOptions options) {
