@@ -4,10 +4,12 @@
 
 namespace metalloid::cpu {
 
-// The default floating-point mode, while it lives. The program may flush denormals, round another way or trap.
+// The default floating-point mode, while it lives. The program may flush subnormals, round another way or trap.
 class DefaultFloatMode {
 public:
-  DefaultFloatMode() { FloatState::standard().restore(); }
+  explicit DefaultFloatMode(bool flushes = false) {
+    (flushes ? FloatState::flushing() : FloatState::standard()).restore();
+  }
   ~DefaultFloatMode() { programs_.restore(); }
   DefaultFloatMode(const DefaultFloatMode&) = delete;
   DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;

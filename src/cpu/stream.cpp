@@ -6,6 +6,7 @@
 #include "support/fault_guard.hpp"
 #include "support/spread.hpp"
 #include "support/stack.hpp"
+#include "support/subnormals.hpp"
 #include "support/thread.hpp"
 
 #include <cstring>
@@ -104,7 +105,7 @@ private:
       given.trapAddress = reinterpret_cast<uint64_t>(&trapCause);
       void* scratch = threadScratch(program.scratchSize());
       const auto runPart = [&] {
-        const DefaultFloatMode mode;
+        const DefaultFloatMode mode(flushesSubnormals());
         if (const auto fault = guarded([&] { program.run(given, part.begin, part.size(), scratch); }, &tolerance)) {
           engine::failIfTrapped(kernel.name, trapCause);
           report(*fault, fmt::format("kernel '{}'", kernel.name), unboundArguments(kernel, launch));

@@ -2,6 +2,7 @@
 
 #include "support/digest.hpp"
 #include "support/fields.hpp"
+#include "support/subnormals.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -48,7 +49,7 @@ std::string bytesOf(const nlohmann::json& value) {
 // The library's digest and the name stand for the rest of `info`.
 std::string kernelKey(const ir::Library& library, const ir::KernelInfo& info,
                       std::span<const ir::ConstantValue> constants, bool isInstrumented) {
-  return digest({functionKey(library, info.name, constants), bytesOf(isInstrumented)});
+  return digest({functionKey(library, info.name, constants), bytesOf(isInstrumented), bytesOf(flushesSubnormals())});
 }
 
 std::string functionKey(const ir::Library& library, std::string_view name,

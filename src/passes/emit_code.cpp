@@ -1,5 +1,6 @@
 #include "passes/emit_code.hpp"
 
+#include "passes/float_mode.hpp"
 #include "support/error.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -46,6 +47,7 @@ private:
 
 std::string emitCode(Function& entry, TargetMachine& target, bool assembly) {
   Module& module = *entry.getParent();
+  markFloatMode(module);
   std::string violations;
   if (raw_string_ostream report(violations); verifyModule(module, &report)) internalError(violations.substr(0, 2000));
 

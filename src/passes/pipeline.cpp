@@ -1,5 +1,6 @@
 #include "passes/pipeline.hpp"
 
+#include "passes/float_mode.hpp"
 #include "passes/opaque_copies.hpp"
 #include "support/error.hpp"
 
@@ -64,6 +65,7 @@ void runLlvmPasses(Function& function, StringRef passes, TargetMachine* target) 
 }
 
 void optimize(Function& entry, TargetMachine& target) {
+  markFloatMode(*entry.getParent());
   const OpaqueCopies copies(entry);
   Managers managers(&target);
   managers.builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(*entry.getParent(), managers.modules);
@@ -107,6 +109,7 @@ LoadedKernel::LoadedKernel(const PreparedKernel& kernel, const TargetMachine& ta
   module = std::move(*parsed);
   module->setTargetTriple(target.getTargetTriple());
   module->setDataLayout(target.createDataLayout());
+  markFloatMode(*module);
   function = module->getFunction(preparedFunctionName);
 }
 

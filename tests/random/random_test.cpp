@@ -32,6 +32,9 @@ const uint64_t firstSeed = setting("RANDOM_FIRST", 0), endSeed = firstSeed + set
 
 bool isChecked() { return Metalloid::checkMode() != Metalloid::CheckMode::Off; }
 
+// A compiler may or may not flush in `x * 1` or `min(x, y)`, and the reference needs one answer.
+const int keepsSubnormals = setenv("METALLOID_SUBNORMALS", "keep", /*overwrite=*/0);
+
 Features featuresLeftOut() {
   Features features;
   // The checker rightly reports these.

@@ -1,5 +1,6 @@
 metalloid_test(rules
-  SOURCES alignment_test.cpp barriers_test.cpp constant_operands_test.cpp dispatch_test.cpp division_test.cpp large_grids_test.cpp
+  SOURCES alignment_test.cpp arithmetic_test.cpp barriers_test.cpp constant_operands_test.cpp dispatch_test.cpp
+    division_test.cpp large_grids_test.cpp
     leniency_test.cpp lockstep_test.cpp long_loops_test.cpp matrices_test.cpp memory_test.cpp narrow_values_test.cpp rows_test.cpp
     sequences_test.cpp traps_test.cpp)
 

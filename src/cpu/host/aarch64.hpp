@@ -7,6 +7,7 @@ namespace metalloid::cpu {
 
 struct FloatState {
   static FloatState standard() { return {}; }
+  static FloatState flushing() { return {.control = 1 << 24}; } // FZ, which leaves halves alone
   static FloatState current() { return {__builtin_arm_rsr64("fpcr"), __builtin_arm_rsr64("fpsr")}; }
 
   void restore() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <xmmintrin.h>
+#include <pmmintrin.h>
 
 #include <cstddef>
 
@@ -8,6 +8,7 @@ namespace metalloid::cpu {
 
 struct FloatState {
   static FloatState standard() { return {_MM_MASK_MASK}; }
+  static FloatState flushing() { return {_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON}; }
   static FloatState current() { return {_mm_getcsr()}; }
   void restore() const { _mm_setcsr(controlAndStatus); }
 

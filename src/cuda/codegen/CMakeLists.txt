@@ -1,7 +1,8 @@
 add_library(metalloid_cuda_codegen STATIC
   alternative.cpp banks.cpp coarsen.cpp conflicts.cpp constant_offsets.cpp constant_space.cpp defer_atomics.cpp driver_bugs.cpp entry.cpp finish.cpp
   folding.cpp forward_stores.cpp grids.cpp guard.cpp join_stores.cpp large_frames.cpp lower_ops.cpp order_lanes.cpp
-  overlap.cpp ptx.cpp regions.cpp small_integers.cpp texture_units.cpp unroll_requests.cpp wide_accesses.cpp
+  overlap.cpp ptx.cpp regions.cpp small_integers.cpp subnormals.cpp
+  texture_units.cpp unroll_requests.cpp wide_accesses.cpp
   loads/cover.cpp loads/join.cpp loads/pipeline.cpp loads/prefetch.cpp loads/spread_banks.cpp loads/streams.cpp
   matrix/factor.cpp matrix/fragments.cpp matrix/products.cpp matrix/reload.cpp matrix/shuffles.cpp matrix/staging.cpp
   matrix/swizzle.cpp matrix/tensor_cores.cpp matrix/tile.cpp)

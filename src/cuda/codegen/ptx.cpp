@@ -23,6 +23,7 @@
 #include "cuda/codegen/overlap.hpp"
 #include "cuda/codegen/regions.hpp"
 #include "cuda/codegen/small_integers.hpp"
+#include "cuda/codegen/subnormals.hpp"
 #include "cuda/codegen/texture_units.hpp"
 #include "cuda/codegen/unroll_requests.hpp"
 #include "cuda/codegen/wide_accesses.hpp"
@@ -169,7 +170,7 @@ std::optional<Ptx> generate(const engine::Kernel& kernel, const ir::Variant& var
   Function& finished = *loaded.module->getFunction(entryNameOf(kernel.prepared()));
   // Products gain from a second block, where other kernels gain from more loads in flight.
   if (order == LaneOrder::TensorCore) dropNeedlessBound(finished);
-  ptx.text = avoidDriverBugs(emitCode(finished, *machine, /*assembly=*/true));
+  ptx.text = avoidDriverBugs(flushOnlyFloatArithmetic(emitCode(finished, *machine, /*assembly=*/true)));
   if (dumpsIr()) errs() << "// *** PTX ***\n" << ptx.text;
   return ptx;
 }

@@ -7,6 +7,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -17,10 +18,11 @@ namespace metalloid::cuda {
 namespace {
 
 constexpr int mantissaBits = 23, smallestExponent = -149;
-// Factors are scaled by 2^103. A half is a multiple of 2^-24, so its sums stay exact even with the smallest weight.
-constexpr int factorsExponent = 103, sumsExponent = smallestExponent + factorsExponent, smallestWeight = -64;
+// Factors are scaled by 2^103. A half is a multiple of 2^-24, so its sums stay exact and normal even with the smallest
+// weight.
+constexpr int factorsExponent = 103, sumsExponent = smallestExponent + factorsExponent, smallestWeight = -56;
 // Other factors take this way only if their sizes add up to between these powers of two, or to 0. None then overflows,
-// and what is lost lies below 2^-103.
+// and what is lost lies below 2^-80.
 constexpr int smallestTotal = -40, largestTotal = 24;
 constexpr unsigned fewestSaved = 16;
 
@@ -84,9 +86,7 @@ public:
     const bool isExact = areOfHalves();
     const size_t added = unweighted + ends + (isExact ? 0 : factors_.size());
     const size_t products = integers_.size() - count(integers_, std::nullopt);
-    const auto mayChange = [&](Instruction* part) {
-      return (!addsOthers_ || part->hasAllowReassoc()) && (isExact || part->hasApproxFunc());
-    };
+    const auto mayChange = [&](Instruction* part) { return (isExact && !addsOthers_) || part->hasApproxFunc(); };
     return products >= added + fewestSaved && all_of(parts_, mayChange);
   }
 
@@ -232,7 +232,9 @@ void Sums::scale() {
     Value* bits = builder.CreateBitCast(builder.CreateZExtOrTrunc(number, builder.getInt32Ty()), builder.getFloatTy());
     Value* factor = scaledFactor(part->getOperand(1 - *integer));
     const Pieces addend = isa<CallInst>(part) ? piecesOf(part->getOperand(2)) : Pieces();
-    pieces[part] = {addend.scaled ? builder.CreateFMA(factor, bits, addend.scaled) : builder.CreateFMul(factor, bits),
+    // Unlike LLVM's own operations, these two never flush.
+    pieces[part] = {addend.scaled ? builder.CreateIntrinsic(Intrinsic::nvvm_fma_rn_f, {factor, bits, addend.scaled})
+                                  : builder.CreateIntrinsic(Intrinsic::nvvm_mul_rn_f, {factor, bits}),
                     addend.plain};
   }
   // Those that only other parts used are left with no use.

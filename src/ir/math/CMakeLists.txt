@@ -1,6 +1,7 @@
 # The math library: compiled to one bitcode file, which ir::linkMath embeds.
 set(flags --target=nvptx64 -std=c++20 -O2 -ffreestanding -fno-exceptions -ffp-contract=off -fno-math-errno
   -fbuiltin -fno-convergent-functions -fno-vectorize -fno-slp-vectorize -fno-ident -Wall -Wextra
+  -fdenormal-fp-math=dynamic
   # Inline every helper, and turn every branch not marked unlikely into a select.
   -mllvm -inline-threshold=10000 -mllvm -phi-node-folding-threshold=1000
   -mllvm -two-entry-phi-node-folding-threshold=1000)

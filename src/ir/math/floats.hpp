@@ -96,6 +96,7 @@ inline Split split(float x, float lowest) {
   return {fromBits(bits - (uint32_t(exponent) << fractionBits)), denormal ? exponent - 23 : exponent};
 }
 
-inline bool isPositiveAndFinite(float x) { return bitsOf(x) - 1 < bitsOf(infinity) - 1; }
+// To a comparison a flushed subnormal is zero. With infinity as the bound, LLVM would test the bits instead.
+inline bool isPositiveAndFinite(float x) { return x > 0 && x <= __FLT_MAX__; }
 
 } // namespace metalloid::math

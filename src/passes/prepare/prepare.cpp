@@ -11,6 +11,7 @@
 #include "passes/prepare/find_uses.hpp"
 #include "passes/prepare/inline_calls.hpp"
 #include "passes/prepare/large_results.hpp"
+#include "passes/prepare/order_sums.hpp"
 #include "passes/prepare/separate_padding.hpp"
 #include "passes/prepare/specialize.hpp"
 #include "passes/prepare/split_aggregates.hpp"
@@ -82,6 +83,7 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
   METALLOID_PASS(bindProgramScope, function, std::span(specialized.arguments).first(declared), info.name);
   METALLOID_PASS(inferAddressSpaces, function);
   METALLOID_PASS(defineExits, function);
+  METALLOID_PASS(orderSums, function);
   METALLOID_PASS(dropUnusedGlobals, function, info.name);
   refuseAddressTables(function, info.name);
   function.setName(preparedFunctionName);
