@@ -5,12 +5,26 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <span>
 
 namespace metalloid::test {
 namespace {
 
 void require(VkResult result) {
   if (result < 0) throw std::runtime_error(fmt::format("Vulkan fails with {}", int(result)));
+}
+
+// Vulkan lets hardware convert texels less exactly than Metal does.
+VkPhysicalDevice softwareDeviceOf(VkInstance instance) {
+  std::array<VkPhysicalDevice, 32> devices{};
+  uint32_t count = devices.size();
+  require(vkEnumeratePhysicalDevices(instance, &count, devices.data()));
+  for (VkPhysicalDevice device : std::span(devices).first(count)) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(device, &properties);
+    if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return device;
+  }
+  throw std::runtime_error("Mesa's Vulkan driver for the CPU is not installed");
 }
 
 struct Driver {
@@ -21,8 +35,7 @@ struct Driver {
     const VkInstanceCreateInfo program{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &version};
     VkInstance instance = nullptr;
     require(vkCreateInstance(&program, nullptr, &instance));
-    uint32_t count = 1;
-    require(vkEnumeratePhysicalDevices(instance, &count, &physical));
+    physical = softwareDeviceOf(instance);
     const float priority = 1;
     const VkDeviceQueueCreateInfo queues{
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};

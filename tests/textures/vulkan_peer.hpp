@@ -1,4 +1,4 @@
-// An independent implementation of textures: Mesa's, or whichever Vulkan driver the loader finds first.
+// An independent implementation of textures: Mesa's Vulkan driver for the CPU.
 #pragma once
 
 #include <Metal/Metal.hpp>
