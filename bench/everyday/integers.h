@@ -20,6 +20,13 @@ KERNEL(modular_polynomial, IN(uint) in, IN(uint) terms, OUT(uint) out, VALUE(uin
   out[GLOBAL_X] = (uint)sum;
 }
 
+KERNEL(modular_butterfly, IN(uint) in, IN(uint) factors, OUT(uint) out) {
+  const ulong modulus = 2013265921, even = in[2 * GLOBAL_X];
+  const ulong odd = (ulong)in[2 * GLOBAL_X + 1] * factors[GLOBAL_X] % modulus;
+  out[2 * GLOBAL_X] = (uint)((even + odd) % modulus);
+  out[2 * GLOBAL_X + 1] = (uint)((even + modulus - odd) % modulus);
+}
+
 KERNEL(mix_longs, IN(ulong) in, OUT(ulong) out) {
   ulong z = in[GLOBAL_X] + 0x9E3779B97F4A7C15UL;
   z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9UL;

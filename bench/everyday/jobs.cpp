@@ -133,6 +133,9 @@ const Benchmark benchmarks[] = {
     SIZED_JOB(nearest_centre, "-32", line(8 * k), {floats(256 * k), floats(2 * k, 1)}, 4, {32, 64}, 1e-3),
     JOB(nearest_code, line(16 * k), {words(128 * k), words(512, 300)}, 4, {64}),
     JOB(edit_distance, line(8 * k), {bytes(192 * k), bytes(24, 1)}, 4, {24}),
+    JOB(row_range, line(32 * k), {words(2400 * k)}, 4, {75}),
+    JOB(row_products, line(8 * k), {floats(1600 * k), floats(1600 * k, 1)}, 4, {200}),
+    JOB(nearest_patch, line(16 * k), {bytes(256 * k), bytes(512, 1)}, 4, {16, 32}),
 
     JOB(move_particles, line(256 * k), {floats(7 * 256 * k)}, 28, {256 * k}),
     JOB(kinetic_energy, line(512 * k), {floats(7 * 512 * k)}, 4),
@@ -144,6 +147,8 @@ const Benchmark benchmarks[] = {
     JOB(gray, line(2 * m), {bytes(6 * m)}, 1, {2 * m}),
     JOB(order_totals, line(m), {words(3 * m)}, 4),
     JOB(quantize_blocks, line(64 * k), {floats(2 * m)}, 32),
+    JOB(rotate_vectors, line(256 * k), {floats(m), floats(768 * k, 1)}, 12),
+    JOB(box_volumes, line(512 * k), {floats(3 * m)}, 4, {512 * k}),
 
     SIZED_JOB(sparse_product, "-short", sparseRows(128 * k, 16, 1)),
     SIZED_JOB(sparse_product, "-long", sparseRows(8 * k, 400, 1)),
@@ -157,10 +162,13 @@ const Benchmark benchmarks[] = {
     JOB(map_bytes, line(2 * m), {bytes(2 * m), bytes(256, 1)}, 1),
     JOB(binary_search, line(128 * k), {rowStarts(16 * k, 64), words(128 * k, 0, 512 * k)}, 4, {16 * k}),
     JOB(find_byte, line(32 * k), {bytes(8 * m)}, 4, {256}),
+    JOB(segment_mean, line(64 * k), {rowStarts(64 * k, 60), floats(2 * m)}, 4),
+    JOB(find_key, line(32 * k), {rowStarts(32 * k, 120), words(2 * m, 0, 64), words(32 * k, 1, 64)}, 4),
 
     JOB(modular_product, line(m), {words(m), words(m, 1)}, 4),
     JOB(modular_power, line(64 * k), {words(64 * k)}, 4, {1'000'003}),
     JOB(modular_polynomial, line(64 * k), {words(64 * k), words(16, 1)}, 4, {1'000'000'007}),
+    JOB(modular_butterfly, line(512 * k), {words(m), words(512 * k, 2)}, 8),
     JOB(mix_longs, line(m), {words(2 * m)}, 8),
     JOB(hash_keys, line(128 * k), {bytes(3 * m)}, 4, {24}),
     JOB(table_checksum, line(32 * k), {bytes(2 * m), words(256, 1)}, 4),

@@ -75,3 +75,20 @@ KERNEL(quantize_blocks, IN(float) in, OUT(char) out) {
   const float scale = most > 0.97f ? 64.0f : 128.0f;
   for (int j = 0; j < 32; ++j) out[32 * GLOBAL_X + j] = (char)(block[j] * scale);
 }
+
+KERNEL(rotate_vectors, IN(float) turns, IN(float) in, OUT(float) out) {
+  IN(float) q = turns + 4 * GLOBAL_X;
+  IN(float) v = in + 3 * GLOBAL_X;
+  const float x = 2.0f * (q[1] * v[2] - q[2] * v[1]), y = 2.0f * (q[2] * v[0] - q[0] * v[2]),
+              z = 2.0f * (q[0] * v[1] - q[1] * v[0]);
+  out[3 * GLOBAL_X] = v[0] + q[3] * x + q[1] * z - q[2] * y;
+  out[3 * GLOBAL_X + 1] = v[1] + q[3] * y + q[2] * x - q[0] * z;
+  out[3 * GLOBAL_X + 2] = v[2] + q[3] * z + q[0] * y - q[1] * x;
+}
+
+KERNEL(box_volumes, IN(float) boxes, OUT(float) out, VALUE(uint) count) {
+  if (GLOBAL_X >= count) return;
+  float volume = 1.0f;
+  for (int axis = 0; axis < 3; ++axis) volume *= fabs(boxes[6 * GLOBAL_X + 3 + axis] - boxes[6 * GLOBAL_X + axis]);
+  out[GLOBAL_X] = volume;
+}

@@ -104,3 +104,29 @@ KERNEL(edit_distance, IN(uchar) words, IN(uchar) wanted, OUT(int) out, VALUE(uin
   }
   out[GLOBAL_X] = costs[length];
 }
+
+KERNEL(row_range, IN(int) in, OUT(int) out, VALUE(uint) columns) {
+  IN(int) at = in + GLOBAL_X * columns;
+  int least = *at, most = *at;
+  for (IN(int) end = at + columns; at != end; ++at) {
+    if (*at < least) least = *at;
+    if (*at > most) most = *at;
+  }
+  out[GLOBAL_X] = most / 2 - least / 2;
+}
+
+KERNEL(row_products, IN(float) a, IN(float) b, OUT(float) out, VALUE(uint) columns) {
+  out[GLOBAL_X] = 0.0f;
+  for (int j = 0; j < (int)columns; ++j) out[GLOBAL_X] += a[GLOBAL_X * columns + j] * b[GLOBAL_X * columns + j];
+}
+
+KERNEL(nearest_patch, IN(uchar) patches, IN(uchar) table, OUT(int) out, VALUE(uint) length, VALUE(uint) count) {
+  int least = 1 << 30, best = 0;
+  for (uint entry = 0; entry < count; ++entry) {
+    int distance = 0;
+    for (uint j = 0; j < length; ++j) distance += abs(patches[GLOBAL_X * length + j] - table[entry * length + j]);
+    best = distance < least ? entry : best;
+    least = min(least, distance);
+  }
+  out[GLOBAL_X] = best;
+}

@@ -57,3 +57,24 @@ KERNEL(find_byte, IN(uchar) text, OUT(uint) out, VALUE(uint) length) {
   while (at < length && text[GLOBAL_X * length + at] > 3) ++at;
   out[GLOBAL_X] = at;
 }
+
+KERNEL(segment_mean, IN(uint) starts, IN(float) values, OUT(float) out) {
+  float sum = 0.0f;
+  int count = 0;
+  for (int at = starts[GLOBAL_X], end = starts[GLOBAL_X + 1]; at < end; ++at) {
+    if (values[at] < 0.25f) continue;
+    sum += values[at];
+    ++count;
+  }
+  out[GLOBAL_X] = count > 0 ? sum / (float)count : 0.0f;
+}
+
+KERNEL(find_key, IN(uint) starts, IN(uint) entries, IN(uint) keys, OUT(int) out) {
+  int found = -1;
+  for (uint at = starts[GLOBAL_X]; at < starts[GLOBAL_X + 1]; ++at)
+    if (entries[at] == keys[GLOBAL_X]) {
+      found = at;
+      break;
+    }
+  out[GLOBAL_X] = found;
+}
