@@ -16,10 +16,11 @@ using namespace llvm;
 namespace metalloid::passes {
 namespace {
 
-// Skips the back end's optional passes where their time would grow with the square of the function.
-class QuadraticPassGate : public OptPassGate {
+// Skips the back end's optional passes where they are unwanted, or their time would grow with the square of the
+// function.
+class PassGate : public OptPassGate {
 public:
-  explicit QuadraticPassGate(const Function& function) {
+  PassGate(const Function& function, ArrayRef<StringRef> unwanted) : skipped_(unwanted) {
     constexpr size_t mostInstructions = 4096, mostPairs = 20'000;
     // Constants that are hoisted out of the loop around so much would only be spilled.
     if (function.getInstructionCount() > mostInstructions) skipped_.push_back("early-machinelicm");
@@ -45,14 +46,14 @@ private:
 
 } // namespace
 
-std::string emitCode(Function& entry, TargetMachine& target, bool assembly) {
+std::string emitCode(Function& entry, TargetMachine& target, bool assembly, ArrayRef<StringRef> unwanted) {
   Module& module = *entry.getParent();
   markFloatMode(module);
   std::string violations;
   if (raw_string_ostream report(violations); verifyModule(module, &report)) internalError(violations.substr(0, 2000));
 
   LLVMContext& context = module.getContext();
-  QuadraticPassGate gate(entry);
+  PassGate gate(entry, unwanted);
   const scope_exit restore([&, usual = &context.getOptPassGate()] { context.setOptPassGate(*usual); });
   context.setOptPassGate(gate);
   SmallString<0> code;

@@ -8,18 +8,15 @@ using namespace llvm;
 
 namespace metalloid::passes {
 
-bool splitLongBlocks(Function& function) {
+void splitLongBlocks(Function& function) {
   constexpr size_t longBlock = 1024, piece = 128;
-  bool hasSplit = false;
   for (BasicBlock& block : make_early_inc_range(function)) {
     const auto body = to_vector(make_pointer_range(make_range(block.getFirstNonPHIOrDbgOrAlloca(), block.end())));
     if (body.size() < longBlock) continue;
-    hasSplit = true;
     // LLVM leaves a block alone once its address is taken.
     for (size_t end = body.size(); end >= 2 * piece; end -= piece)
       BlockAddress::get(block.splitBasicBlock(body[end - piece]));
   }
-  return hasSplit;
 }
 
 } // namespace metalloid::passes

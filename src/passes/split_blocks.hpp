@@ -7,7 +7,7 @@ class Function;
 namespace metalloid::passes {
 
 // Choosing and scheduling instructions takes time with the square of a block's length. This cuts very long blocks into
-// pieces, which no later pass of LLVM's joins again. Returns whether there were any.
-bool splitLongBlocks(llvm::Function& function);
+// pieces, which no later pass of LLVM's joins again.
+void splitLongBlocks(llvm::Function& function);
 
 } // namespace metalloid::passes

@@ -53,8 +53,61 @@ TEST(CpuCode, RowsAndRecordsNeedNoGather) {
 TEST(CpuCode, ALongRowIsVectorisedAlongItself) {
   const std::string code = assemblyOf(
       kernel("uint sum = 0; for (uint j = at[i]; j < at[i + 1]; ++j) sum += in[j]; out[i] = sum;", "uint"), Isa::Avx2);
-  EXPECT_GT(countMatches(code, "vpaddd.*\\(%r[^s].*ymm"), 0U);
+  EXPECT_GT(countMatches(code, "(vpand|vmovdqu).*\\(%r[^s].*ymm"), 0U);
   EXPECT_GT(countMatches(code, "vextracti128"), 0U);
+}
+
+TEST(CpuCode, EachIdiomHasItsInstruction) {
+  const std::string row = "for (uint j = 0; j < n; ++j) ";
+  for (const auto& [body, type, instruction] : std::initializer_list<std::array<std::string, 3>>{
+           {"int sum = 0;" + row + "sum += in[i * n + j] * in[j]; out[i] = sum >> 9;", "char", "vpmaddwd|vpdpwssd"},
+           {"uint j = 0; while (j < n && in[i * n + j]) ++j; out[i] = j;", "uchar", "vpcmpeqb"},
+           {"float most = 0; uint best = 0;" + row +
+                "if (in[i * n + j] > most) most = in[i * n + j], best = j; out[i] = best;",
+            "float", "vmaxss"},
+           {"out[i] = min(abs(in[i] + 2 * in[i + n] - in[i + 2 * n]), 255);", "uchar", "vpaddw"},
+           {"out[i] = popcount(in[i]) + popcount(in[i + n]) + popcount(at[i]);", "uint", "vpsrld.\\$16"},
+           {"out[i] = in[i] < n ? 7 : at[i];", "uint", "vpcmpgtd"},
+           {"out[i] = in[i ^ n];", "float", "vmovups.*\\), %ymm"},
+           {"out[i] = in[i];", "float", "prefetcht0"}})
+    EXPECT_GT(countMatches(assemblyOf(kernel(body, type), Isa::Avx2), instruction), 0U) << body;
+}
+
+TEST(CpuCode, ASmallTableOfBytesNeedsNoGather) {
+  for (const Isa isa : {Isa::Avx2, Isa::Avx512})
+    EXPECT_EQ(countMatches(assemblyOf(kernel("out[i] = in[at[i] & 255];", "uchar"), isa), "gather"), 0U);
+}
+
+TEST(CpuCode, ALongLoopRunsInSlices) {
+  constexpr size_t steps = 100;
+  std::string body = "uint x = at[i]; for (uint j = 0; j < n; ++j) {";
+  for (size_t step = 0; step < steps; ++step) body += "x = x * x ^ x >> 3;";
+  EXPECT_EQ(countMatches(assemblyOf(kernel(body + "} out[i] = simd_sum(x);", "uint"), Isa::Avx2), "vpmulld"),
+            2 * steps);
+}
+
+TEST(CpuCode, FourMatrixProductsShareTheirLeftFactorWithAvx512) {
+  const std::string code = assemblyOf(kernel(R"(
+    simdgroup_float8x8 a, b, c[4];
+    simdgroup_load(a, in);
+    for (int j = 0; j < 4; ++j) simdgroup_load(b, in + 64 * j + 64), simdgroup_multiply(c[j], a, b);
+    for (int j = 0; j < 4; ++j) simdgroup_store(c[j], out + 64 * j);)"),
+                                      Isa::Avx512);
+  EXPECT_EQ(countMatches(code, "call.*multiply"), 1U);
+  EXPECT_EQ(countMatches(code, "vfmadd.*zmm"), 4U * 32);
+}
+
+TEST(CpuCode, PartialSumsKeepTheirOwnChains) {
+  const std::string code = assemblyOf(kernel(R"(
+    float total = 0;
+    for (uint j = 0; j < n; ++j) {
+      float sums[2] = {};
+      for (uint k = 0; k < 8; ++k) sums[k % 2] += in[i + 32 * k] * in[8 * j + k];
+      total += in[j] * (sums[0] + sums[1]);
+    }
+    out[i] = total;)"),
+                                      Isa::Avx2);
+  EXPECT_GT(countMatches(code, "vaddps"), 0U);
 }
 
 TEST(CpuCode, LongsAreReducedByAConstantInVectors) {
@@ -71,6 +124,10 @@ TEST(CpuCode, AThreadsArrayIsInterleaved) {
 TEST(CpuCode, OnlyALargeOutputBypassesTheCaches) {
   EXPECT_GT(countMatches(assemblyOf(kernel("out[i] = in[i];"), Isa::Avx2, largeGridVariant()), "movnt"), 0U);
   EXPECT_EQ(countMatches(assemblyOf(kernel("out[i] = in[i];"), Isa::Avx2), "movnt"), 0U);
+}
+
+TEST(CpuCode, WhatBypassesTheCachesIsNotPrefetched) {
+  EXPECT_EQ(countMatches(assemblyOf(kernel("out[i] = n;"), Isa::Avx2, largeGridVariant()), "prefetch"), 0U);
 }
 
 TEST(CpuCode, LongStepsArePrefetched) {

@@ -57,6 +57,16 @@ private:
         draft_.oneOf({either(length), either(length), i * 7 % length, choose(lane == 3, number(length), i & 3)});
     const Expr element = draft_.at(addRows(Space::Input, anyElement()), first + column_);
     Block body{assign(sum_, mixed(element))};
+    // A search, or the place of the largest element.
+    if (draft_.chance(15)) {
+      const Expr value = draft_.as(Type::UInt, unpack(element));
+      body = draft_.chance(50) ? Block{when((value & 15) == 0, {assign(sum_, sum_ + column_), {Kind::Break}})}
+                               : Block{when(sum_ < value, {assign(sum_, value), assign(round_, column_)})};
+      Block block{assign(round_, number(0))};
+      block += forLoop(column_, number(0), column_ < end, column_ + step, body);
+      block += assign(sum_, sum_ + round_);
+      return block;
+    }
     if (draft_.chance(20)) body = {when(((column_ + lane) & 2) == 0, body)};
     if (draft_.chance(20)) body += when((draft_.as(Type::UInt, unpack(element)) & 31) == 0, {{Kind::Break}});
     if (draft_.chance(45)) {
@@ -99,6 +109,7 @@ private:
     const Expr moved = cast(Type::Int, i) - draft_.below(40);
     const Expr clamped = binary(Op::Max, binary(Op::Min, moved, limit), number(0, Type::Int));
     return {assign(sum_, mixed(draft_.at(in, draft_.oneOf({binary(Op::Min, i - 2, limit), index % limit, index / limit,
+                                                           index & limit, index ^ either(draft_.oneOf({1U, 32U})),
                                                            clamped, binary(Op::Remainder, moved, limit) + 40}))))};
   }
 

@@ -123,6 +123,25 @@ TEST_F(FarReads, PastTheProgramsOwnMemoryInEveryShapeOfLoad) {
   }
 }
 
+// The CPU reads rows, records and tables in wide pieces.
+TEST_F(FarReads, RowsEndWithTheProgramsOwnMemory) {
+  MTL::Buffer *guarded = beforeAGuard(), *plain = output<uint8_t>(page);
+  for (const char* body : {"for (uint j = 0; j < n; ++j) x = x * 3 + row[j];",
+                           "for (uint j = 0; j < n - t % 2; ++j) x += row[j];", "while (x < n && row[x] != 0) ++x;",
+                           "x = row[n - 1] + row[n - 3] * row[n - 5];", "x = in[PAGE - 9 + (row[0] & 8) * (t % 2)];"}) {
+    MTL::ComputePipelineState* state = pipeline(prelude + "#define PAGE " + std::to_string(page) + R"(
+      kernel void k(const device uchar* in, device uint* out, constant uint& n, uint t [[thread_position_in_grid]]) {
+        const device uchar* row = in + PAGE - (64 - t) * n;
+        uint x = 0;)" + body + "out[t] = x; }");
+    const auto results = [&](MTL::Buffer* in) {
+      MTL::Buffer* out = output<uint32_t>(threads);
+      run(state, {nullptr, out, buffer(std::vector{61U})}, size(threads), size(threads), binding(in));
+      return read<uint32_t>(out);
+    };
+    EXPECT_TRUE(same(results(guarded), results(plain))) << body;
+  }
+}
+
 TEST_F(FarReads, KeepTheBytesOfAScatteredLoadThatLieBeforeTheEnd) {
   const Encode bind = binding(beforeAGuard());
   for (const auto& [type, bytes] : {std::pair("ushort", 2U), {"uint", 4U}, {"ulong", 8U}})

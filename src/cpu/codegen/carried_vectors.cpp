@@ -55,7 +55,7 @@ bool CarriedVectors::comesFromLoads(const Parts& components, SmallVectorImpl<Par
   if (!match(components[0], m_ExtractElt(m_Value(load), m_Zero())) || !match(load, m_Load(m_Value(pointer))) ||
       cast<FixedVectorType>(load->getType())->getNumElements() != components.size())
     return false;
-  return findSpans(widener_.patterns.of(pointer), 4, components.size()).isDense() &&
+  return findSpans(widener_.patterns.of(pointer), widener_.lanes, 4, components.size()).isDense() &&
          all_of(seq(components.size()), [&](size_t index) {
            return match(components[index], m_ExtractElt(m_Specific(load), m_SpecificInt(index)));
          });
@@ -67,7 +67,7 @@ void CarriedVectors::define(PHINode& phi) {
   Carried& carried = carried_[found->second.first];
   if (!carried.interleaved)
     carried.interleaved = widener_.builder.CreatePHI(
-        FixedVectorType::get(phi.getType(), carried.components.size() * ir::simdWidth), phi.getNumIncomingValues());
+        FixedVectorType::get(phi.getType(), carried.components.size() * widener_.lanes), phi.getNumIncomingValues());
   widener_.interleavedSources[widener_.wide(&phi)] = {carried.interleaved, found->second.second};
 }
 

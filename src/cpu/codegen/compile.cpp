@@ -4,12 +4,17 @@
 #include "cpu/codegen/expand_bfloat.hpp"
 #include "cpu/codegen/matrix/products.hpp"
 #include "cpu/codegen/merge_accesses.hpp"
+#include "cpu/codegen/missing_instructions.hpp"
+#include "cpu/codegen/narrow_integers.hpp"
 #include "cpu/codegen/order_atomics.hpp"
+#include "cpu/codegen/partial_sums.hpp"
 #include "cpu/codegen/prefetch.hpp"
 #include "cpu/codegen/promote_integers.hpp"
 #include "cpu/codegen/reciprocal_root.hpp"
 #include "cpu/codegen/rows/hoist_invariants.hpp"
 #include "cpu/codegen/rows/row_loops.hpp"
+#include "cpu/codegen/sliced_loops.hpp"
+#include "cpu/codegen/slices.hpp"
 #include "cpu/codegen/tally_atomics.hpp"
 #include "cpu/codegen/threadgroup_loop.hpp"
 #include "cpu/codegen/widen.hpp"
@@ -32,6 +37,7 @@
 #include "passes/textures/expand_textures.hpp"
 #include "passes/tidy.hpp"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -43,16 +49,8 @@ namespace {
 // One instruction becomes two to eight once it is 32 lanes wide.
 constexpr unsigned unrollBudget = 192;
 constexpr unsigned maxMergedInstructions = 1600;
-constexpr unsigned maxCheapBlock = 16;
 // Each check adds blocks, and LLVM's optimisations take time with the square of their number.
 constexpr unsigned maxOptimizedCheckedBlocks = 4000;
-
-// The widener relies on an active lane wherever it accesses memory or loops over lanes.
-bool isCheap(const BasicBlock& block) {
-  return block.size() <= maxCheapBlock && none_of(block, [](const Instruction& instruction) {
-           return instruction.mayReadOrWriteMemory() || instruction.isIntDivRem();
-         });
-}
 
 // It spares the switches between SIMD-groups, which matter only where there is little between barriers.
 bool isWorthMerging(Function& function, unsigned simdgroups) {
@@ -72,22 +70,40 @@ SmallVector<const Value*> streamedArguments(Function& function, const PreparedKe
   return streamed;
 }
 
+// Such code is long chains of instructions, which run best with those of all lanes side by side.
+bool isMostlyMath(const Function& function) {
+  unsigned math = 0, all = 0;
+  for (const Instruction& instruction : instructions(function)) {
+    all += weightOf(instruction);
+    if (opOf(&instruction) == Op::Math) math += weightOf(instruction);
+  }
+  return 3 * math > all;
+}
+
+SmallVector<StringRef> unwantedPasses(bool keepsOrder) {
+  // The first would carry arithmetic past the tests of later accesses, and the others gain nothing for their time.
+  SmallVector<StringRef> passes{"machine-sink", "loop-reduce", "post-RA-sched", "postmisched"};
+  if (keepsOrder) passes.emplace_back("machine-scheduler");
+  return passes;
+}
+
 void dropDeadCode(Function& function) { runLlvmPasses(function, "adce"); }
 
-void inlineSerialLoops(Function& entry) {
-  for (CallInst* call : callsOf(entry, Op::Region)) {
-    Function* loop = call->getCalledFunction();
+void inlineRoutines(Function& function) {
+  for (CallInst* call : callsOfDefinitions(function)) {
+    Function* routine = call->getCalledFunction();
+    if (!routine->hasFnAttribute(Attribute::AlwaysInline)) continue;
     inlineCall(*call);
-    if (loop->use_empty()) loop->eraseFromParent();
+    if (routine->use_empty()) routine->eraseFromParent();
   }
 }
 
 void optimizeVectors(Function& function, TargetMachine& machine) {
-  runLlvmPasses(function,
-                "sroa,early-cse<memssa>,simplifycfg,combine,loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg",
-                &machine);
-  // Sinking would carry each load through the pieces one by one.
-  runLlvmPasses(function, splitLongBlocks(function) ? "adce" : "sink,adce", &machine);
+  runLlvmPasses(
+      function,
+      "sroa,early-cse<memssa>,simplifycfg,combine,loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg,adce",
+      &machine);
+  splitLongBlocks(function);
 }
 
 void forgoOptimization(Function& function, TargetMachine& machine) {
@@ -122,6 +138,7 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(settleAlignment, function, kernel, variant);
   // Again, for the pointers that were in a thread's array.
   METALLOID_PASS(confineAccesses, function);
+  const bool isMath = isMostlyMath(function);
   METALLOID_PASS(inlineMath, function, markFastReciprocalRoots);
   METALLOID_PASS(expandBFloat, function);
   METALLOID_PASS(scalarize, function);
@@ -130,36 +147,44 @@ std::string compile(const PreparedKernel& kernel, const ir::Variant& variant, co
   METALLOID_PASS(splitInductions, function);
   METALLOID_PASS(dropDeadCode, function);
   METALLOID_PASS(tidy, function);
+  if (!isMath) METALLOID_PASS(sliceSimdgroups, function, target);
   METALLOID_PASS(hoistInvariants, function);
-  METALLOID_PASS(planRowLoops, function, target, *machine);
+  METALLOID_PASS(planRowLoops, function, target);
+  METALLOID_PASS(sliceLongLoops, function, target);
   METALLOID_PASS(mergeAccesses, function);
+  METALLOID_PASS(narrowIntegers, function);
   METALLOID_PASS(dropDeadCode, function);
   METALLOID_PASS(linearize, function, isCheap);
   METALLOID_PASS(expandSimd, function);
   METALLOID_PASS(yieldInSpinLoops, function);
   METALLOID_PASS(multiplyInTiles, function, target);
   METALLOID_PASS(prefetchRows, function);
-  METALLOID_PASS(widen, function, target, streamedArguments(function, kernel, variant));
+  const auto streamed = streamedArguments(function, kernel, variant);
+  METALLOID_PASS(prefetchStreams, function, streamed);
+  METALLOID_PASS(widen, function, target, streamed);
   if (target.estimateReciprocalRoot) METALLOID_PASS(estimateReciprocalRoots, function, target);
+  METALLOID_PASS(inlineRoutines, function);
   // What is dead now would otherwise be kept across barriers.
   METALLOID_PASS(dropDeadCode, function);
   Function& entry = buildThreadgroupLoop(function, kernel, merged);
   dumpIr("buildThreadgroupLoop", *loaded.module);
   METALLOID_PASS(applyTallies, entry, tallies);
-  METALLOID_PASS(inlineSerialLoops, entry);
   // From here it is the code of one thread of the host, and any optimisation is right.
   if (!kernel.events.empty() && entry.size() > maxOptimizedCheckedBlocks)
     METALLOID_PASS(forgoOptimization, entry, *machine);
   else
     METALLOID_PASS(optimizeVectors, entry, *machine);
+  METALLOID_PASS(keepPartialSums, entry);
   METALLOID_PASS(promoteIntegers, entry);
+  if (!target.comparesUnsigned) METALLOID_PASS(flipUnsignedComparisons, entry);
+  if (!target.countsBitsOfWords) METALLOID_PASS(sumBitCountsInBytes, entry);
   METALLOID_PASS(prefetchStridedLoads, entry);
   if (!target.hasMaskRegisters) {
     METALLOID_PASS(keepBlends, entry);
     METALLOID_PASS(keepMasksWide, entry);
   }
   if (target.reordersAccesses) METALLOID_PASS(orderAtomics, entry);
-  return emitCode(entry, *machine, assembly);
+  return emitCode(entry, *machine, assembly, unwantedPasses(isMath));
 }
 
 } // namespace metalloid::cpu

@@ -12,8 +12,7 @@ constexpr unsigned maxDepth = 8;
 
 Value* commonSource(const Widener& widener, const Parts& parts) {
   Value* source = widener.interleavedSources.lookup(parts[0]).first;
-  if (!source || cast<FixedVectorType>(source->getType())->getNumElements() != parts.size() * ir::simdWidth)
-    return nullptr;
+  if (!source || lengthOf(source) != parts.size() * widener.lanes) return nullptr;
   // With two or four components, a swizzle is one instruction.
   const bool maySwizzle = parts.size() == 2 || parts.size() == 4;
   for (auto [index, part] : enumerate(parts))
@@ -47,7 +46,7 @@ bool canRedo(const Widener& widener, const Parts& parts, unsigned depth) {
   };
   return all_of(parts, isAlike) && all_of(seq(operandCount(*first)), [&](unsigned index) {
            auto* type = dyn_cast<FixedVectorType>(first->getOperand(index)->getType());
-           return type && type->getNumElements() == ir::simdWidth &&
+           return type && type->getNumElements() == widener.lanes &&
                   canRedo(widener, operandsAt(parts, index), depth + 1);
          });
 }
@@ -55,7 +54,7 @@ bool canRedo(const Widener& widener, const Parts& parts, unsigned depth) {
 Value* redo(Widener& widener, const Parts& parts) {
   IRBuilder<>& builder = widener.builder;
   Type* scalar = parts[0]->getType()->getScalarType();
-  const unsigned length = parts.size() * ir::simdWidth;
+  const unsigned length = parts.size() * widener.lanes;
   if (Value* source = commonSource(widener, parts))
     return builder.CreateShuffleVector(source, map_to_vector(seq(length), [&](unsigned index) {
                                          const unsigned component = index % parts.size();
@@ -89,7 +88,7 @@ Value* redo(Widener& widener, const Parts& parts) {
 Parts deinterleave(IRBuilder<>& builder, Value* interleaved, unsigned count) {
   if (count == 1) return {interleaved};
   return Parts(map_to_vector(seq(count), [&](unsigned index) {
-    return builder.CreateShuffleVector(interleaved, createStrideMask(index, count, ir::simdWidth));
+    return builder.CreateShuffleVector(interleaved, createStrideMask(index, count, lengthOf(interleaved) / count));
   }));
 }
 
@@ -100,7 +99,7 @@ Value* interleave(Widener& widener, const Parts& parts) {
   if (parts.size() == 1) return parts[0];
   if (needsNoShuffle(widener, parts)) return redo(widener, parts);
   return builder.CreateShuffleVector(concatenateVectors(builder, parts),
-                                     createInterleaveMask(ir::simdWidth, parts.size()));
+                                     createInterleaveMask(widener.lanes, parts.size()));
 }
 
 } // namespace metalloid::cpu

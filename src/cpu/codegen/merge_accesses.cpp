@@ -2,6 +2,7 @@
 
 #include "cpu/codegen/address_form.hpp"
 #include "cpu/codegen/spans.hpp"
+#include "passes/analysis/lane_count.hpp"
 #include "passes/primitives.hpp"
 
 #include <list>
@@ -70,7 +71,7 @@ class Merger {
 public:
   explicit Merger(Function& function)
       : structure_(function), uniformity_(structure_),
-        patterns_(uniformity_, function.getDataLayout(), /*guesses=*/true),
+        patterns_(uniformity_, function.getDataLayout(), /*guesses=*/true), lanes_(laneCountOf(function)),
         multipliesMatrices_(!callsOf(function, Op::MatrixMultiply).empty()) {}
 
   void run() {
@@ -170,7 +171,7 @@ private:
       return false;
     // These are likely to be of a matrix, whose rows are best moved whole.
     if (multipliesMatrices_ && type->isVectorTy() && cast<FixedVectorType>(type)->getNumElements() == 2) return false;
-    const Spans spans = findSpans(patterns_.of(pointer), member.size, 1);
+    const Spans spans = findSpans(patterns_.of(pointer), lanes_, member.size, 1);
     return spans.all.empty() || spans.isSparse();
   }
 
@@ -207,7 +208,8 @@ private:
   bool fillsWords(const Member& first, int64_t size) {
     Value* pointer = getLoadStorePointerOperand(first.access);
     if (size % wordSize == 0) return true;
-    return mayReadPast(pointer) && (size > wordSize || findSpans(patterns_.of(pointer), first.size, 1).all.empty());
+    return mayReadPast(pointer) &&
+           (size > wordSize || findSpans(patterns_.of(pointer), lanes_, first.size, 1).all.empty());
   }
 
   static int64_t sizeOf(const Group& run) {
@@ -250,6 +252,7 @@ private:
   Structure structure_;
   Uniformity uniformity_;
   LanePatterns patterns_;
+  unsigned lanes_;
   bool multipliesMatrices_;
   unsigned visited_ = 0;
   std::list<Group> open_;

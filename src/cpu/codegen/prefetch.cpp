@@ -1,8 +1,10 @@
 #include "cpu/codegen/prefetch.hpp"
 
+#include "cpu/codegen/address_form.hpp"
 #include "cpu/codegen/rows/loop_accesses.hpp"
 #include "cpu/codegen/target.hpp"
 #include "passes/analysis/evolution.hpp"
+#include "passes/analysis/lane_count.hpp"
 #include "passes/analysis/lane_pattern.hpp"
 #include "passes/primitives.hpp"
 
@@ -10,6 +12,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
@@ -38,15 +41,17 @@ const SCEV* stepOf(LoadInst& load, const Loop& loop, ScalarEvolution& evolution)
   return known && known->getAPInt().abs().ult(shortestStep) ? nullptr : step;
 }
 
-// For reading data, into the second cache: lines that are a power of two apart would evict each other in the first.
-void prefetch(IRBuilder<>& builder, Value* start, uint64_t size) {
+// Lines that are a power of two apart would evict each other in the first.
+enum class Cache { Second = 2, First };
+
+void prefetch(IRBuilder<>& builder, Value* start, uint64_t size, Cache cache = Cache::Second) {
   for (uint64_t line = 0; line < size; line += cacheLine)
     builder.CreateIntrinsic(Intrinsic::prefetch, start->getType(),
                             {builder.CreatePtrAdd(start, builder.getInt64(line)), builder.getInt32(0),
-                             builder.getInt32(2), builder.getInt32(1)});
+                             builder.getInt32(unsigned(cache)), builder.getInt32(1)});
 }
 
-void prefetch(LoadInst& load, Value* step) {
+void prefetchSteps(LoadInst& load, Value* step) {
   IRBuilder<> builder(&load);
   Value* distance =
       builder.CreateMul(builder.CreateSExt(step, builder.getInt64Ty()), builder.getInt64(iterationsAhead));
@@ -101,16 +106,29 @@ void prefetchAhead(LoadInst& load, const Loop& loop, LanePatterns& patterns, boo
     return pauses ? inNextIteration(builder, value, loop) : inNextThreadgroup(builder, value);
   };
   DenseMap<Value*, Value*> known;
-  for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
+  for (unsigned first = 0; first < laneCountOf(*load.getFunction()); first += pattern.runLength) {
     const auto run = ArrayRef(pattern.offsets).slice(first, pattern.runLength);
     const auto [lowest, highest] = std::ranges::minmax_element(run);
     const uint64_t reach =
         uint64_t(*highest) - uint64_t(*lowest) + load.getDataLayout().getTypeStoreSize(load.getType());
-    if ((!pauses && reach < 2 * cacheLine) || reach > mostBytes) return;
+    if ((!pauses && reach < uint64_t(4) * laneCountOf(*load.getFunction())) || reach > mostBytes) return;
     Value* start =
         patterns.evaluate(builder, load.getPointerOperand(), builder.getInt32(lowest - pattern.offsets.data()));
     if (Value* later = foresee(builder, start, advance, known); later != start) prefetch(builder, later, reach);
   }
+}
+
+// The bytes that the lanes span, if they go through them in even steps and skip little. Otherwise 0.
+int64_t stretchOf(Instruction& access, const LanePattern& pattern) {
+  constexpr int64_t longestStep = 2 * cacheLine, mostSpread = 4;
+  const int64_t size = int64_t(access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)));
+  const unsigned lanes = laneCountOf(*access.getFunction());
+  const auto distanceTo = [&](unsigned lane) {
+    return int64_t(uint64_t(pattern.offsets[lane]) - uint64_t(pattern.offsets[0]));
+  };
+  const int64_t step = distanceTo(1);
+  if (pattern.runLength != ir::simdWidth || step <= 0 || step > std::min(longestStep, mostSpread * size)) return 0;
+  return all_of(seq(lanes), [&](unsigned lane) { return distanceTo(lane) == lane * step; }) ? lanes * step : 0;
 }
 
 } // namespace
@@ -133,6 +151,34 @@ void prefetchRows(Function& function) {
   }
 }
 
+void prefetchStreams(Function& function, ArrayRef<const Value*> streamed) {
+  constexpr int64_t shortestDistance = 16 * cacheLine;
+  constexpr size_t mostStreams = 8;
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  const Uniformity uniformity(function);
+  LanePatterns patterns(uniformity, function.getDataLayout());
+  // The steps of a serial loop follow each other in memory, as SIMD-groups do.
+  const unsigned depth = opOf(function) == Op::Region;
+  SmallVector<AddressForm, mostStreams> served;
+  for (Instruction& access : instructions(function)) {
+    Value* pointer = getLoadStorePointerOperand(&access);
+    if (!pointer || getLoadStoreAddressSpace(&access) != ir::DeviceSpace || served.size() == mostStreams ||
+        loops.getLoopDepth(access.getParent()) != depth)
+      continue;
+    const int64_t size = stretchOf(access, patterns.of(pointer));
+    if (size == 0 || is_contained(streamed, soleObject(pointer))) continue;
+    AddressForm form(access);
+    form.base = getUnderlyingObject(form.base);
+    if (any_of(served, [&](const AddressForm& other) { return other.differsByAConstant(form); })) continue;
+    served.push_back(form);
+    IRBuilder<> builder(&access);
+    Value* start = patterns.evaluate(builder, pointer, builder.getInt32(0));
+    prefetch(builder, builder.CreatePtrAdd(start, builder.getInt64(std::max(shortestDistance, 2 * size))), size,
+             Cache::First);
+  }
+}
+
 void prefetchStridedLoads(Function& entry) {
   DominatorTree tree(entry);
   LoopInfo loops(tree);
@@ -150,7 +196,7 @@ void prefetchStridedLoads(Function& entry) {
           strided.emplace_back(load, step);
       }
     if (strided.size() > maxLoadsInLoop) continue;
-    for (auto [load, step] : strided) prefetch(*load, expander.expandCodeFor(step, step->getType(), load));
+    for (auto [load, step] : strided) prefetchSteps(*load, expander.expandCodeFor(step, step->getType(), load));
   }
 }
 

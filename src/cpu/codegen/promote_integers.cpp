@@ -15,16 +15,14 @@ constexpr unsigned maxDepth = 6;
 
 class Promoter {
 public:
-  explicit Promoter(LLVMContext& context) : builder_(context), words_(Widener::wideType(builder_.getInt32Ty())) {}
+  explicit Promoter(LLVMContext& context) : builder_(context) {}
 
   // The same conversion from words, or null.
   Value* promote(CastInst& conversion) {
     Value* narrow = conversion.getOperand(0);
     if (!isa<ZExtInst, SExtInst, UIToFPInst, SIToFPInst>(conversion) ||
-        conversion.getType()->getScalarSizeInBits() < 32 ||
-        !is_contained({Widener::wideType(builder_.getInt8Ty()), Widener::wideType(builder_.getInt16Ty())},
-                      narrow->getType()) ||
-        getSplatValue(narrow) || !comesFromWords(narrow, 0))
+        conversion.getType()->getScalarSizeInBits() < 32 || !isNarrow(narrow) || getSplatValue(narrow) ||
+        !comesFromWords(narrow, 0))
       return nullptr;
     builder_.SetInsertPoint(&conversion);
     const bool isSigned = isa<SExtInst, SIToFPInst>(conversion);
@@ -33,11 +31,26 @@ public:
                                                     : builder_.CreateIntCast(words, conversion.getType(), isSigned);
   }
 
+  // The same comparison of words, or null.
+  Value* promote(ICmpInst& comparison) {
+    Value *a = comparison.getOperand(0), *b = comparison.getOperand(1);
+    if (!isNarrow(a) || (getSplatValue(a) && getSplatValue(b)) || !comesFromWords(a, 0) || !comesFromWords(b, 0))
+      return nullptr;
+    builder_.SetInsertPoint(&comparison);
+    Value* first = extended(a, comparison.isSigned());
+    return builder_.CreateICmp(comparison.getPredicate(), first, extended(b, comparison.isSigned()));
+  }
+
 private:
+  static bool isNarrow(const Value* value) {
+    return value->getType()->isVectorTy() &&
+           (value->getType()->isIntOrIntVectorTy(8) || value->getType()->isIntOrIntVectorTy(16));
+  }
+
   bool comesFromWords(const Value* value, unsigned depth) const {
     if (getSplatValue(value)) return true;
     if (const auto* cut = dyn_cast<TruncInst>(value))
-      return cut->getSrcTy() == words_ ||
+      return cut->getSrcTy()->isIntOrIntVectorTy(32) ||
              (cut->getSrcTy()->getScalarSizeInBits() < 32 && comesFromWords(cut->getOperand(0), depth));
     const auto* operation = dyn_cast<BinaryOperator>(value);
     return operation && depth < maxDepth && !operation->isIntDivRem() && operation->getOpcode() != Instruction::Mul &&
@@ -55,10 +68,10 @@ private:
   // Words whose other bits may be any.
   Value* inLowBits(Value* value) {
     if (Value* scalar = getSplatValue(value))
-      return builder_.CreateVectorSplat(ir::simdWidth, builder_.CreateSExt(scalar, builder_.getInt32Ty()));
+      return builder_.CreateVectorSplat(lengthOf(value), builder_.CreateSExt(scalar, builder_.getInt32Ty()));
     auto* operation = cast<Instruction>(value);
     Value* first = operation->getOperand(0);
-    if (isa<TruncInst>(operation)) return first->getType() == words_ ? first : inLowBits(first);
+    if (isa<TruncInst>(operation)) return first->getType()->isIntOrIntVectorTy(32) ? first : inLowBits(first);
     const auto opcode = Instruction::BinaryOps(operation->getOpcode());
     const bool shiftsRight = operation->isShift() && opcode != Instruction::Shl;
     first = shiftsRight ? extended(first, opcode == Instruction::AShr) : inLowBits(first);
@@ -66,7 +79,6 @@ private:
   }
 
   IRBuilder<> builder_;
-  Type* words_;
 };
 
 } // namespace
@@ -74,12 +86,14 @@ private:
 void promoteIntegers(Function& function) {
   Promoter promoter(function.getContext());
   SmallVector<WeakTrackingVH> replaced;
-  for (Instruction& instruction : instructions(function))
-    if (auto* conversion = dyn_cast<CastInst>(&instruction))
-      if (Value* promoted = promoter.promote(*conversion)) {
-        conversion->replaceAllUsesWith(promoted);
-        replaced.emplace_back(conversion);
-      }
+  for (Instruction& instruction : instructions(function)) {
+    Value* promoted = nullptr;
+    if (auto* conversion = dyn_cast<CastInst>(&instruction)) promoted = promoter.promote(*conversion);
+    if (auto* comparison = dyn_cast<ICmpInst>(&instruction)) promoted = promoter.promote(*comparison);
+    if (!promoted) continue;
+    instruction.replaceAllUsesWith(promoted);
+    replaced.emplace_back(&instruction);
+  }
   RecursivelyDeleteTriviallyDeadInstructions(replaced);
 }
 

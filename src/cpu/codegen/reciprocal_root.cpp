@@ -1,5 +1,6 @@
 #include "cpu/codegen/reciprocal_root.hpp"
 
+#include "cpu/codegen/widener.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -15,11 +16,11 @@ namespace {
 Value* estimate(IRBuilder<>& builder, Value* x, const Target& target) {
   const unsigned width = target.vectorBytes / sizeof(float);
   SmallVector<Value*> pieces;
-  for (unsigned first = 0; first < ir::simdWidth; first += width) {
+  for (unsigned first = 0; first < lengthOf(x); first += width) {
     Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, width, 0));
     pieces.push_back(target.estimateReciprocalRoot(builder, piece));
   }
-  return concatenateVectors(builder, pieces);
+  return concatenate(builder, pieces);
 }
 
 // One step of Newton's method.
@@ -52,8 +53,8 @@ void estimateReciprocalRoots(Function& function, const Target& target) {
   for (Instruction& division : instructions(function)) {
     Value* x = nullptr;
     if (!match(&division, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))) || !division.hasApproxFunc() ||
-        !cast<Instruction>(division.getOperand(1))->hasApproxFunc() ||
-        x->getType() != FixedVectorType::get(Type::getFloatTy(function.getContext()), ir::simdWidth))
+        !cast<Instruction>(division.getOperand(1))->hasApproxFunc() || !x->getType()->isVectorTy() ||
+        !x->getType()->getScalarType()->isFloatTy())
       continue;
     IRBuilder<> builder(&division);
     division.replaceAllUsesWith(refine(builder, x, estimate(builder, x, target)));

@@ -8,24 +8,23 @@ namespace {
 constexpr unsigned minRunLength = 4;
 // A span may cover this many times the bytes that its lanes want.
 constexpr unsigned maxSpread = 4;
-// More are no faster than a gather.
-constexpr unsigned maxSpans = 16;
 
 } // namespace
 
-Spans findSpans(const passes::LanePattern& pattern, unsigned elementSize, unsigned count) {
+Spans findSpans(const passes::LanePattern& pattern, unsigned laneCount, unsigned elementSize, unsigned count) {
   if (pattern.runLength < minRunLength) return {};
   const auto& offsets = pattern.offsets;
   Spans spans;
-  spans.sources.resize(ir::simdWidth * count);
-  for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
-    auto lanes = to_vector(seq(first, first + pattern.runLength));
+  spans.sources.resize(laneCount * count);
+  for (unsigned first = 0; first < laneCount; first += pattern.runLength) {
+    auto lanes = to_vector(seq(first, first + std::min(pattern.runLength, laneCount)));
     sort(lanes, [&](unsigned a, unsigned b) { return std::pair(offsets[a], a) < std::pair(offsets[b], b); });
     spans.reach = std::max(spans.reach, uint64_t(offsets[lanes.back()]) - uint64_t(offsets[lanes.front()]));
     for (auto [rank, lane] : enumerate(lanes)) {
       const uint64_t gap = rank == 0 ? UINT64_MAX : uint64_t(offsets[lane]) - uint64_t(offsets[lanes[rank - 1]]);
       if (gap > maxSpread * count * elementSize || gap % elementSize != 0) spans.all.push_back({lane, {}});
-      if (spans.all.size() > maxSpans) return {};
+      // More are no faster than a gather.
+      if (spans.all.size() > laneCount / 2) return {};
       Span& span = spans.all.back();
       const uint64_t distance = offsets[lane] - offsets[span.lowestLane];
       const unsigned start = distance / elementSize;

@@ -25,6 +25,6 @@ struct Spans {
 };
 
 // Each lane accesses `count` elements of `elementSize` bytes.
-Spans findSpans(const passes::LanePattern& pattern, unsigned elementSize, unsigned count);
+Spans findSpans(const passes::LanePattern& pattern, unsigned laneCount, unsigned elementSize, unsigned count);
 
 } // namespace metalloid::cpu

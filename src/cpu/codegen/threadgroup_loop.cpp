@@ -3,6 +3,7 @@
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/frame.hpp"
 #include "cpu/codegen/widen.hpp"
+#include "passes/analysis/lane_count.hpp"
 #include "passes/primitives.hpp"
 #include "passes/threadgroup_memory.hpp"
 
@@ -28,7 +29,8 @@ class LoopBuilder {
 public:
   LoopBuilder(Function& kernel, const PreparedKernel& prepared, const ir::Variant& variant)
       : kernel_(kernel), prepared_(prepared), variant_(variant), module_(*kernel.getParent()),
-        builder_(kernel.getContext()), scatters_(kernel.hasFnAttribute(scattersAttribute)) {}
+        builder_(kernel.getContext()), scatters_(kernel.hasFnAttribute(scattersAttribute)),
+        lanes_(laneCountOf(kernel)) {}
 
   Function& run() {
     createEntry();
@@ -87,8 +89,8 @@ private:
                                           ? builder_.getInt32(variant_.groupSize[axis])
                                           : parameter(builder_.getInt32Ty(), offsetof(Geometry, groupSize) + 4 * axis));
     }
-    simdgroups_ = builder_.CreateUDiv(builder_.CreateAdd(threads, builder_.getInt32(ir::simdWidth - 1)),
-                                      builder_.getInt32(ir::simdWidth));
+    simdgroups_ =
+        builder_.CreateUDiv(builder_.CreateAdd(threads, builder_.getInt32(lanes_ - 1)), builder_.getInt32(lanes_));
   }
 
   Value* addressOf(const Argument& argument) {
@@ -315,6 +317,7 @@ private:
   Module& module_;
   IRBuilder<> builder_;
   bool scatters_;
+  unsigned lanes_;
   Function* entry_ = nullptr;
   BasicBlock* start_ = nullptr;
   AllocaInst* simdgroup_ = nullptr;

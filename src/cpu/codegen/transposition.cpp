@@ -12,8 +12,6 @@ namespace {
 
 constexpr unsigned wordSize = 4;
 
-unsigned lengthOf(const Value* vector) { return cast<FixedVectorType>(vector->getType())->getNumElements(); }
-
 // Transposes each block of four words by four registers. No word leaves its 16 bytes, so each shuffle is one
 // instruction.
 Parts transposeBlocks(IRBuilder<>& builder, const Parts& rows) {
@@ -76,7 +74,7 @@ private:
   using AddressOf = std::function<Value*(unsigned lane)>;
 
   AddressOf fromRuns() {
-    return [all = widener_.patterns.evaluateAddresses(builder_, pointer_, to_vector(seq(ir::simdWidth)))](
+    return [all = widener_.patterns.evaluateAddresses(builder_, pointer_, to_vector(seq(widener_.lanes)))](
                unsigned lane) { return all[lane]; };
   }
 
@@ -89,7 +87,7 @@ private:
   // The last chunk overlaps the one before, rather than be short.
   void forEachChunk(const AddressOf& addressOf,
                     function_ref<void(unsigned firstLane, unsigned firstWord, ArrayRef<Value*>)> visit) {
-    for (unsigned first = 0; first < ir::simdWidth; first += width_) {
+    for (unsigned first = 0; first < widener_.lanes; first += width_) {
       const auto starts = map_to_vector(seq(first, first + width_), addressOf);
       for (unsigned done = 0; done < count_; done += wordsInAChunk) {
         const unsigned word = std::min(done, count_ - std::min(count_, wordsInAChunk));
@@ -102,12 +100,12 @@ private:
 
   Parts loadAll(const AddressOf& addressOf) {
     const unsigned loaded = count_ == 3 && mayReadPast(pointer_) ? wordsInAChunk : std::min(count_, wordsInAChunk);
-    SmallVector<Parts> pieces(count_, Parts(ir::simdWidth / width_));
+    SmallVector<Parts> pieces(count_, Parts(widener_.lanes / width_));
     forEachChunk(addressOf, [&](unsigned firstLane, unsigned firstWord, ArrayRef<Value*> addresses) {
       for (auto [word, piece] : zip(drop_begin(pieces, firstWord), loadChunk(builder_, addresses, loaded, access_)))
         word[firstLane / width_] = piece;
     });
-    return Parts(map_to_vector(pieces, [&](const Parts& word) { return concatenateVectors(builder_, word); }));
+    return Parts(map_to_vector(pieces, [&](const Parts& word) { return concatenate(builder_, word); }));
   }
 
   Parts storeAll(const AddressOf& addressOf, ArrayRef<Value*> words) {
@@ -122,11 +120,11 @@ private:
 
   // The rare way, in little code. A load has no `words`.
   Parts moveEachLane(const Parts& words) {
-    Type *word = builder_.getInt32Ty(), *wide = Widener::wideType(word);
+    Type *word = builder_.getInt32Ty(), *wide = widener_.wideType(word);
     Value* buffer = widener_.temporary(ArrayType::get(wide, count_), 1);
     const auto row = [&](Value* index) { return builder_.CreateGEP(wide, buffer, index); };
     for (auto [index, value] : enumerate(words))
-      builder_.CreateAlignedStore(value, row(builder_.getInt32(index)), Align(64));
+      builder_.CreateAlignedStore(value, row(builder_.getInt32(index)), Align(chunkSize));
     const auto addressOf = laneAddresses(widener_, pointer_);
     widener_.forEachActiveLane([&](Value* lane) {
       Value* start = addressOf(lane);
@@ -138,7 +136,7 @@ private:
     });
     if (!words.empty()) return {};
     return Parts(map_to_vector(seq(count_), [&](unsigned index) -> Value* {
-      return builder_.CreateAlignedLoad(wide, row(builder_.getInt32(index)), Align(64));
+      return builder_.CreateAlignedLoad(wide, row(builder_.getInt32(index)), Align(chunkSize));
     }));
   }
 
@@ -165,7 +163,7 @@ Parts loadChunk(IRBuilder<>& builder, ArrayRef<Value*> addresses, unsigned count
                            ? chunk
                            : builder.CreateShuffleVector(chunk, createSequentialMask(0, count, wordsInAChunk - count)));
     }
-    rows.push_back(chunks.size() == 1 ? chunks[0] : concatenateVectors(builder, chunks));
+    rows.push_back(concatenate(builder, chunks));
   }
   return transposeBlocks(builder, rows);
 }

@@ -7,8 +7,6 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 
-#include <numeric>
-
 using namespace llvm;
 using namespace metalloid::passes;
 
@@ -54,14 +52,11 @@ std::optional<Parts> rearrange(Widener& widener, Instruction& instruction) {
 
 Parts widenVarying(Widener& widener, RowWindows& windows, Instruction& instruction) {
   IRBuilder<>& builder = widener.builder;
-  if (opOf(&instruction) == Op::Lane) {
-    std::array<uint32_t, ir::simdWidth> lanes{};
-    std::iota(lanes.begin(), lanes.end(), 0);
-    return {ConstantDataVector::get(builder.getContext(), lanes)};
-  }
+  if (opOf(&instruction) == Op::Lane)
+    return {ConstantDataVector::get(builder.getContext(), to_vector(seq(widener.lanes)))};
   if (auto* phi = dyn_cast<PHINode>(&instruction))
     return Parts(map_to_vector(Widener::scalarsIn(phi->getType()), [&](Type* scalar) -> Value* {
-      return builder.CreatePHI(Widener::wideType(scalar), phi->getNumIncomingValues(), phi->getName());
+      return builder.CreatePHI(widener.wideType(scalar), phi->getNumIncomingValues(), phi->getName());
     }));
   if (instruction.isAtomic()) return widenAtomic(widener, instruction);
   if (opOf(&instruction) == Op::Region) return widenRegion(widener, cast<CallInst>(instruction));
@@ -81,6 +76,13 @@ void completePhi(Widener& widener, PHINode& phi) {
 }
 
 } // namespace
+
+bool isCheap(const BasicBlock& block) {
+  constexpr unsigned maxSize = 16;
+  return block.size() <= maxSize && none_of(block, [](const Instruction& instruction) {
+           return instruction.mayReadOrWriteMemory() || instruction.isIntDivRem();
+         });
+}
 
 void widen(Function& function, const Target& target, ArrayRef<const Value*> streamed) {
   Widener widener(function, target);

@@ -4,6 +4,7 @@
 #include "cpu/codegen/address_form.hpp"
 #include "cpu/codegen/addresses.hpp"
 #include "cpu/codegen/interleave.hpp"
+#include "cpu/codegen/small_tables.hpp"
 #include "cpu/codegen/spans.hpp"
 #include "cpu/codegen/transposition.hpp"
 #include "passes/primitives.hpp"
@@ -15,6 +16,9 @@ using namespace metalloid::passes;
 
 namespace metalloid::cpu {
 namespace {
+
+// This bounds the time to compile.
+constexpr unsigned maxUnrolledScatters = 2;
 
 class Access {
 public:
@@ -29,7 +33,7 @@ public:
     if (element_->is16bitFPTy() || 8 * elementSize_ != layout.getTypeSizeInBits(element_))
       element_ = builder_.getIntNTy(8 * elementSize_);
     count_ = size / elementSize_;
-    spans_ = findSpans(pattern_, elementSize_, count_);
+    spans_ = findSpans(pattern_, widener.lanes, elementSize_, count_);
   }
 
   Parts load() {
@@ -70,7 +74,10 @@ private:
     const auto result = [](Value* data) { return data ? Parts{data} : Parts{}; };
     const auto scattered = [&] { return result(accessEachLane()); };
     widener_.scatters |= isStore_ && spans_.all.empty() && !pointsToScratch(pointer_);
-    if (spans_.all.empty()) return accessEachLane();
+    if (spans_.all.empty()) {
+      Value* lookedUp = isStore_ ? nullptr : lookUpInRegisters(widener_, cast<LoadInst>(access_));
+      return lookedUp ? lookedUp : accessEachLane();
+    }
     const Parts parts = buildIfElse(
         builder_, widener_.patterns.createCheck(builder_, pattern_), Odds::Likely,
         [&] {
@@ -180,12 +187,11 @@ private:
       piece = reorder(piece, createSequentialMask(0, span.owners.size(), longest - span.owners.size()));
     const auto order =
         map_to_vector(spans_.sources, [&](auto source) { return int(source.first * longest + source.second); });
-    return reorder(pieces.size() == 1 ? pieces[0] : concatenateVectors(builder_, pieces), order);
+    return reorder(concatenate(builder_, pieces), order);
   }
 
   Value* reorder(Value* vector, ArrayRef<int> order) {
-    const int length = cast<FixedVectorType>(vector->getType())->getNumElements();
-    return equal(order, seq(length)) ? vector : builder_.CreateShuffleVector(vector, order);
+    return equal(order, seq(int(lengthOf(vector)))) ? vector : builder_.CreateShuffleVector(vector, order);
   }
 
   // Each lane reads four bytes from the aligned words that its element is in, and so from no other page.
@@ -204,11 +210,22 @@ private:
         builder_.CreateGEP(builder_.getInt8Ty(), builder_.CreatePtrAdd(base, builder_.CreateNeg(skew)), starts);
     Value* words = builder_.CreateMaskedGather(offsets->getType(), addresses, Align(1), widener_.mask());
     Value* low = builder_.CreateLShr(words, builder_.CreateShl(before, 3));
-    return builder_.CreateBitCast(builder_.CreateTrunc(low, Widener::wideType(builder_.getIntNTy(8 * size))),
+    return builder_.CreateBitCast(builder_.CreateTrunc(low, widener_.wideType(builder_.getIntNTy(8 * size))),
                                   dataType());
   }
 
-  FixedVectorType* dataType() const { return FixedVectorType::get(element_, count_ * ir::simdWidth); }
+  FixedVectorType* dataType() const { return FixedVectorType::get(element_, count_ * widener_.lanes); }
+
+  // Stores that miss the cache wait in a queue, which spilling the values would crowd.
+  void storeFromRegisters() {
+    const auto [base, offset] = baseAndOffset(pointer_);
+    Value* places = widener_.wide(base ? offset : pointer_);
+    for (const unsigned lane : seq(widener_.lanes)) {
+      Value* place = builder_.CreateExtractElement(places, lane);
+      builder_.CreateAlignedStore(builder_.CreateExtractElement(data_, lane),
+                                  base ? builder_.CreatePtrAdd(base, place) : place, Align(1), access_.isVolatile());
+    }
+  }
 
   Value* accessEachLane() {
     const Target& target = widener_.target;
@@ -217,7 +234,7 @@ private:
     // Beside spans that are no guess this is the rare way, and a loop is the least code.
     if ((spans_.all.empty() || pattern_.isGuessed()) && (isStore_ ? target.scatters : target.gathers)) {
       if (size == 4 || (size == 8 && count_ == 1)) {
-        Type* type = count_ == 1 ? dataType() : Widener::wideType(builder_.getInt32Ty());
+        Type* type = count_ == 1 ? dataType() : widener_.wideType(builder_.getInt32Ty());
         // With lanes left undefined, LLVM may give a later gather one register for its addresses and its result.
         if (!isStore_)
           return builder_.CreateBitCast(builder_.CreateMaskedGather(type, widener_.wide(pointer_), alignment,
@@ -229,6 +246,12 @@ private:
         }
       }
       if (!isStore_ && size <= 2 && baseAndOffset(pointer_).first) return gatherFromWords();
+    }
+
+    if (isStore_ && count_ == 1 && spans_.all.empty() && !widener_.predicate && !pointsToScratch(pointer_) &&
+        widener_.unrolledScatters++ < maxUnrolledScatters) {
+      storeFromRegisters();
+      return nullptr;
     }
 
     const auto addressOf = laneAddresses(widener_, pointer_);
@@ -275,7 +298,7 @@ LaneAddresses addressTable(Widener& widener, Value* pointer, bool fillsInactive)
   };
   if (fillsInactive && widener.predicate) {
     Value* first = entryOf(builder.CreateBinaryIntrinsic(Intrinsic::cttz, widener.activeLanes(), builder.getTrue()));
-    widener.spill(builder.CreateSelect(widener.mask(), entries, builder.CreateVectorSplat(ir::simdWidth, first)), 0);
+    widener.spill(builder.CreateSelect(widener.mask(), entries, widener.splat(first)), 0);
   }
   return [&builder, base, entryOf](Value* lane) -> Value* {
     return base ? builder.CreatePtrAdd(base, entryOf(lane)) : entryOf(lane);

@@ -67,7 +67,7 @@ Parts widenAtomic(Widener& widener, Instruction& atomic) {
   if (!atomic.use_empty())
     for (Type* scalar : Widener::scalarsIn(atomic.getType()))
       types.push_back(scalar->isIntegerTy(1) ? builder.getInt8Ty() : scalar);
-  const auto results = [&](unsigned index) { return widener.temporary(Widener::wideType(types[index]), 4 + index); };
+  const auto results = [&](unsigned index) { return widener.temporary(widener.wideType(types[index]), 4 + index); };
 
   widener.forEachActiveLane(
       [&](Value* lane) {
@@ -87,8 +87,8 @@ Parts widenAtomic(Widener& widener, Instruction& atomic) {
 
   Parts parts;
   for (auto [index, type] : enumerate(types))
-    parts.push_back(builder.CreateAlignedLoad(Widener::wideType(type), results(index), Align(64)));
-  if (parts.size() == 2) parts[1] = builder.CreateTrunc(parts[1], Widener::wideType(builder.getInt1Ty()));
+    parts.push_back(builder.CreateAlignedLoad(widener.wideType(type), results(index), Align(64)));
+  if (parts.size() == 2) parts[1] = builder.CreateTrunc(parts[1], widener.wideType(builder.getInt1Ty()));
   return parts;
 }
 

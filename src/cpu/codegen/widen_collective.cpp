@@ -12,27 +12,26 @@ using namespace metalloid::passes;
 namespace metalloid::cpu {
 namespace {
 
-using Order = SmallVector<int, ir::simdWidth>;
-
 Value* shuffle(Widener& widener, Value* value, Value* source) {
   IRBuilder<>& builder = widener.builder;
   Value* values = widener.wide(value);
   if (!widener.uniformity.varies(source))
-    return builder.CreateExtractElement(values, builder.CreateAnd(source, ir::simdWidth - 1));
+    return builder.CreateExtractElement(values, builder.CreateAnd(source, widener.lanes - 1));
   if (const LanePattern& pattern = widener.patterns.of(source);
       pattern.baseZeros == LanePattern::zeroBase && pattern.isCertain()) {
-    Order order;
-    for (const int64_t lane : pattern.offsets) order.push_back(int(lane & (ir::simdWidth - 1)));
+    SmallVector<int> order;
+    for (const int64_t lane : ArrayRef(pattern.offsets).take_front(widener.lanes))
+      order.push_back(int(lane & (widener.lanes - 1)));
     return builder.CreateShuffleVector(values, order);
   }
-  Value* sources = builder.CreateAnd(builder.CreateFreeze(widener.wide(source)), ir::simdWidth - 1);
+  Value* sources = builder.CreateAnd(builder.CreateFreeze(widener.wide(source)), widener.lanes - 1);
   Value* addresses = builder.CreateGEP(builder.getInt32Ty(), widener.spill(values, 0), sources);
   return builder.CreateMaskedGather(values->getType(), addresses, Align(4));
 }
 
 // Halving the vector pairs the lanes as a butterfly does.
 Value* reduce(IRBuilder<>& builder, ir::Reduction reduction, Value* values) {
-  for (unsigned half = ir::simdWidth / 2; half > 0; half /= 2)
+  for (unsigned half = lengthOf(values) / 2; half > 0; half /= 2)
     values = combine(builder, reduction, builder.CreateShuffleVector(values, createSequentialMask(0, half, 0)),
                      builder.CreateShuffleVector(values, createSequentialMask(half, half, 0)));
   return builder.CreateExtractElement(values, uint64_t(0));

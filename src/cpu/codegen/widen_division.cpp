@@ -11,6 +11,10 @@ namespace {
 bool isSigned(Instruction::BinaryOps opcode) { return opcode == Instruction::SDiv || opcode == Instruction::SRem; }
 bool isRemainder(Instruction::BinaryOps opcode) { return opcode == Instruction::SRem || opcode == Instruction::URem; }
 
+Value* splatLike(IRBuilder<>& builder, Value* scalar, const Value* vector) {
+  return builder.CreateVectorSplat(lengthOf(vector), scalar);
+}
+
 Value* divideByLane(Widener& widener, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
   IRBuilder<>& builder = widener.builder;
   Type* scalar = dividend->getType()->getScalarType();
@@ -26,7 +30,7 @@ Value* divideByLane(Widener& widener, Instruction::BinaryOps opcode, Value* divi
 // A truncated float quotient is exact if the float has room for the integers.
 Value* quotientOfFloats(IRBuilder<>& builder, bool isSigned, Value* dividend, Value* divisor) {
   Type* type = dividend->getType();
-  Type* real = Widener::wideType(type->getScalarSizeInBits() <= 16 ? builder.getFloatTy() : builder.getDoubleTy());
+  Type* real = type->getWithNewType(type->getScalarSizeInBits() <= 16 ? builder.getFloatTy() : builder.getDoubleTy());
   const auto convert = isSigned ? Instruction::SIToFP : Instruction::UIToFP;
   Value* ratio =
       builder.CreateFDiv(builder.CreateCast(convert, dividend, real), builder.CreateCast(convert, divisor, real));
@@ -44,7 +48,7 @@ Value* fractionOf(IRBuilder<>& builder, Value* high, Value* divisor) {
 
 // Granlund and Montgomery's multiplication, for unsigned words and a scalar divisor.
 Value* quotientByMultiplying(IRBuilder<>& builder, Value* dividend, Value* divisor) {
-  const auto splat = [&](Value* scalar) { return builder.CreateVectorSplat(ir::simdWidth, scalar); };
+  const auto splat = [&](Value* scalar) { return splatLike(builder, scalar, dividend); };
   Type *word = builder.getInt32Ty(), *pair = builder.getInt64Ty();
   Value* zeros = builder.CreateBinaryIntrinsic(Intrinsic::ctlz, builder.CreateSub(divisor, builder.getInt32(1)),
                                                builder.getFalse());
@@ -55,7 +59,7 @@ Value* quotientByMultiplying(IRBuilder<>& builder, Value* dividend, Value* divis
       builder.CreateAdd(builder.CreateTrunc(fractionOf(builder, excess, widened), word), builder.getInt32(1));
   Value* firstShift = builder.CreateBinaryIntrinsic(Intrinsic::umin, bits, builder.getInt32(1));
 
-  Type* pairs = Widener::wideType(pair);
+  Type* pairs = dividend->getType()->getWithNewType(pair);
   Value* product = builder.CreateMul(builder.CreateZExt(dividend, pairs), builder.CreateZExt(splat(factor), pairs));
   Value* high = builder.CreateTrunc(builder.CreateLShr(product, 32), dividend->getType());
   Value* sum = builder.CreateAdd(high, builder.CreateLShr(builder.CreateSub(dividend, high), splat(firstShift)));
@@ -74,7 +78,7 @@ Value* withSignOf(IRBuilder<>& builder, Value* magnitude, Value* model) {
 
 Value* signedQuotientByMultiplying(IRBuilder<>& builder, Value* dividend, Value* divisor) {
   return withSignOf(builder, quotientByMultiplying(builder, magnitude(builder, dividend), magnitude(builder, divisor)),
-                    builder.CreateXor(dividend, builder.CreateVectorSplat(ir::simdWidth, divisor)));
+                    builder.CreateXor(dividend, splatLike(builder, divisor, dividend)));
 }
 
 // For up to 32 bits.
@@ -89,7 +93,7 @@ Value* divideNarrow(IRBuilder<>& builder, bool isSigned, bool isRemainder, Value
 // For 64 bits and a divisor of 17 to 62. The top 52 bits of the dividend, as a double, give a quotient that is right or
 // one too large.
 Value* divideLongByRounding(IRBuilder<>& builder, bool isRemainder, Value* dividend, uint64_t divisor) {
-  Type *longs = dividend->getType(), *reals = Widener::wideType(builder.getDoubleTy());
+  Type *longs = dividend->getType(), *reals = longs->getWithNewType(builder.getDoubleTy());
   // From here to twice as much, the last bits of a double are those of an integer.
   Constant* bias = ConstantFP::get(reals, 0x1p52);
   Value* biasBits = builder.CreateBitCast(bias, longs);
@@ -101,7 +105,7 @@ Value* divideLongByRounding(IRBuilder<>& builder, bool isRemainder, Value* divid
   Constant* by = ConstantInt::get(longs, divisor);
   if (isRemainder && isUInt<31>(divisor)) {
     // The rest fits in a word, where a negative one counts as larger than any other.
-    Type* words = Widener::wideType(builder.getInt32Ty());
+    Type* words = dividend->getType()->getWithNewBitWidth(32);
     Value* rest = builder.CreateTrunc(builder.CreateSub(dividend, builder.CreateMul(biased, by)), words);
     return builder.CreateZExt(
         builder.CreateBinaryIntrinsic(Intrinsic::umin, rest, builder.CreateAdd(rest, ConstantInt::get(words, divisor))),
@@ -119,7 +123,7 @@ Value* divideLong(IRBuilder<>& builder, bool isRemainder, Value* dividend, Value
   if (const auto* known = dyn_cast<ConstantInt>(divisor);
       known && known->getValue().isIntN(62) && !known->getValue().isIntN(16))
     return divideLongByRounding(builder, isRemainder, dividend, known->getZExtValue());
-  const auto splat = [&](Value* scalar) { return builder.CreateVectorSplat(ir::simdWidth, scalar); };
+  const auto splat = [&](Value* scalar) { return splatLike(builder, scalar, dividend); };
   const auto high = [&](Value* value) { return builder.CreateLShr(value, 32); };
   const auto low = [&](Value* value) { return builder.CreateAnd(value, UINT32_MAX); };
   Value* inverse = splat(builder.CreateUDiv(builder.getInt64(UINT64_MAX), divisor));
@@ -140,9 +144,9 @@ Value* divideLong(IRBuilder<>& builder, bool isRemainder, Value* dividend, Value
 Value* divideLong(IRBuilder<>& builder, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
   if (!isSigned(opcode)) return divideLong(builder, isRemainder(opcode), dividend, divisor);
   Value* result = divideLong(builder, isRemainder(opcode), magnitude(builder, dividend), magnitude(builder, divisor));
-  return withSignOf(
-      builder, result,
-      isRemainder(opcode) ? dividend : builder.CreateXor(dividend, builder.CreateVectorSplat(ir::simdWidth, divisor)));
+  return withSignOf(builder, result,
+                    isRemainder(opcode) ? dividend
+                                        : builder.CreateXor(dividend, splatLike(builder, divisor, dividend)));
 }
 
 } // namespace
@@ -164,9 +168,9 @@ Value* widenDivision(Widener& widener, Instruction& division) {
   Value* either = builder.CreateOr(dividend, divisor);
   if (Value* mask = widener.mask()) either = builder.CreateSelect(mask, either, Constant::getNullValue(type));
   const auto narrow = [&] {
-    Type* words = Widener::wideType(builder.getInt32Ty());
+    Type* words = dividend->getType()->getWithNewBitWidth(32);
     Value* uniform = getSplatValue(divisor);
-    Value* by = uniform ? builder.CreateVectorSplat(ir::simdWidth, builder.CreateTrunc(uniform, builder.getInt32Ty()))
+    Value* by = uniform ? widener.splat(builder.CreateTrunc(uniform, builder.getInt32Ty()))
                         : builder.CreateTrunc(divisor, words);
     // The vector units convert signed integers best.
     Value* result =

@@ -14,9 +14,14 @@ using namespace llvm;
 namespace metalloid::cpu {
 namespace {
 
+constexpr unsigned testedLanes = 8;
+
+Type* wordsFor(const Value* mask) { return mask->getType()->getWithNewBitWidth(32); }
+
 bool isMask(const Value* value) {
   const auto* type = dyn_cast<FixedVectorType>(value->getType());
-  return type && type->getNumElements() == ir::simdWidth && type->getElementType()->isIntegerTy(1);
+  return type && type->getNumElements() >= testedLanes && type->getNumElements() <= ir::simdWidth &&
+         isPowerOf2_32(type->getNumElements()) && type->getElementType()->isIntegerTy(1);
 }
 
 bool isLogic(const Value* value) {
@@ -24,16 +29,22 @@ bool isLogic(const Value* value) {
                            (isa<BinaryOperator>(value) && cast<Instruction>(value)->isBitwiseLogicOp()));
 }
 
+bool comparesWords(const Value* value) {
+  return isMask(value) && isa<CmpInst>(value) &&
+         cast<CmpInst>(value)->getOperand(0)->getType()->getScalarSizeInBits() == 32;
+}
+
 class MaskWidener {
 public:
-  explicit MaskWidener(Function& function)
-      : builder_(function.getContext()), type_(FixedVectorType::get(builder_.getInt32Ty(), ir::simdWidth)) {
+  explicit MaskWidener(Function& function) : builder_(function.getContext()) {
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function))
       for (Instruction& instruction : *block)
         if (isLogic(&instruction) && (isa<PHINode>(instruction) || any_of(instruction.operands(), [&](Value* operand) {
-                                        return logic_.contains(operand);
+                                        return logic_.contains(operand) || comparesWords(operand);
                                       })))
           logic_.insert(&instruction);
+        else if (comparesWords(&instruction))
+          comparisons_.push_back(&instruction);
   }
 
   void run() {
@@ -45,6 +56,9 @@ public:
       for (Use& use : make_early_inc_range(value->uses()))
         if (!logic_.contains(use.getUser())) narrow(use);
     }
+    for (Instruction* comparison : comparisons_)
+      for (Use& use : make_early_inc_range(comparison->uses()))
+        if (isTestForAny(*use.getUser())) narrow(use);
     for (Value* value : logic_) cast<Instruction>(value)->dropAllReferences();
     for (Value* value : logic_) cast<Instruction>(value)->eraseFromParent();
   }
@@ -55,14 +69,14 @@ private:
     const IRBuilderBase::InsertPointGuard guard(builder_);
     if (auto* definition = dyn_cast<Instruction>(mask))
       builder_.SetInsertPoint(*definition->getInsertionPointAfterDef());
-    return wide_[mask] = builder_.CreateSExt(mask, type_);
+    return wide_[mask] = builder_.CreateSExt(mask, wordsFor(mask));
   }
 
   Value* rebuild(Instruction& logic) {
     using namespace PatternMatch;
     builder_.SetInsertPoint(&logic);
     Value *a = nullptr, *b = nullptr;
-    if (isa<PHINode>(logic)) return builder_.CreatePHI(type_, logic.getNumOperands());
+    if (isa<PHINode>(logic)) return builder_.CreatePHI(wordsFor(&logic), logic.getNumOperands());
     // No optimisation follows that could make anything of poison in an inactive lane.
     if (match(&logic, m_LogicalAnd(m_Value(a), m_Value(b)))) return builder_.CreateAnd(wide(a), wide(b));
     if (match(&logic, m_LogicalOr(m_Value(a), m_Value(b)))) return builder_.CreateOr(wide(a), wide(b));
@@ -72,18 +86,23 @@ private:
                                  wide(logic.getOperand(1)), wide(logic.getOperand(2)));
   }
 
-  void narrow(Use& use) {
+  static bool isTestForAny(const User& user) {
     using namespace PatternMatch;
+    return isa<BitCastInst>(user) && user.getType()->isIntegerTy() && all_of(user.users(), [](const User* test) {
+             return match(test, m_ICmp(m_Value(), m_Zero())) && cast<ICmpInst>(test)->isEquality();
+           });
+  }
+
+  void narrow(Use& use) {
     auto* user = cast<Instruction>(use.getUser());
     builder_.SetInsertPoint(user);
-    Value* lanes = wide_[use.get()];
+    Value* lanes = wide(use.get());
     use.set(builder_.CreateIsNeg(lanes));
-    // Whether any lane is set is told from a quarter as many.
-    const auto testsForZero = [](User* test) {
-      return match(test, m_ICmp(m_Value(), m_Zero())) && cast<ICmpInst>(test)->isEquality();
-    };
-    if (!isa<BitCastInst>(user) || !user->getType()->isIntegerTy() || !all_of(user->users(), testsForZero)) return;
-    for (const unsigned half : {16, 8})
+    if (isa<SExtInst, ZExtInst>(user) && user->getType() == lanes->getType())
+      return user->replaceAllUsesWith(isa<SExtInst>(user) ? lanes : builder_.CreateLShr(lanes, 31));
+    // Whether any lane is set is told from one register.
+    if (!isTestForAny(*user)) return;
+    for (unsigned half = user->getType()->getIntegerBitWidth() / 2; half >= testedLanes; half /= 2)
       lanes = builder_.CreateOr(builder_.CreateShuffleVector(lanes, createSequentialMask(0, half, 0)),
                                 builder_.CreateShuffleVector(lanes, createSequentialMask(half, half, 0)));
     Value* bits = builder_.CreateBitCast(builder_.CreateIsNeg(lanes), builder_.getInt8Ty());
@@ -91,8 +110,8 @@ private:
   }
 
   IRBuilder<> builder_;
-  Type* type_;
   SmallSetVector<Value*, 16> logic_;
+  SmallVector<Instruction*> comparisons_;
   DenseMap<Value*, Value*> wide_;
 };
 

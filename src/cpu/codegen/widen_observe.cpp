@@ -55,7 +55,7 @@ public:
 private:
   bool varies() const { return widener_.uniformity.varies(&call_); }
   Parts zero() const {
-    return {Constant::getNullValue(varies() ? Widener::wideType(call_.getType()) : call_.getType())};
+    return {Constant::getNullValue(varies() ? widener_.wideType(call_.getType()) : call_.getType())};
   }
   Value* unpredictableLanes() {
     return builder_.CreateXor(activeLanesWith(widener_, call_.getArgOperand(predictableOperand)), active_);
@@ -95,12 +95,12 @@ private:
 
   Parts notify() {
     const DataLayout& layout = call_.getDataLayout();
-    Type* results = Widener::wideType(call_.getType());
+    Type* results = widener_.wideType(call_.getType());
     SmallVector<std::pair<Value*, uint64_t>> operands;
     uint64_t size = layout.getTypeStoreSize(results);
     for (Value* operand : drop_begin(call_.args(), firstOtherOperand)) {
       Value* values = lanesOf(operand);
-      if (isCompared(operand)) values = builder_.CreateZExt(values, Widener::wideType(builder_.getInt64Ty()));
+      if (isCompared(operand)) values = builder_.CreateZExt(values, widener_.wideType(builder_.getInt64Ty()));
       operands.emplace_back(values, size);
       size += layout.getTypeStoreSize(values->getType());
     }

@@ -16,7 +16,7 @@ Parts widenRegion(Widener& widener, CallInst& call) {
   }
   const ArrayRef<Type*> types = call.getType()->subtypes();
   const auto outputs =
-      map_to_vector(types, [&](Type* type) { return widener.temporary(Widener::wideType(stored(type)), slots++); });
+      map_to_vector(types, [&](Type* type) { return widener.temporary(widener.wideType(stored(type)), slots++); });
 
   widener.forEachActiveLane([&](Value* lane) {
     auto* copy = cast<CallInst>(call.clone());
@@ -34,8 +34,8 @@ Parts widenRegion(Widener& widener, CallInst& call) {
 
   Parts parts;
   for (auto [type, memory] : zip_equal(types, outputs))
-    parts.push_back(builder.CreateTrunc(builder.CreateAlignedLoad(Widener::wideType(stored(type)), memory, Align(64)),
-                                        Widener::wideType(type)));
+    parts.push_back(builder.CreateTrunc(builder.CreateAlignedLoad(widener.wideType(stored(type)), memory, Align(64)),
+                                        widener.wideType(type)));
   return parts;
 }
 

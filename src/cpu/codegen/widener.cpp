@@ -18,7 +18,7 @@ unsigned memberCount(Type* type) {
 } // namespace
 
 Widener::Widener(Function& function, const Target& target)
-    : function(function), target(target), uniformity(function),
+    : function(function), target(target), lanes(passes::laneCountOf(function)), uniformity(function),
       patterns(uniformity, function.getDataLayout(), /*guesses=*/true), builder(function.getContext()) {}
 
 SmallVector<Type*, 4> Widener::scalarsIn(Type* type) {
@@ -32,7 +32,7 @@ SmallVector<Type*, 4> Widener::scalarsIn(Type* type) {
 Parts Widener::partsOf(Value* value) {
   if (uniformity.varies(value)) return parts_.at(value);
   Type* type = value->getType();
-  if (!type->isAggregateType() && !type->isVectorTy()) return {builder.CreateVectorSplat(ir::simdWidth, value)};
+  if (!type->isAggregateType() && !type->isVectorTy()) return {splat(value)};
   Parts parts;
   for (unsigned index = 0; index < memberCount(type); ++index)
     parts.append(partsOf(type->isVectorTy() ? builder.CreateExtractElement(value, index)
@@ -60,7 +60,9 @@ Parts Widener::reinterpret(const Parts& parts, Type* type) {
   return result;
 }
 
-Value* Widener::laneBits(Value* condition) { return builder.CreateBitCast(wide(condition), builder.getInt32Ty()); }
+Value* Widener::laneBits(Value* condition) {
+  return builder.CreateZExt(builder.CreateBitCast(wide(condition), builder.getIntNTy(lanes)), builder.getInt32Ty());
+}
 
 // A bounds test, as of a thread's index against a uniform limit, holds in any lane if it holds in the best placed one,
 // and in all if it holds in the worst. Returns null for other conditions.
@@ -70,7 +72,7 @@ Value* Widener::holdsInExtremeLane(Value* condition, bool best) {
   const unsigned side = uniformity.varies(test->getOperand(1));
   if (uniformity.varies(test->getOperand(1 - side))) return nullptr;
   const passes::LanePattern& pattern = patterns.of(test->getOperand(side));
-  const auto [lowest, highest] = std::minmax_element(pattern.offsets.begin(), pattern.offsets.end());
+  const auto [lowest, highest] = std::minmax_element(pattern.offsets.begin(), pattern.offsets.begin() + lanes);
   const unsigned room = std::min(pattern.baseZeros, test->getOperand(0)->getType()->getIntegerBitWidth() - 1);
   if (pattern.runLength != ir::simdWidth || !pattern.isCertain() || *lowest >> room != *highest >> room) return nullptr;
   const bool lowIsBest = (ICmpInst::isLT(test->getPredicate()) || ICmpInst::isLE(test->getPredicate())) == (side == 0);
@@ -87,28 +89,37 @@ Value* Widener::holdsInAny(Value* condition) {
 Value* Widener::holdsInAll(Value* condition) {
   if (!uniformity.varies(condition)) return condition;
   if (Value* shortcut = holdsInExtremeLane(condition, false)) return shortcut;
-  return builder.CreateIsNull(builder.CreateNot(laneBits(condition)));
+  return builder.CreateICmpEQ(laneBits(condition), builder.getInt32(maskTrailingOnes<uint32_t>(lanes)));
 }
 
-// Between two active lanes all is one object. Outside them, it is enough to be on the same page as the nearest.
+// Between two active lanes of a run all is one object. Outside them, it is enough to be on the same page as the
+// nearest.
 Value* Widener::canReadAllLanes(Value* pointer, unsigned size) {
-  constexpr unsigned smallestPage = 4096;
+  constexpr unsigned smallestPage = 4096, mostRuns = 2;
   if (!predicate) return builder.getTrue();
   Value* areAllActive = holdsInAll(predicate);
   const passes::LanePattern& pattern = patterns.of(pointer);
-  if (pattern.runLength != ir::simdWidth || !is_sorted(pattern.offsets)) return areAllActive;
+  const unsigned length = std::min(pattern.runLength, lanes);
+  const auto isSorted = [&](unsigned run) { return is_sorted(ArrayRef(pattern.offsets).slice(run * length, length)); };
+  if (lanes / length > mostRuns || !all_of(seq(lanes / length), isSorted)) return areAllActive;
   const auto sharePages = [&] {
     const auto addressOf = [&](Value* lane) {
       return builder.CreatePtrToInt(patterns.evaluate(builder, pointer, lane), builder.getInt64Ty());
     };
-    const auto zeros = [&](Intrinsic::ID end) {
-      return builder.CreateBinaryIntrinsic(end, activeLanes(), builder.getTrue());
-    };
-    Value *first = builder.getInt32(0), *last = builder.getInt32(ir::simdWidth - 1);
-    Value* below = builder.CreateXor(addressOf(first), addressOf(zeros(Intrinsic::cttz)));
-    Value* above = builder.CreateXor(builder.CreateAdd(addressOf(last), builder.getInt64(size - 1)),
-                                     addressOf(builder.CreateSub(last, zeros(Intrinsic::ctlz))));
-    return Parts{builder.CreateICmpULT(builder.CreateOr(below, above), builder.getInt64(smallestPage))};
+    Value *differences = builder.getInt64(0), *haveActive = builder.getTrue();
+    for (unsigned first = 0; first < lanes; first += length) {
+      Value* active = builder.CreateAnd(activeLanes(), maskTrailingOnes<uint32_t>(length) << first);
+      if (length < lanes) haveActive = builder.CreateAnd(builder.CreateIsNotNull(active), haveActive);
+      const auto zeros = [&](Intrinsic::ID end) {
+        return builder.CreateBinaryIntrinsic(end, active, builder.getFalse());
+      };
+      Value* below = builder.CreateXor(addressOf(builder.getInt32(first)), addressOf(zeros(Intrinsic::cttz)));
+      Value* above = builder.CreateXor(
+          builder.CreateAdd(addressOf(builder.getInt32(first + length - 1)), builder.getInt64(size - 1)),
+          addressOf(builder.CreateSub(builder.getInt32(31), zeros(Intrinsic::ctlz))));
+      differences = builder.CreateOr(builder.CreateOr(below, above), differences);
+    }
+    return Parts{builder.CreateAnd(builder.CreateICmpULT(differences, builder.getInt64(smallestPage)), haveActive)};
   };
   return passes::buildIfElse(
       builder, areAllActive, passes::Odds::Likely, [&] { return Parts{builder.getTrue()}; }, sharePages)[0];
@@ -124,7 +135,7 @@ void Widener::repeat(Value* count, function_ref<void(Value*)> body) {
 
 void Widener::forEachLane(function_ref<void(Value*)> body) {
   constexpr unsigned lanesInARow = 4;
-  repeat(builder.getInt64(ir::simdWidth / lanesInARow), [&](Value* row) {
+  repeat(builder.getInt64(lanes / lanesInARow), [&](Value* row) {
     Value* first = builder.CreateNUWMul(builder.CreateTrunc(row, builder.getInt32Ty()), builder.getInt32(lanesInARow));
     for (unsigned lane = 0; lane < lanesInARow; ++lane) body(builder.CreateNUWAdd(first, builder.getInt32(lane)));
   });

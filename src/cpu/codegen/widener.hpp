@@ -2,27 +2,37 @@
 #pragma once
 
 #include "cpu/codegen/target.hpp"
+#include "passes/analysis/lane_count.hpp"
 #include "passes/analysis/lane_pattern.hpp"
 #include "passes/branches.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
 
 namespace metalloid::cpu {
 
-// The 32-lane vectors of one value: one for a scalar, else one for each scalar in it.
+// The vectors of one value, with an element for each lane: one for a scalar, else one for each scalar in it.
 using Parts = llvm::SmallVector<llvm::Value*, 4>;
+
+inline unsigned lengthOf(const llvm::Value* vector) {
+  return llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();
+}
+
+// Of one or more.
+inline llvm::Value* concatenate(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> vectors) {
+  return vectors.size() == 1 ? vectors[0] : llvm::concatenateVectors(builder, vectors);
+}
 
 class Widener {
 public:
   Widener(llvm::Function& function, const Target& target);
 
-  static llvm::FixedVectorType* wideType(llvm::Type* scalar) {
-    return llvm::FixedVectorType::get(scalar, ir::simdWidth);
-  }
+  llvm::FixedVectorType* wideType(llvm::Type* scalar) const { return llvm::FixedVectorType::get(scalar, lanes); }
   static llvm::SmallVector<llvm::Type*, 4> scalarsIn(llvm::Type* type);
 
   Parts partsOf(llvm::Value* value);
   llvm::Value* wide(llvm::Value* scalar) { return partsOf(scalar)[0]; }
+  llvm::Value* splat(llvm::Value* scalar) { return builder.CreateVectorSplat(lanes, scalar); }
   void define(llvm::Value* value, Parts parts) { parts_[value] = std::move(parts); }
 
   // The same bits as the scalars of another type.
@@ -30,7 +40,9 @@ public:
 
   // Null when all lanes are active.
   llvm::Value* mask() { return predicate ? wide(predicate) : nullptr; }
-  llvm::Value* activeLanes() { return predicate ? laneBits(predicate) : builder.getInt32(~0U); }
+  llvm::Value* activeLanes() {
+    return predicate ? laneBits(predicate) : builder.getInt32(llvm::maskTrailingOnes<uint32_t>(lanes));
+  }
   llvm::Value* laneBits(llvm::Value* condition);
   llvm::Value* holdsInAny(llvm::Value* condition);
   llvm::Value* holdsInAll(llvm::Value* condition);
@@ -52,12 +64,14 @@ public:
 
   llvm::Function& function;
   const Target& target;
+  const unsigned lanes;
   passes::Uniformity uniformity;
   passes::LanePatterns patterns;
   llvm::IRBuilder<> builder;
   llvm::SmallPtrSet<const llvm::Value*, 2> streamed; // arguments whose stores should bypass the caches
   llvm::Value* predicate = nullptr;                  // the current block's, as a scalar
   bool scatters = false;                             // some store to a buffer has its lanes far apart
+  unsigned unrolledScatters = 0;
   // For a part of a loaded vector: the same lanes' components side by side, and which of them it is.
   llvm::DenseMap<const llvm::Value*, std::pair<llvm::Value*, unsigned>> interleavedSources;
 

@@ -1,5 +1,6 @@
 #include "passes/analysis/lane_pattern.hpp"
 
+#include "passes/analysis/lane_count.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -7,14 +8,12 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
-#include <numeric>
-
 using namespace llvm;
 
 namespace metalloid::passes {
 namespace {
 
-constexpr unsigned maxDepth = 64;
+constexpr unsigned maxDepth = 64, mostGuessedZeros = 8;
 using Operands = ArrayRef<const LanePattern*>;
 
 bool isConstant(const LanePattern& pattern) { return pattern.baseZeros == LanePattern::zeroBase; }
@@ -95,13 +94,22 @@ std::optional<LanePattern> shiftedRight(const Instruction& shift, LanePattern pa
 
 // The pattern if its bases were multiples of a power of two that spans the offsets.
 std::optional<LanePattern> guessedAligned(LanePattern pattern, const Value* value) {
-  constexpr unsigned mostZeros = 8;
   const auto [lowest, highest] = std::minmax_element(pattern.offsets.begin(), pattern.offsets.end());
   const unsigned zeros = bit_width(uint64_t(*highest - *lowest));
-  if (zeros <= pattern.baseZeros || zeros > mostZeros) return std::nullopt;
+  if (zeros <= pattern.baseZeros || zeros > mostGuessedZeros) return std::nullopt;
   pattern.baseZeros = zeros;
   pattern.guesses.emplace_back(value, zeros);
   return pattern;
+}
+
+// The pattern after an exclusive or, if that leaves alone the bits in which the lanes of a run differ.
+std::optional<LanePattern> guessedHighFlips(const LanePattern& operand, const Value* flips) {
+  auto result = withoutCarries(operand);
+  if (!result) return std::nullopt;
+  result->baseZeros = bit_width(uint64_t(std::ranges::max(result->offsets)));
+  if (result->baseZeros == 0 || result->baseZeros > mostGuessedZeros) return std::nullopt;
+  result->guesses.emplace_back(flips, result->baseZeros);
+  return result;
 }
 
 LanePattern extended(const LanePattern& operand, const CastInst* extension, unsigned sourceWidth) {
@@ -200,7 +208,8 @@ LanePattern LanePatterns::ofAddress(const GEPOperator& address, unsigned depth) 
 LanePattern LanePatterns::derive(const Instruction& instruction, unsigned depth) {
   if (opOf(&instruction) == Op::Lane) {
     LanePattern lanes{.runLength = ir::simdWidth, .baseZeros = LanePattern::zeroBase};
-    std::iota(lanes.offsets.begin(), lanes.offsets.end(), 0);
+    const unsigned count = laneCountOf(*instruction.getFunction());
+    for (auto [lane, offset] : enumerate(lanes.offsets)) offset = int64_t(lane % count);
     if (order_) copy(*order_, lanes.offsets.begin());
     return lanes;
   }
@@ -231,6 +240,9 @@ LanePattern LanePatterns::derive(const Instruction& instruction, unsigned depth)
   case Instruction::And:
   case Instruction::Or:
   case Instruction::Xor:
+    if (guesses_ && !constant && opcode == Instruction::Xor)
+      if (const auto [index, flips] = indexAndLimit(instruction, uniformity_); !uniformity_.varies(flips))
+        if (const auto result = guessedHighFlips(of(index), flips)) return *result;
     if (!constant || (instruction.isShift() && constant->getZExtValue() >= width)) break;
     if (guesses_ && instruction.isShift())
       if (const auto result = shiftedRight(instruction, first, constant->getZExtValue())) return *result;
@@ -253,7 +265,8 @@ LanePattern LanePatterns::derive(const Instruction& instruction, unsigned depth)
 
 std::optional<LanePattern> LanePatterns::guessWithinLimit(const Instruction& instruction) {
   constexpr uint64_t widestRun = 64;
-  if (!isa<MinMaxIntrinsic>(instruction) && !instruction.isIntDivRem()) return std::nullopt;
+  const bool wraps = instruction.getOpcode() == Instruction::And && !isa<Constant>(instruction.getOperand(1));
+  if (!isa<MinMaxIntrinsic>(instruction) && !instruction.isIntDivRem() && !wraps) return std::nullopt;
   const auto [index, limit] = indexAndLimit(instruction, uniformity_);
   if (uniformity_.varies(limit) || index->getType()->getIntegerBitWidth() < 16) return std::nullopt;
   LanePattern result = of(index);
@@ -276,7 +289,7 @@ Value* LanePatterns::createLimitCheck(IRBuilderBase& builder, const Instruction&
   const auto atMost = isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
   Value* holds = builder.getTrue();
   const auto require = [&](Value* condition) { holds = builder.CreateAnd(condition, holds); };
-  for (unsigned first = 0; first < ir::simdWidth; first += pattern.runLength) {
+  for (unsigned first = 0; first < laneCountOf(*limited.getFunction()); first += pattern.runLength) {
     const auto run = ArrayRef(pattern.offsets).slice(first, pattern.runLength);
     const auto [lowest, highest] = std::minmax_element(run.begin(), run.end());
     Value* reach = ConstantInt::get(index->getType(), *highest - *lowest);
@@ -286,6 +299,10 @@ Value* LanePatterns::createLimitCheck(IRBuilderBase& builder, const Instruction&
     if (clamp) {
       const auto keeps = CmpInst::getNonStrictPredicate(clamp->getPredicate());
       require(builder.CreateICmp(keeps, keeps == atMost ? high : low, limit));
+    } else if (limited.getOpcode() == Instruction::And) {
+      Value* size = builder.CreateAdd(limit, ConstantInt::get(limit->getType(), 1));
+      require(builder.CreateIsNull(builder.CreateAnd(limit, size)));
+      require(builder.CreateICmpULE(builder.CreateXor(low, high), limit));
     } else {
       if (isSigned) require(builder.CreateIsNotNeg(builder.CreateOr(low, limit)));
       require(builder.CreateICmpUGT(builder.CreateSub(limit, builder.CreateURem(low, limit)), reach));
@@ -332,10 +349,11 @@ SmallVector<Value*> LanePatterns::evaluateAddresses(IRBuilderBase& builder, Valu
 }
 
 Value* LanePatterns::createCheck(IRBuilderBase& builder, const LanePattern& pattern) {
+  const unsigned lanes = laneCountOf(*builder.GetInsertBlock()->getParent());
   Value* holds = builder.getTrue();
   for (const auto [value, zeros] : pattern.guesses) {
     const LanePattern& guessed = of(value);
-    for (unsigned first = 0; first < ir::simdWidth; first += guessed.runLength) {
+    for (unsigned first = 0; first < lanes; first += guessed.runLength) {
       Value* start = evaluate(builder, const_cast<Value*>(value), builder.getInt32(first));
       const uint64_t low = maskTrailingOnes<uint64_t>(zeros);
       holds = builder.CreateAnd(builder.CreateICmpEQ(builder.CreateAnd(start, low),
@@ -348,7 +366,7 @@ Value* LanePatterns::createCheck(IRBuilderBase& builder, const LanePattern& patt
     Value* operand = extension->getOperand(0);
     const LanePattern& narrow = of(operand);
     const unsigned width = operand->getType()->getIntegerBitWidth();
-    for (unsigned first = 0; first < ir::simdWidth; first += narrow.runLength) {
+    for (unsigned first = 0; first < lanes; first += narrow.runLength) {
       const auto run = ArrayRef(narrow.offsets).slice(first, narrow.runLength);
       const auto [lowest, highest] = std::minmax_element(run.begin(), run.end());
       // Counted from the bottom of the type's range, the lowest lane must leave room for the highest.

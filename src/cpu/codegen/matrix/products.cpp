@@ -118,19 +118,23 @@ bool isNeededBy(CallInst& product, const Instruction& place) {
   });
 }
 
-// Moves products down to a later one with the same left factor. Returns, for that later one, the one that joined it.
-DenseMap<CallInst*, CallInst*> pairUp(ArrayRef<CallInst*> products) {
+// Moves products down to a later one with the same left factor. Returns, for each that has joined, the one before it.
+DenseMap<CallInst*, CallInst*> gather(ArrayRef<CallInst*> products, unsigned most) {
   DenseMap<CallInst*, CallInst*> partners;
-  DenseMap<Matrix, CallInst*> waiting;
+  DenseMap<Matrix, SmallVector<CallInst*, 4>> waiting;
   for (CallInst* product : products) {
-    CallInst*& last = waiting[operandOf(*product, ir::LeftFactor)];
-    CallInst* earlier = std::exchange(last, product);
-    if (!earlier || earlier->getParent() != product->getParent() || isNeededBy(*earlier, *product)) continue;
-    earlier->moveBefore(product->getIterator());
-    for (User* user : earlier->users())
-      if (auto* element = dyn_cast<ExtractElementInst>(user)) element->moveAfter(product);
-    partners[product] = earlier;
-    last = nullptr;
+    auto& group = waiting[operandOf(*product, ir::LeftFactor)];
+    const auto mustStay = [&](CallInst* earlier) {
+      return earlier->getParent() != product->getParent() || isNeededBy(*earlier, *product);
+    };
+    if (group.size() == most || any_of(group, mustStay)) group.clear();
+    for (CallInst* earlier : group) {
+      earlier->moveBefore(product->getIterator());
+      for (User* user : earlier->users())
+        if (auto* element = dyn_cast<ExtractElementInst>(user)) element->moveAfter(product);
+    }
+    if (!group.empty()) partners[product] = group.back();
+    group.push_back(product);
   }
   return partners;
 }
@@ -138,7 +142,7 @@ DenseMap<CallInst*, CallInst*> pairUp(ArrayRef<CallInst*> products) {
 class Multiplier {
 public:
   Multiplier(Function& function, const Target& target)
-      : target_(target), partners_(pairUp(callsOf(function, Op::MatrixMultiply))),
+      : target_(target), partners_(gather(callsOf(function, Op::MatrixMultiply), mostProductsAtOnce(target))),
         products_(callsOf(function, Op::MatrixMultiply)), accumulators_(products_), tiles_(function),
         builder_(function.getContext()) {}
 
@@ -214,9 +218,13 @@ private:
       createTileProducts(builder_, target_, left, rights, sums);
     };
     for (ArrayRef<CallInst*> rest = products_; !rest.empty();) {
-      const bool isPair = rest.size() > 1 && partners_.lookup(rest[1]) == rest[0] && tileOf(rest[0]) != tileOf(rest[1]);
-      build(rest.take_front(1 + isPair));
-      rest = rest.drop_front(1 + isPair);
+      SmallPtrSet<Value*, 4> tiles{tileOf(rest[0])};
+      size_t count = 1;
+      while (count < rest.size() && partners_.lookup(rest[count]) == rest[count - 1] &&
+             tiles.insert(tileOf(rest[count])).second)
+        ++count;
+      build(rest.take_front(count));
+      rest = rest.drop_front(count);
     }
   }
 

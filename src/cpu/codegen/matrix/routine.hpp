@@ -11,8 +11,10 @@ namespace metalloid::cpu {
 // A tile is an 8x8 matrix of floats in memory, row after row.
 constexpr unsigned tileSide = 8;
 
-// Adds `left` times each of `rights` to the same one of `sums`. Two at once need half the loads, and fill a register of
-// 16 floats.
+unsigned mostProductsAtOnce(const Target& target);
+
+// Adds `left` times each of `rights` to the same one of `sums`. Several at once share the work of spreading `left`'s
+// elements over registers.
 void createTileProducts(llvm::IRBuilderBase& builder, const Target& target, llvm::Value* left,
                         llvm::ArrayRef<llvm::Value*> rights, llvm::ArrayRef<llvm::Value*> sums);
 

@@ -2,6 +2,7 @@
 
 #include "cpu/codegen/address_form.hpp"
 #include "cpu/codegen/spans.hpp"
+#include "passes/analysis/lane_count.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -26,6 +27,10 @@ void findSteps(LoopAccess& access, const Loop& loop, ScalarEvolution& evolution)
 
 } // namespace
 
+bool LoopAccess::mayReadOn() const {
+  return isa<LoadInst>(instruction) && start && step >= 0 && mayReadPast(pointer());
+}
+
 SmallVector<LoopAccess> accessesIn(const Loop& loop, const Structure& structure, const Uniformity& uniformity,
                                    LanePatterns& patterns, ScalarEvolution& evolution) {
   using enum LoopAccess::Lanes;
@@ -35,7 +40,7 @@ SmallVector<LoopAccess> accessesIn(const Loop& loop, const Structure& structure,
       if (!isa<LoadInst, StoreInst>(instruction) || structure.loopOf(block) != &loop) continue;
       const Value* pointer = getLoadStorePointerOperand(&instruction);
       const unsigned size = instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
-      const Spans spans = findSpans(patterns.of(pointer), size, 1);
+      const Spans spans = findSpans(patterns.of(pointer), laneCountOf(structure.function()), size, 1);
       const auto lanes = !uniformity.varies(pointer) ? Same : spans.all.empty() || spans.isSparse() ? Far : Close;
       findSteps(accesses.emplace_back(LoopAccess{&instruction, size, lanes}), loop, evolution);
     }

@@ -13,6 +13,8 @@ struct LoopAccess {
   llvm::Value* pointer() const { return llvm::getLoadStorePointerOperand(instruction); }
   // Whether each lane reads on through unchanging memory of its own, and skips little.
   bool readsRow() const { return lanes == Lanes::Far && isInvariant() && start && step >= size && step <= 64; }
+  // Whether it is a load that may also be made for some iterations after the last.
+  bool mayReadOn() const;
 
   llvm::Instruction* instruction;
   int64_t size;

@@ -3,6 +3,7 @@
 #include "cpu/codegen/address_form.hpp"
 #include "cpu/codegen/rows/row_windows.hpp"
 #include "cpu/codegen/rows/serial_loop.hpp"
+#include "passes/analysis/lane_count.hpp"
 #include "passes/analysis/loop_weight.hpp"
 #include "passes/primitives.hpp"
 
@@ -33,7 +34,9 @@ struct Costs {
   double entry = 0;    // of starting and ending the serial loop for one lane
 
   // Uneven loops keep only some of their lanes busy.
-  bool mayFavourSerial(bool isUneven) const { return serial * (isUneven ? 8 : ir::simdWidth) < lockstep; }
+  bool mayFavourSerial(unsigned lanes, bool isUneven) const {
+    return serial * (isUneven ? lanes / 4 : lanes) < lockstep;
+  }
 };
 
 bool mayRunAlone(const Instruction& instruction) {
@@ -62,8 +65,8 @@ std::optional<MapVector<const Value*, SmallVector<size_t>>> writtenObjects(Array
 
 class Planner {
 public:
-  Planner(Structure& structure, const Target& target, TargetMachine& machine)
-      : structure_(structure), target_(target), machine_(machine), uniformity_(structure),
+  Planner(Structure& structure, const Target& target)
+      : structure_(structure), target_(target), lanes_(laneCountOf(structure.function())), uniformity_(structure),
         patterns_(uniformity_, structure.function().getDataLayout(), /*guesses=*/true),
         evolution_(structure.function(), structure.dominators(), structure.loops()),
         builder_(structure.function().getContext()) {}
@@ -72,11 +75,16 @@ public:
     for (Loop* loop : structure_.loops().getLoopsInPreorder()) {
       CountedLoop& counted =
           loops_.emplace_back(loop, accessesIn(*loop, structure_, uniformity_, patterns_, evolution_.scalars));
-      if (chosen_.size() < maxSerialLoops && isCandidate(counted)) considerSerial(counted);
+      counted.isUneven = uniformity_.isDivergent(loop);
+      if (chosen_.size() + searches_.size() < maxSerialLoops && isCandidate(counted)) {
+        if (considerSearch(counted)) continue;
+        considerSerial(counted);
+      }
       for (const LoopAccess& access : counted.accesses)
         if (wantsWindow(access)) access.instruction->setMetadata(walksRowTag, MDNode::get(builder_.getContext(), {}));
     }
     for (auto& [serial, condition] : chosen_) serial.install(condition);
+    for (SerialLoop& search : searches_) search.installAhead();
   }
 
 private:
@@ -85,17 +93,19 @@ private:
            !access.instruction->getType()->isPtrOrPtrVectorTy() && mayReadPast(access.pointer());
   }
 
-  bool isCandidate(const CountedLoop& counted) const {
+  static bool isCandidate(const CountedLoop& counted) {
     const Loop& loop = *counted.loop;
-    if (!loop.isInnermost() || !loop.getExitingBlock() || !loop.getExitBlock() || weightOf(loop) > maxWeight ||
-        none_of(counted.accesses, [](const LoopAccess& access) { return access.lanes == Far; }))
-      return false;
+    return loop.isInnermost() && weightOf(loop) <= maxWeight &&
+           any_of(counted.accesses, [](const LoopAccess& access) { return access.lanes == Far; }) &&
+           all_of(loop.blocks(), [](const BasicBlock* block) { return all_of(*block, mayRunAlone); });
+  }
+
+  bool canBeReplaced(const Loop& loop) const {
     // What the serial loop gives could no longer steer all lanes.
     const auto isUniformResult = [&](const PHINode& phi) {
       return !uniformity_.varies(&phi) && !loop.isLoopInvariant(phi.getIncomingValueForBlock(loop.getExitingBlock()));
     };
-    return none_of(loop.getExitBlock()->phis(), isUniformResult) &&
-           all_of(loop.blocks(), [](const BasicBlock* block) { return all_of(*block, mayRunAlone); });
+    return loop.getExitingBlock() && loop.getExitBlock() && none_of(loop.getExitBlock()->phis(), isUniformResult);
   }
 
   // Whether the loop around walks the same rows again, which the window then still holds.
@@ -111,8 +121,8 @@ private:
 
   Costs costsOf(const CountedLoop& counted, bool isVectorized) {
     constexpr double perCycle = 3, scattered = 2.5, transposedByte = 0.1, streamedByte = 0.04, shortestIteration = 1.5;
-    const double width = target_.vectorBytes / 4.0, registers = ir::simdWidth / width;
-    const bool isUneven = uniformity_.isDivergent(counted.loop);
+    const double width = target_.vectorBytes / 4.0, registers = lanes_ / width;
+    const bool isUneven = counted.isUneven;
     // Most of a small loop is its counter and its addresses.
     const double work = std::max(1.0, weightOf(*counted.loop) - 2 - 3.0 * double(counted.accesses.size())) / perCycle;
     const double masking = isUneven ? 0.75 * counted.loop->getNumBlocks() : 0;
@@ -126,27 +136,15 @@ private:
       if (access.lanes == Close || isRepeated(access, *counted.loop))
         costs.lockstep += registers / 2;
       else if (access.lanes == Far)
-        costs.lockstep +=
-            ir::simdWidth * (access.readsRow() || isPartOfRecord(access) ? transposedByte * size : scattered);
+        costs.lockstep += lanes_ * (access.readsRow() || isPartOfRecord(access) ? transposedByte * size : scattered);
     }
     return costs;
   }
 
-  void considerSerial(CountedLoop& counted) {
-    ScalarEvolution& evolution = evolution_.scalars;
-    const bool isUneven = uniformity_.isDivergent(counted.loop);
-    for (LoopAccess& access : counted.accesses)
-      if (std::abs(access.step) > maxStep) access.start = nullptr;
-    const auto written = writtenObjects(counted.accesses);
-    const SCEV* trips = evolution.getBackedgeTakenCount(counted.loop);
-    if (isa<SCEVCouldNotCompute>(trips)) trips = nullptr;
-    // In a search, lockstep hides the wait for a load whose address comes from the last one.
-    const auto scans = [](const LoopAccess& access) { return access.start && isa<LoadInst>(access.instruction); };
-    if (!trips && (!isUneven || !all_of(counted.accesses, scans))) return;
-    if (!written || !costsOf(counted, trips != nullptr).mayFavourSerial(isUneven)) return;
-
+  // Computes the number of trips and the first addresses in front of the loop, if that can be done.
+  bool expandStarts(CountedLoop& counted, const SCEV* trips) {
     Instruction* end = counted.loop->getLoopPreheader()->getTerminator();
-    SCEVExpander expander(evolution, "first");
+    SCEVExpander expander(evolution_.scalars, "first");
     expander.disableCanonicalMode();
     const auto expand = [&](const SCEV* value) {
       return value ? expander.expandCodeFor(value, nullptr, end) : nullptr;
@@ -163,15 +161,72 @@ private:
       return !value || (expander.isSafeToExpandAt(value, end) && !SCEVExprContains(value, isOfAnotherLoop));
     };
     if (!isAtHand(trips) || !all_of(counted.accesses, [&](const LoopAccess& access) { return isAtHand(access.start); }))
-      return;
+      return false;
     counted.trips = expand(trips);
+    counted.starts.clear();
     for (const LoopAccess& access : counted.accesses) counted.starts.push_back(expand(access.start));
+    return true;
+  }
 
-    SerialLoop serial(counted, machine_);
+  // Whether the accesses all move by one step, and stay within it.
+  bool shareARecord(const CountedLoop& counted, ArrayRef<size_t> indices) {
+    const LoopAccess& first = counted.accesses[indices.front()];
+    int64_t begin = INT64_MAX, end = INT64_MIN;
+    for (const size_t index : indices) {
+      const LoopAccess& access = counted.accesses[index];
+      const auto distance = evolution_.scalars.computeConstantDifference(access.start, first.start);
+      if (!distance || access.step != first.step) return false;
+      const int64_t place = distance->getSExtValue() + int32_t(displacementOf(access));
+      begin = std::min(begin, place);
+      end = std::max(end, place + access.size);
+    }
+    return first.step == 0 || end - begin <= first.step;
+  }
+
+  bool considerSearch(CountedLoop& counted) {
+    const auto scans = [](const LoopAccess& access) { return access.mayReadOn() && access.step <= maxStep; };
+    if (!counted.isUneven || !all_of(counted.accesses, scans)) return false;
+    SmallVector<Induction> state;
+    for (PHINode& phi : counted.loop->getHeader()->phis()) {
+      const auto induction = asInduction(phi, *counted.loop, evolution_.scalars);
+      if (!induction || !isa<Constant>(induction->step)) return false;
+      state.push_back(*induction);
+    }
+    if (state.empty() || !expandStarts(counted, nullptr)) return false;
+    counted.searchState = state;
+    SerialLoop search(counted, target_);
+    if (search.isCallable() && search.isVectorized()) {
+      searches_.push_back(search);
+      return true;
+    }
+    search.discard();
+    counted.searchState.clear();
+    return false;
+  }
+
+  void considerSerial(CountedLoop& counted) {
+    if (!canBeReplaced(*counted.loop)) return;
+    ScalarEvolution& evolution = evolution_.scalars;
+    const bool isUneven = counted.isUneven;
+    for (LoopAccess& access : counted.accesses)
+      if (std::abs(access.step) > maxStep) access.start = nullptr;
+    const auto written = writtenObjects(counted.accesses);
+    const SCEV* trips = evolution.getBackedgeTakenCount(counted.loop);
+    if (isa<SCEVCouldNotCompute>(trips)) trips = nullptr;
+    // In a search, lockstep hides the wait for a load whose address comes from the last one.
+    const auto scans = [](const LoopAccess& access) { return access.start && isa<LoadInst>(access.instruction); };
+    if (!trips && (!isUneven || !all_of(counted.accesses, scans))) return;
+    if (!written || !costsOf(counted, trips != nullptr).mayFavourSerial(lanes_, isUneven)) return;
+
+    if (!expandStarts(counted, trips)) return;
+    counted.hasIndependentAccesses =
+        all_of(*written, [&](const auto& object) { return shareARecord(counted, object.second); });
+
+    SerialLoop serial(counted, target_);
     const Costs costs = costsOf(counted, serial.isVectorized());
-    if (!serial.isCallable() || !costs.mayFavourSerial(isUneven)) return serial.discard();
+    if (!serial.isCallable() || !costs.mayFavourSerial(lanes_, isUneven)) return serial.discard();
     if (!trips) return void(chosen_.emplace_back(serial, builder_.getTrue()));
-    builder_.SetInsertPoint(end);
+    builder_.SetInsertPoint(counted.loop->getLoopPreheader()->getTerminator());
     Value* count = builder_.CreateZExt(counted.trips, builder_.getInt64Ty());
     count = builder_.CreateTrunc(minimum(count, builder_.getInt64(1 << maxTripBits)), builder_.getInt32Ty());
     Value* isSafe = builder_.CreateICmpULT(count, builder_.getInt32(1 << maxTripBits));
@@ -227,21 +282,22 @@ private:
 
   Structure& structure_;
   const Target& target_;
-  TargetMachine& machine_;
+  unsigned lanes_;
   Uniformity uniformity_;
   LanePatterns patterns_;
   Evolution evolution_;
   IRBuilder<> builder_;
   std::list<CountedLoop> loops_;
   SmallVector<std::pair<SerialLoop, Value*>, 0> chosen_;
+  SmallVector<SerialLoop, 0> searches_;
 };
 
 } // namespace
 
-void planRowLoops(Function& function, const Target& target, TargetMachine& machine) {
+void planRowLoops(Function& function, const Target& target) {
   Structure structure(function);
   if (structure.loops().empty()) return;
-  Planner(structure, target, machine).run();
+  Planner(structure, target).run();
 }
 
 } // namespace metalloid::cpu

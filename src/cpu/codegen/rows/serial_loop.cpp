@@ -1,16 +1,17 @@
 #include "cpu/codegen/rows/serial_loop.hpp"
 
 #include "cpu/codegen/address_form.hpp"
-#include "cpu/codegen/saturate.hpp"
+#include "cpu/codegen/rows/spread_iterations.hpp"
+#include "cpu/codegen/rows/spread_search.hpp"
+#include "cpu/codegen/widen.hpp"
+#include "cpu/codegen/widen_routine.hpp"
+#include "passes/analysis/lane_count.hpp"
 #include "passes/pipeline.hpp"
 #include "passes/primitives.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 using namespace metalloid::passes;
@@ -43,49 +44,51 @@ void separateObjects(ArrayRef<LoopAccess> accesses, ValueToValueMapTy& copies) {
   }
 }
 
-void expandConversions(Function& function) {
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-    if (!call || !is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, call->getIntrinsicID())) continue;
-    IRBuilder<> builder(&instruction);
-    replaceAndErase(instruction, convertSaturating(builder, call->getArgOperand(0), call->getType(),
-                                                   call->getIntrinsicID() == Intrinsic::fptosi_sat));
+// Two registers in a step keep up with memory. One leaves fewer lanes idle where each costs a load.
+unsigned laneCountFor(const CountedLoop& counted, const Target& target) {
+  int64_t widest = 1;
+  for (const LoopAccess& access : counted.accesses) {
+    if (!access.start) return target.fewestLanes();
+    widest = std::max(widest, std::abs(access.step));
   }
-}
-
-// Two vectors in an iteration keep up with memory, and leave less for the remainder than LLVM's four.
-MDNode* vectorizerHints(LLVMContext& context) {
-  MDBuilder metadata(context);
-  MDNode* interleaving =
-      MDNode::get(context, {metadata.createString("llvm.loop.interleave.count"),
-                            metadata.createConstant(ConstantInt::get(Type::getInt32Ty(context), 2))});
-  return makePostTransformationMetadata(context, nullptr, {}, {interleaving});
+  return std::clamp(bit_floor(unsigned(2 * target.vectorBytes / widest)), target.fewestLanes(), ir::simdWidth);
 }
 
 } // namespace
 
-SerialLoop::SerialLoop(const CountedLoop& counted, TargetMachine& machine)
+SerialLoop::SerialLoop(const CountedLoop& counted, const Target& target)
     : counted_(&counted), preheader_(counted.loop->getLoopPreheader()), exiting_(counted.loop->getExitingBlock()),
       exit_(counted.loop->getExitBlock()) {
   findInputs();
-  for (const PHINode& phi : exit_->phis()) {
-    Value* value = phi.getIncomingValueForBlock(exiting_);
-    if (!counted.loop->isLoopInvariant(value)) outputs_.insert(value);
-  }
-  LLVMContext& context = exit_->getContext();
-  Type* result =
-      outputs_.empty() ? Type::getVoidTy(context) : StructType::get(context, typesOf(outputs_.getArrayRef()));
+  if (!isSearch())
+    for (const PHINode& phi : exit_->phis()) {
+      Value* value = phi.getIncomingValueForBlock(exiting_);
+      if (!counted.loop->isLoopInvariant(value)) outputs_.insert(value);
+    }
+  LLVMContext& context = preheader_->getContext();
+  const auto results = isSearch() ? SmallVector<Type*>{Type::getInt32Ty(context)} : typesOf(outputs_.getArrayRef());
+  Type* result = results.empty() ? Type::getVoidTy(context) : StructType::get(context, results);
   function_ = Function::Create(FunctionType::get(result, typesOf(inputs_.getArrayRef()), false),
-                               Function::InternalLinkage, "serial_loop", exit_->getModule());
+                               Function::InternalLinkage, "serial_loop", preheader_->getModule());
   function_->addFnAttr(regionAttribute);
+  function_->addFnAttr(Attribute::AlwaysInline);
   function_->addFnAttr("no-builtins");
   function_->setDoesNotThrow();
   copyLoop();
-  expandConversions(*function_);
-  runLlvmPasses(*function_,
-                "adce,simplifycfg,early-cse,combine,loop-mssa(loop-rotate,licm),simplifycfg,loop-vectorize,"
-                "slp-vectorizer,combine,simplifycfg",
-                &machine);
+  // Rotating a loop lets a sum that it keeps in memory move to a register.
+  runLlvmPasses(*function_, isSearch() ? "adce,simplifycfg"
+                                       : "adce,simplifycfg,early-cse,loop-mssa(loop-rotate,licm),simplifycfg,adce");
+  isVectorized_ = vectorize(target);
+}
+
+bool SerialLoop::vectorize(const Target& target) {
+  setLaneCount(*function_, laneCountFor(*counted_, target));
+  if (isSearch()
+          ? !spreadSearch(*function_)
+          : !counted_->trips || !counted_->hasIndependentAccesses || !spreadIterations(*function_, !counted_->isUneven))
+    return false;
+  widenRoutine(*function_, target);
+  return true;
 }
 
 void SerialLoop::findInputs() {
@@ -104,7 +107,7 @@ void SerialLoop::findInputs() {
           inputs_.insert(operand);
 }
 
-// The copy gets a 64-bit counter that its exit and its addresses follow, so that LLVM need not fear that they wrap.
+// The copy gets a 64-bit counter that its exit and its addresses follow, so that they cannot wrap.
 void SerialLoop::copyLoop() {
   const Loop& loop = *counted_->loop;
   LLVMContext& context = function_->getContext();
@@ -120,7 +123,9 @@ void SerialLoop::copyLoop() {
     copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", function_));
   BasicBlock* end = BasicBlock::Create(context, "", function_);
   copies[preheader_] = entry;
-  copies[exit_] = end;
+  SmallVector<BasicBlock*> exits;
+  loop.getExitBlocks(exits);
+  for (BasicBlock* exit : exits) copies[exit] = end;
   remapInstructionsInBlocks(blocks, copies);
   separateObjects(counted_->accesses, copies);
 
@@ -132,7 +137,6 @@ void SerialLoop::copyLoop() {
   builder.SetInsertPoint(latch->getTerminator());
   counter->addIncoming(builder.getInt64(0), entry);
   counter->addIncoming(builder.CreateAdd(counter, builder.getInt64(1), "", true, true), latch);
-  latch->getTerminator()->setMetadata(LLVMContext::MD_loop, vectorizerHints(context));
 
   if (counted_->trips) {
     auto* test = cast<BranchInst>(copies[exiting_->getTerminator()]);
@@ -147,12 +151,13 @@ void SerialLoop::copyLoop() {
     Value* first = copyOf(start);
     if (Value* base = baseAndOffset(access.pointer()).first)
       first = builder.CreatePtrAdd(copyOf(base), builder.CreateSExt(first, counter->getType()));
-    addressUse(*copy)->set(
-        builder.CreateInBoundsPtrAdd(first, builder.CreateNSWMul(counter, builder.getInt64(access.step))));
+    addressUse(*copy)->set(builder.CreatePtrAdd(first, builder.CreateMul(counter, builder.getInt64(access.step))));
+    if (access.mayReadOn()) copy->setMetadata(unmaskedTag, MDNode::get(context, {}));
   }
 
   builder.SetInsertPoint(end);
-  const auto results = map_to_vector(outputs_, copyOf);
+  auto results = map_to_vector(outputs_, copyOf);
+  if (isSearch()) results.push_back(builder.CreateTrunc(counter, builder.getInt32Ty()));
   results.empty() ? builder.CreateRetVoid() : builder.CreateAggregateRet(results.data(), results.size());
 }
 
@@ -162,11 +167,14 @@ bool SerialLoop::isCallable() const {
   });
 }
 
-bool SerialLoop::isVectorized() const {
-  return any_of(instructions(*function_), [](const Instruction& instruction) {
-    const Type* type = isa<StoreInst>(instruction) ? accessedType(instruction) : instruction.getType();
-    return type->isVectorTy() && isa<BinaryOperator, CallInst, StoreInst>(instruction);
-  });
+void SerialLoop::installAhead() {
+  IRBuilder<> builder(preheader_->getTerminator());
+  Value* skipped = builder.CreateExtractValue(builder.CreateCall(function_, inputs_.getArrayRef()), 0);
+  for (const Induction& induction : counted_->searchState) {
+    // An earlier loop's second form may have given it another start.
+    Use& start = induction.phi->getOperandUse(induction.phi->getBasicBlockIndex(preheader_));
+    start = Induction{induction.phi, start, induction.step}.at(builder, skipped);
+  }
 }
 
 void SerialLoop::install(Value* condition) {
