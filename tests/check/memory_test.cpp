@@ -1,5 +1,6 @@
 // The checker's own memory stays within ten times that of the buffers, and it still finds the races there.
 #include "check_rig.hpp"
+#include "emulation.hpp"
 
 #include <malloc.h>
 
@@ -22,6 +23,8 @@ class Memory : public CheckRig {
 protected:
   // Otherwise glibc learns to keep what one dispatch frees, and the next would seem to need less.
   Memory() { mallopt(M_TRIM_THRESHOLD, 128 << 10); }
+
+  void SetUp() override { SKIP_IF_EMULATED(footprintIsTheEmulators); }
 
   // The body sees `a` as `p`, which has `n` elements of this type. Requires the reports, and the bound on memory.
   void measure(const std::string& type, size_t bytes, size_t threads, const std::string& body, const Kinds& wanted) {

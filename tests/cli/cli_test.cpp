@@ -1,5 +1,6 @@
 // The command and the examples, run as a user runs them.
 #include "../runtime/helpers.hpp"
+#include "emulation.hpp"
 #include "program.hpp"
 #include "rig.hpp"
 
@@ -153,6 +154,7 @@ TEST(Stream, ValidatesAfterAnyNumberOfRounds) {
 }
 
 TEST(Stream, NeedsLittleMoreMemoryThanItsArrays) {
+  SKIP_IF_EMULATED(footprintIsTheEmulators);
   const Outcome outcome = command({"stream", "60000000", "1"});
   EXPECT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_LT(outcome.peakBytes, 3 * 240'000'000L + 200'000'000);

@@ -1,4 +1,5 @@
 // Many objects, and large ones.
+#include "emulation.hpp"
 #include "helpers.hpp"
 
 #include <unistd.h>
@@ -29,6 +30,7 @@ ptrdiff_t growthOver(size_t count, const std::function<void(size_t)>& step) {
 }
 
 TEST_F(Scale, AMillionCommandBuffersLeaveMemoryFlat) {
+  SKIP_IF_EMULATED(footprintIsTheEmulators);
   auto* state = pipeline(addOne);
   MTL::Buffer* counter = buffer(Words{0});
   std::atomic<size_t> handled = 0;
@@ -45,6 +47,7 @@ TEST_F(Scale, AMillionCommandBuffersLeaveMemoryFlat) {
 }
 
 TEST_F(Scale, AHundredThousandBuffersLeaveMemoryFlat) {
+  SKIP_IF_EMULATED(footprintIsTheEmulators);
   const size_t allocated = device->currentAllocatedSize();
   const ptrdiff_t growth = growthOver(100000, [&](size_t i) {
     const size_t length = i % 100 == 0 ? 300 * kibibyte : 1 + i * 37 % 9000;

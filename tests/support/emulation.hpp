@@ -11,6 +11,7 @@
 namespace metalloid::test {
 
 constexpr const char* addressSpaceIsUnlimited = "a limit on address space is ignored";
+constexpr const char* footprintIsTheEmulators = "the process's memory includes the emulator's";
 constexpr const char* threadsAreUnlimited = "there is no other user to become, whose threads could be limited";
 
 } // namespace metalloid::test
