@@ -30,6 +30,8 @@ testing::AssertionResult contains(const std::string& text, std::initializer_list
 MTL::CompileOptions* Rig::safeMath() {
   MTL::CompileOptions* options = MTL::CompileOptions::alloc()->init()->autorelease();
   options->setFastMathEnabled(false);
+  // Many tests are of what Metalloid accepts beyond Metal, also under the strict checker.
+  Metalloid::setWarningOptions(options, NS::Array::array(string("-Wno-error=portability")));
   return options;
 }
 

@@ -12,6 +12,7 @@ public:
     for (int i = 0; i < 64; ++i) n[i] = i;
     MTL::Buffer* out = output<int>(want.size());
     NS::Error* warnings = nullptr;
+    Metalloid::setWarningOptions(options, NS::Array::array(string("-Wno-portability")));
     MTL::Library* code = device->newLibrary(
         string(start + "[[required_threads_per_threadgroup(1, 1, 1)]] kernel void k(device int* n, device int* out) {" +
                body + "}"),

@@ -125,7 +125,7 @@ TEST_F(Formats, FilesInWhichInt8WasCharLinkBothWays) {
       return first + rest[0] + end[-1];
     }
     float lowest(metal::vec<int8_t, 2>);
-    kernel void low(device float* x, uint i [[thread_position_in_grid]]) { x[i] = lowest({x[i], 3}); })");
+    kernel void low(device float* x, uint i [[thread_position_in_grid]]) { x[i] = lowest({int8_t(x[i]), 3}); })");
   EXPECT_EQ(outputOf("metal kept.air new.metal 2>&1"), "");
   EXPECT_TRUE(same(apply(open("default.metallib"), "sums"), {11, 12, 15}));
   EXPECT_TRUE(same(apply(open("default.metallib"), "low"), {1, 2, 3}));

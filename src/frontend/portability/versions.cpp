@@ -51,7 +51,7 @@ unsigned versionOf(const NamedDecl& declaration) {
 }
 
 void checkUse(Portability& group, const NamedDecl* declaration, SourceLocation where) {
-  if (!declaration || !group.isStandard(*declaration)) return;
+  if (!declaration || nameOf(*declaration).empty() || !group.isStandard(*declaration)) return;
   if (const unsigned version = versionOf(*declaration); group.isOlderThan(version))
     group.require(version, where, fmt::format("'{}'", declaration->getNameAsString()));
 }

@@ -22,8 +22,10 @@ float fmod(float x, float y) {
   while (rest >= divisor) {
     const int gap = frexpExponent(rest) - frexpExponent(divisor);
     const float step = ldexp(divisor, gap > 21 ? gap - 21 : 0);
-    rest = fma(-__builtin_truncf(rest / step), step, rest);
-    rest = rest < 0 ? rest + step : rest;
+    // A negative rest must not be so small that it is flushed.
+    const bool isTiny = step < 0x1p-64f;
+    const float lift = isTiny ? 0x1p40f : 1, lifted = fma(-__builtin_truncf(rest / step), step * lift, rest * lift);
+    rest = (lifted < 0 ? lifted + step * lift : lifted) * (isTiny ? 0x1p-40f : 1);
   }
   return copysign(rest, x);
 }

@@ -155,8 +155,8 @@ void MTL::Buffer::didModifyRange(NS::Range /*range*/) {
   with(this, [](auto& self) {
     try {
       check::report(misusedStorage(self, "didModifyRange"));
-    } catch (
-        const check::Failure&) { // NOLINT(bugprone-empty-catch): it has been published, and there is no work to fail
+    } catch (const check::Failure&) {
+      return; // It has been published, and there is no work to fail.
     }
   });
 }
