@@ -208,6 +208,24 @@ TEST(Ptx, WhatTheDriverGetsWrongIsAvoided) {
   EXPECT_EQ(count("if (i % 3) out[i] = simd_sum(in[i]);", "implicit-def"), 0U);
 }
 
+TEST(Ptx, TheArraysOfASmallNetworkStayInRegisters) {
+  EXPECT_EQ(count(R"metal(float x[32], y[32];
+    for (int j = 0; j < 32; ++j) x[j] = in[i] * j;
+    _Pragma("unroll") for (int row = 0; row < 32; ++row) {
+      float sum = 0;
+      _Pragma("unroll") for (int j = 0; j < 32; ++j) sum += x[j] * in[32 * row + j];
+      y[row] = max(sum, 0.f);
+    }
+    _Pragma("unroll") for (int row = 0; row < 32; ++row) {
+      float sum = 0;
+      _Pragma("unroll") for (int j = 0; j < 32; ++j) sum += y[j] * in[1024 + 32 * row + j];
+      x[row] = max(sum, 0.f);
+    }
+    for (int j = 0; j < 32; ++j) out[32 * i + j] = x[j];)metal",
+                  "(ld|st).local"),
+            0U);
+}
+
 TEST(Ptx, ATrapLeavesTheContextAlive) {
   EXPECT_EQ(count("if (in[i] < 0) __builtin_trap();", "trap;"), 0U);
   EXPECT_EQ(count("if (in[i] < 0) __builtin_trap();", "st.volatile.global"), 1U);

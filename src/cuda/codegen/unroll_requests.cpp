@@ -33,6 +33,7 @@ uint64_t limit(Loop& loop, LoopInfo& loops, ScalarEvolution& evolution) {
   if (!isAsked) return size;
   const uint64_t unrolled = size * std::max(evolution.getSmallConstantTripCount(&loop), 1U);
   if (unrolled <= largestUnrolledLoop || multiplies(loop)) return unrolled;
+  if (indexesThreadArray(loop, evolution) && !lanesMeetIn(loop)) return unrolled;
   loop.setLoopAlreadyUnrolled();
   return size;
 }

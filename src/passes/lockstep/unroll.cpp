@@ -14,8 +14,8 @@ namespace metalloid::passes {
 namespace {
 
 constexpr unsigned threadArrayFactor = 16;
-// That factor does not take a kernel past so many scalar operations, since the time to compile it would grow faster
-// than it does.
+// Loops in which lanes meet do not take a kernel past so many scalar operations by that factor, since the time to
+// compile it would grow faster than it does.
 constexpr uint64_t largeKernel = 6000;
 // Twice what a thread of a GPU has.
 constexpr unsigned maxBytesInRegisters = 2048;
@@ -62,19 +62,17 @@ bool isWorthUnrolling(const CountedLoop& counted, UnrollBudget budget, uint64_t&
   // Its body runs only once.
   if (counted.trips == 2 && counted.test == counted.loop->getHeader()) return true;
   uint64_t size = 0, scalars = 0;
-  bool indexesThreadArray = false, multiplies = false;
+  bool multiplies = false;
   for (BasicBlock* block : counted.loop->blocks())
     for (Instruction& instruction : *block) {
       size += weightOf(instruction);
       scalars += scalarWeightOf(instruction);
       multiplies |= isProduct(instruction);
-      Use* address = addressUse(instruction);
-      indexesThreadArray |= address && mayLiveInRegisters(*address) &&
-                            !evolution.isLoopInvariant(evolution.getSCEV(*address), counted.loop);
     }
   const uint64_t growth = size * (counted.trips - 1);
   const uint64_t scalarGrowth = scalars * (counted.trips - 1);
-  const unsigned factor = indexesThreadArray && scalarGrowth <= room ? threadArrayFactor : 1;
+  const bool hasRoom = scalarGrowth <= room || !lanesMeetIn(*counted.loop);
+  const unsigned factor = hasRoom && indexesThreadArray(*counted.loop, evolution) ? threadArrayFactor : 1;
   if (growth > std::max(budget.plain * factor, multiplies ? budget.withProducts : 0)) return false;
   room -= std::min(scalarGrowth, room);
   return true;
@@ -124,6 +122,21 @@ unsigned scalarWeightOf(const Instruction& instruction) {
   if (isa<PHINode, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction)) return 0;
   const auto* vector = dyn_cast<FixedVectorType>(instruction.getType());
   return std::max(weightOf(instruction), 1U) * (vector ? vector->getNumElements() : 1);
+}
+
+bool indexesThreadArray(const Loop& loop, ScalarEvolution& evolution) {
+  return any_of(loop.blocks(), [&](BasicBlock* block) {
+    return any_of(*block, [&](Instruction& instruction) {
+      Use* address = addressUse(instruction);
+      return address && mayLiveInRegisters(*address) && !evolution.isLoopInvariant(evolution.getSCEV(*address), &loop);
+    });
+  });
+}
+
+bool lanesMeetIn(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) {
+    return any_of(*block, [](const Instruction& instruction) { return isCollective(opOf(&instruction)); });
+  });
 }
 
 bool unrollLoops(Function& function, UnrollBudget budget) {
