@@ -83,11 +83,15 @@ template <class...> __METAL_RAY_TRACING(intersection_function_table)
 
 // A helper of fragment functions may call these, though its signature shows nothing of graphics.
 METAL_FUNC void discard_fragment() {
-  __metalloid_refuse("the kernel calls discard_fragment, dfdx, dfdy or fwidth, which only a fragment function may");
+  __metalloid_refuse("the kernel calls discard_fragment, dfdx or the like, which only a fragment function may");
 }
 template <class T> METAL_FUNC T dfdx(T x) { return discard_fragment(), x; }
 template <class T> METAL_FUNC T dfdy(T x) { return dfdx(x); }
 template <class T> METAL_FUNC T fwidth(T x) { return dfdx(x); }
+METAL_FUNC bool simd_is_helper_thread() { return dfdx(false); }
+METAL_FUNC bool quad_is_helper_thread() { return dfdx(false); }
+METAL_FUNC uint get_num_samples() { return dfdx(1u); }
+METAL_FUNC float2 get_sample_position(uint) { return dfdx(float2(0)); }
 
 // These are plain data, which a kernel on buffers can fill for a later pass.
 struct MTLQuadTessellationFactorsHalf {

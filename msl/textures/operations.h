@@ -87,10 +87,16 @@ template <class Gradient> struct detail {
   float4 step_x = 0, step_y = 0;
 };
 
+// The compiler makes this void in a source whose code on textures it leaves out.
+template <class> struct __left_out {
+  using type = int;
+};
+
 template <shape Shape, class T, access Access> struct texture {
   static constexpr constant bool __is_real = is_same_v<T, float> || is_same_v<T, half>;
   static constexpr constant bool __is_signed = is_same_v<T, int> || is_same_v<T, short>;
-  static_assert(__is_real || __is_signed || is_same_v<T, uint> || is_same_v<T, ushort> || is_same_v<T, ulong>,
+  static_assert(__is_real || __is_signed || is_same_v<T, uint> || is_same_v<T, ushort> || is_same_v<T, ulong> ||
+                    is_same_v<typename __left_out<T>::type, void>,
                 "a texture's components must be float, half, int, uint, short, ushort or ulong");
   enum : uint { __type = is_same_v<T, float> ? 0 : is_same_v<T, half> ? 1 : __is_signed ? 2 : 3 };
   using __wide = vec<conditional_t<__is_real, float, conditional_t<__is_signed, int, uint>>, 4>;

@@ -76,6 +76,8 @@ struct __METAL_TEXTURE_CODE sampler {
   constexpr sampler(Settings... settings) : __word(__textures::setting(lod_clamp(0, 15)).on(1ul << 63)) {
     ((__word = __textures::setting(settings).on(__word)), ...);
   }
+  // Clang lets a variable in `constant` go without an initialiser only if it has this one.
+  constexpr sampler() constant : __word(__textures::setting(lod_clamp(0, 15)).on(1ul << 63)) {}
 
   ulong __word;
 };

@@ -26,14 +26,21 @@ using Work = std::function<std::string(Session&, Emitter&, Dialect)>;
 
 // Errors in a source, with the dialects in which they may not be there.
 struct SourceErrors : Error {
-  SourceErrors(const Error& error, const TokenFacts& facts) : Error(error), namesTexture(facts.namesTexture) {
-    if (facts.hasOptionalName) remedies.push_back({.hidesOptionalNames = true});
-    if (facts.namesInt8) remedies.push_back({.int8IsChar = true});
-    if (remedies.size() == 2) remedies.push_back({.int8IsChar = true, .hidesOptionalNames = true});
+  SourceErrors(const Error& error, const TokenFacts& facts)
+      : Error(error), hasOptionalName(facts.hasOptionalName), namesInt8(facts.namesInt8),
+        namesTexture(facts.namesTexture) {}
+
+  // They refer to this object's text.
+  std::vector<Dialect> remedies() const {
+    std::vector<Dialect> all;
+    if (hasOptionalName) all.push_back({.hidesOptionalNames = true});
+    if (hasOptionalName && namesTexture) all.push_back({.hidesOptionalNames = true, .clashes = what()});
+    if (namesInt8) all.push_back({.int8IsChar = true});
+    if (hasOptionalName && namesInt8) all.push_back({.int8IsChar = true, .hidesOptionalNames = true});
+    return all;
   }
 
-  std::vector<Dialect> remedies;
-  bool namesTexture;
+  bool hasOptionalName, namesInt8, namesTexture;
 };
 
 Compiled attempt(const std::string& source, const std::string& name, const Options& options, const Work& work,
@@ -70,7 +77,7 @@ std::optional<Compiled> withoutTextures(const SourceErrors& errors, llvm::functi
   const std::string place = before.substr(before.rfind('\n') + 1).str(), message = after.split('\n').first.str();
   const std::string error = place + message;
   std::vector<Dialect> dialects(1);
-  llvm::append_range(dialects, errors.remedies);
+  llvm::append_range(dialects, errors.remedies());
   for (Dialect& dialect : dialects) try {
       dialect.textureError = error;
       Compiled compiled = attemptIn(dialect);
@@ -89,7 +96,7 @@ Compiled withSession(const std::string& source, const std::string& name, const O
     return attempt(source, name, options, work, {});
   } catch (const SourceErrors& first) {
     std::string withSignedChar = first.what();
-    for (const Dialect dialect : first.remedies) {
+    for (const Dialect dialect : first.remedies()) {
       try {
         Compiled compiled = attempt(source, name, options, work, dialect);
         if (dialect.int8IsChar)

@@ -26,7 +26,12 @@ constexpr StringRef optionalInMetal[] = {"initializer_list",
                                          "gradient3d",
                                          "gradientcube",
                                          "sparse_color",
-                                         "is_null_texture"};
+                                         "is_null_texture",
+                                         "make_array_ref",
+                                         "simd_is_helper_thread",
+                                         "quad_is_helper_thread",
+                                         "get_num_samples",
+                                         "get_sample_position"};
 constexpr StringRef optionalInRayTracing[] = {"intersection_type",  "geometry_type",      "winding",
                                               "triangle_cull_mode", "geometry_cull_mode", "opacity_cull_mode",
                                               "forced_opacity",     "curve_basis",        "curve_type"};
@@ -41,8 +46,12 @@ void redefine(const DeclContext& scope, StringRef alias, QualType type) {
   lookUp<TypedefNameDecl>(scope, alias)->setTypeSourceInfo(scope.getParentASTContext().getTrivialTypeSourceInfo(type));
 }
 
-void hide(const DeclContext& scope, ArrayRef<StringRef> names) {
-  for (const StringRef name : names) lookUp<NamedDecl>(scope, name)->clearIdentifierNamespace();
+void hide(const DeclContext& scope, ArrayRef<StringRef> names, Dialect dialect) {
+  for (const StringRef name : names) {
+    if (!dialect.clashes.empty() && !dialect.clashes.contains(("'" + name + "'").str())) continue;
+    for (NamedDecl* overload : scope.lookup(&scope.getParentASTContext().Idents.get(name)))
+      overload->clearIdentifierNamespace();
+  }
 }
 
 } // namespace
@@ -59,6 +68,9 @@ void adjustLibrary(Sema& sema, const TokenFacts& facts, Dialect dialect) {
     redefine(*context.getTranslationUnitDecl(), "int8_t", context.CharTy);
   else if (facts.namesInt8)
     redefine(*lookUp<ClassTemplateDecl>(metal, "__signed_byte")->getTemplatedDecl(), "type", context.SignedCharTy);
+  if (!dialect.textureError.empty())
+    redefine(*lookUp<ClassTemplateDecl>(*lookUp<NamespaceDecl>(metal, "__textures"), "__left_out")->getTemplatedDecl(),
+             "type", context.VoidTy);
   // Clang would look for it in `std`, and a program may use that name for something else.
   if (!facts.declaresInitializerList) {
     sema.getOrCreateStdNamespace();
@@ -68,9 +80,9 @@ void adjustLibrary(Sema& sema, const TokenFacts& facts, Dialect dialect) {
   if (facts.namesTensor)
     sema.getDiagnostics().setSeverity(diag::warn_unused_comma_left_operand, diag::Severity::Ignored, {});
   if (dialect.hidesOptionalNames) {
-    hide(metal, optionalInMetal);
-    hide(*lookUp<NamespaceDecl>(metal, "raytracing"), optionalInRayTracing);
-    hide(*lookUp<NamespaceDecl>(metal, "__tensors"), optionalInTensors);
+    hide(metal, optionalInMetal, dialect);
+    hide(*lookUp<NamespaceDecl>(metal, "raytracing"), optionalInRayTracing, dialect);
+    hide(*lookUp<NamespaceDecl>(metal, "__tensors"), optionalInTensors, dialect);
   }
 }
 

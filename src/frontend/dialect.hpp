@@ -15,6 +15,7 @@ struct TokenFacts;
 struct Dialect {
   bool int8IsChar = false;
   bool hidesOptionalNames = false;
+  llvm::StringRef clashes;      // unless it is empty, only the names that these errors quote are hidden
   llvm::StringRef textureError; // unless it is empty, the code on textures is skipped because of it
 };
 

@@ -270,6 +270,27 @@ TEST_F(TextureLanguage, KernelsOnBuffersRunWhateverTheOthersHold) {
   EXPECT_TRUE(contains(message(error), {"source:5:", "warning: no member named 'no_such_member'"}));
   EXPECT_EQ(device->newComputePipelineState(compiled->newFunction(string("broken"))->autorelease(), &error), nullptr);
   EXPECT_TRUE(contains(message(error), {"'broken' cannot run", "no_such_member"}));
+  EXPECT_TRUE(same(results(R"(
+    constant int make_array_ref = 2, get_num_samples = 3;
+    struct Odd { texture2d<uchar> t; };
+    kernel void odd(constant Odd& all) {}
+    kernel void k(device float* out) { *out = make_array_ref * get_num_samples; })",
+                           {}, 1),
+                   {6}));
+}
+
+TEST_F(TextureLanguage, SourcesOfManyHabitsCompileWithNothingLeftOut) {
+  for (
+      const char* source :
+      {"constant constexpr sampler s; kernel void k(texture2d<float> t, device float4* out) { *out = t.sample(s, 0); }",
+       R"(float4 first(texture_buffer<float, access::read> t) { return t.read(0u); }
+              kernel void k(texture_buffer<float> t, device float4* out) { *out = first(t); })",
+       R"(float4 shade(texture2d<float> t) { return simd_is_helper_thread() || quad_is_helper_thread() ? 0 : get_num_samples(); }
+              kernel void k(texture2d<float> t, device float4* out) { *out = t.read(uint2(0)); })",
+       R"(constant float bias = 1;
+              kernel void k(texture2d<float> t, device float4* out) { *out = t.sample(sampler(), 0, level(0)) + bias; })"}) {
+    EXPECT_NE(pipeline(prelude + source), nullptr) << source;
+  }
 }
 
 } // namespace

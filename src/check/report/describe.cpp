@@ -251,7 +251,7 @@ private:
       return say(fmt::format("nothing has written {}, and its value matters", place_),
                  object_.space == Space::Threadgroup
                      ? "threadgroup memory starts undefined in each threadgroup: write it before a barrier"
-                 : texture_ ? "a private texture, or one in a heap, starts undefined: write the texel first"
+                 : texture_ ? "Metal does not promise what a new texture holds: write the texel first"
                             : "a heap's memory starts undefined: fill the buffer first");
     case Kind::DivergentBarrier:
       return say("SIMD-groups of one threadgroup wait at different barriers",

@@ -3,7 +3,6 @@
 #include "passes/parameters.hpp"
 
 #include <algorithm>
-
 #include <cstring>
 
 namespace metalloid::cuda {

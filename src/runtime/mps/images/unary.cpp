@@ -19,8 +19,8 @@ Ref<MTL::Texture> copyOf(State<MTL::Texture>& image, CommandBuffer& commands) {
 }
 
 void encodeFilter(const Unary& kernel, CommandBuffer& commands, const MTL::Texture* from, const MTL::Texture* to) {
-  State<MTL::Texture>&source = requiredImage(from, "source texture"),
-  &destination = requiredImage(to, "destination texture");
+  State<MTL::Texture>& source = requiredImage(from, "source texture");
+  State<MTL::Texture>& destination = requiredImage(to, "destination texture");
   commands.hold(source, "source texture");
   commands.hold(destination, "destination texture");
   if (kernel.edgeMode > MPS::ImageEdgeModeConstant) fail("{} is not a valid edge mode", NS::UInteger(kernel.edgeMode));
