@@ -83,7 +83,8 @@ template <class...> __METAL_RAY_TRACING(intersection_function_table)
 
 // A helper of fragment functions may call these, though its signature shows nothing of graphics.
 METAL_FUNC void discard_fragment() {
-  __metalloid_refuse("the kernel calls discard_fragment, dfdx or the like, which only a fragment function may");
+  __metalloid_refuse("the kernel calls discard_fragment, dfdx, dfdy, fwidth or a query of its samples or helper "
+                     "threads, which only a fragment function may");
 }
 template <class T> METAL_FUNC T dfdx(T x) { return discard_fragment(), x; }
 template <class T> METAL_FUNC T dfdy(T x) { return dfdx(x); }

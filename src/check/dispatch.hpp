@@ -31,7 +31,7 @@ struct Dispatch {
   std::vector<Buffer> buffers; // one for each argument
   Mode mode = Mode::On;
   std::vector<Misuse> misuses; // of its arguments
-  Resident resident;           // if it follows pointers
+  Resident resident;           // if its source follows pointers
   Range indirectGrid;          // empty if the encoder gave the grid
   std::vector<Range> ordered;  // by barriers on single resources, since the dispatch before
   ir::Launch launch;           // from when it runs

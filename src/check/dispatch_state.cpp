@@ -37,12 +37,14 @@ DispatchState::DispatchState(Epoch& epoch, uint32_t position)
   const std::vector<Range> buffers = addressableBuffers();
   const size_t named = bounds.size();
   for (const Range addresses : buffers) bounds.push_back({addresses.begin, 0, addresses.size(), 1});
-  isResident.resize(bounds.size());
+  mayRace.resize(bounds.size(), true);
+  // If only the code for textures follows pointers, they lead to what is bound.
+  isResident.resize(bounds.size(), !dispatch.resident);
+  if (!dispatch.resident) return;
   for (const Range resident : dispatch.resident())
     for (auto buffer = std::ranges::upper_bound(buffers, resident.begin, {}, &Range::end);
          buffer != buffers.end() && buffer->overlaps(resident); ++buffer)
       isResident[named + (buffer - buffers.begin())] = true;
-  mayRace.resize(bounds.size(), true);
 }
 
 bool DispatchState::isUnbound(uint32_t object) const {
