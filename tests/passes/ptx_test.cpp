@@ -143,6 +143,8 @@ TEST(Ptx, FourRowsArePrefetchedByOneInstruction) { EXPECT_EQ(count(quantisedRows
 
 TEST(Ptx, SmallIntegersTimesHalvesNeedNoConversion) { EXPECT_EQ(count(quantisedRows("half"), "cvt.rn.f32.[us]"), 0U); }
 
+TEST(Ptx, ProductsOfSmallIntegersAreFusedWithTheirSums) { EXPECT_GE(count(quantisedRows("half"), "fma.rn.f32"), 60U); }
+
 TEST(Ptx, ASmallIntegerMayComeFromTheLastIteration) {
   std::string body = "uint carried = 0;" + quantisedRows("float");
   const std::string start = "float sum = 0;";

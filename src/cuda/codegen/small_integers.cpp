@@ -201,6 +201,17 @@ struct Pieces {
   Value *scaled = nullptr, *plain = nullptr;
 };
 
+// Either may be missing. The back end does not fuse a product that names its rounding, so that is done here.
+Value* add(IRBuilderBase& builder, Value* a, Value* b) {
+  if (!a || !b) return a ? a : b;
+  if (builder.getFastMathFlags().allowContract())
+    for (const auto& [product, addend] : {std::pair(b, a), std::pair(a, b)})
+      if (Value* factor = nullptr, *bits = nullptr;
+          match(product, m_Intrinsic<Intrinsic::nvvm_mul_rn_f>(m_Value(factor), m_Value(bits))))
+        return builder.CreateIntrinsic(Intrinsic::nvvm_fma_rn_f, {factor, bits, addend});
+  return builder.CreateFAdd(a, b);
+}
+
 void Sums::scale() {
   IRBuilder<> builder(parts_.front());
   DenseMap<Value*, Value*> scaledFactors;
@@ -214,7 +225,6 @@ void Sums::scale() {
   const auto piecesOf = [&](Value* addend) {
     return match(addend, m_AnyZeroFP()) ? Pieces{addend} : pieces.lookup_or(addend, Pieces{nullptr, addend});
   };
-  const auto add = [&](Value* a, Value* b) { return a && b ? builder.CreateFAdd(a, b) : a ? a : b; };
   const auto moveTo = [&](Instruction* part) {
     builder.SetInsertPoint(part);
     // With other flags, the back end could gather the scales into one that is out of range.
@@ -225,7 +235,7 @@ void Sums::scale() {
     moveTo(part);
     if (!integer) {
       const Pieces a = piecesOf(part->getOperand(0)), b = piecesOf(part->getOperand(1));
-      pieces[part] = {add(a.scaled, b.scaled), add(a.plain, b.plain)};
+      pieces[part] = {add(builder, a.scaled, b.scaled), add(builder, a.plain, b.plain)};
       continue;
     }
     Value* number = cast<Instruction>(part->getOperand(*integer))->getOperand(0);
@@ -241,7 +251,7 @@ void Sums::scale() {
   for (Instruction* part : parts_) {
     moveTo(part);
     const auto [scaled, plain] = pieces[part];
-    part->replaceAllUsesWith(add(builder.CreateFMul(scaled, powerOfTwo(builder, -sumsExponent)), plain));
+    part->replaceAllUsesWith(add(builder, builder.CreateFMul(scaled, powerOfTwo(builder, -sumsExponent)), plain));
   }
 }
 
