@@ -46,7 +46,10 @@ std::vector<std::string> argumentsFor(const Options& options) {
   arguments.push_back(fmt::format("-ffp-contract={}", !options.contraction ? "off" : safe ? "on" : "fast"));
   arguments.insert(arguments.end(), {"-fbracket-depth", std::to_string(limits::nesting)});
   // Apple's compiler gives this warning unasked. Earlier releases did not, so -Werror alone must not refuse it.
-  if (!llvm::is_contained(options.warningFlags, "-Wall"))
+  const auto asksForIt = [](llvm::StringRef flag) {
+    return llvm::is_contained({"-Wall", "-Wmost", "-Weverything", "-Wuninitialized"}, flag);
+  };
+  if (llvm::none_of(options.warningFlags, asksForIt))
     arguments.insert(arguments.end(), {"-Wuninitialized", "-Wno-error=uninitialized",
                                        "-Wno-uninitialized-const-pointer", "-Wno-uninitialized-const-reference"});
   arguments.insert(arguments.end(), options.warningFlags.begin(), options.warningFlags.end());

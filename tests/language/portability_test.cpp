@@ -219,11 +219,13 @@ TEST_F(Portability, FindingsComeOnceEachAndInOrder) {
   EXPECT_TRUE(contains(messages, {"'long long'"}));
 }
 
-TEST_F(Portability, AnUninitializedVariableIsRefusedOnlyWithWall) {
+TEST_F(Portability, AnUninitializedVariableIsRefusedOnlyOnRequest) {
   const std::string source = sourceOf("{ float sum; sum += *o; o[i] = sum; }");
   EXPECT_TRUE(contains(messagesOf(source, {"-Werror"}), {"warning: variable 'sum' is uninitialized"}));
   EXPECT_TRUE(compiles);
-  EXPECT_TRUE(contains(messagesOf(source, {"-Wall", "-Werror"}), {"error: variable 'sum' is uninitialized"}));
+  for (const char* asking : {"-Wall", "-Wmost", "-Wuninitialized"})
+    EXPECT_TRUE(contains(messagesOf(source, {asking, "-Werror"}), {"error: variable 'sum' is uninitialized"}))
+        << asking;
   EXPECT_EQ(messagesOf(source, {"-Wno-uninitialized"}), "");
 }
 

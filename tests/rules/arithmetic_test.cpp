@@ -39,6 +39,7 @@ TEST_F(Arithmetic, SubnormalFloatsAreZero) {
   expectInBothModes(onSubnormals, subnormalOperands, {0, 0, smallestNormal, 0, smallestNormal});
   EXPECT_EQ(resultsOf("y[0] = x[0] * x[1]; y[1] = log(-x[0]);", {subnormal | sign, bitsOf(2)}, 2, false),
             (Words{sign, bitsOf(-INFINITY)}));
+  EXPECT_EQ(resultsOf("y[0] = sign(x[0]);", {subnormal | sign}, 1, false), Words{sign});
 }
 
 TEST_F(Arithmetic, TheOptionKeepsThem) {
@@ -80,6 +81,7 @@ TEST_F(Arithmetic, AWrittenOutSumKeepsItsOrder) {
        {"*y = x[0] + x[1] + x[2] + x[3] - 4 * x[4];",
         "float s = x[0]; s += x[1]; s += x[2]; s += x[3]; *y = s - 4 * x[4];",
         "*y = x[5] * x[0] + x[5] * x[1] + x[5] * x[2];", "*y = x[0] + x[1] - x[0];",
+        "float v = x[0]; *y = (v + x[1]) - v;", "*y = (x[4] + 12582912.f) - 12582912.f;",
         "for (int i = 0; i < x[5]; ++i) y[i] = x[i] + x[i + 1] + x[i + 2] + x[i + 3] - 4 * x[i + 4];",
         "float s = 0; for (int i = 0; i < x[5]; ++i) s += x[i] + x[i + 1] + x[i + 2]; *y = s;"})
     EXPECT_EQ(resultsOf(body, terms, 1, /*isFast=*/true), Words{0}) << body;

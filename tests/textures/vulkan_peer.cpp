@@ -123,7 +123,6 @@ public:
     info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
     info.mipLevels = whole.levelCount;
     info.arrayLayers = whole.layerCount;
-    info.samples = VK_SAMPLE_COUNT_1_BIT;
     info.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     VkImage made = make(vkCreateImage, vkDestroyImage, info);
     VkMemoryRequirements needs;
@@ -192,7 +191,8 @@ VkImageView upload(Work& work, const Picture& picture) {
   VkImage image = work.image({.flags = isCube(picture.layout->textureType()) ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0U,
                               .imageType = type,
                               .format = picture.format,
-                              .extent = extentAt(0)},
+                              .extent = extentAt(0),
+                              .samples = VK_SAMPLE_COUNT_1_BIT},
                              whole);
   for (uint32_t level = 0; level < whole.levelCount; ++level) {
     const VkBufferImageCopy copy{.imageSubresource = {whole.aspectMask, level, 0, whole.layerCount},
@@ -244,7 +244,7 @@ const std::vector<uint32_t>& spirvOf(const std::string& glsl) {
   std::vector<uint32_t>& words = known[glsl];
   if (!words.empty()) return words;
   const std::string command = "glslangValidator --quiet -V --stdin -S comp -o /dev/stdout <<'END'\n" + glsl + "\nEND";
-  FILE* output = popen(command.c_str(), "r");
+  FILE* output = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor): the text is the tests' own
   for (uint32_t word = 0; output && std::fread(&word, sizeof word, 1, output) == 1;) words.push_back(word);
   if (!output || pclose(output) != 0) throw std::runtime_error("this fails: " + command);
   return words;
@@ -355,8 +355,9 @@ std::vector<Bits> peerLookups(const Picture& picture, const MTL::SamplerDescript
 Bytes peerTexels(VkFormat format, size_t texelSize, const std::vector<Bits>& colors) {
   Work work;
   const uint32_t count = colors.size();
-  VkImage image = work.image({.imageType = VK_IMAGE_TYPE_2D, .format = format, .extent = {1, 1, 1}},
-                             {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, count});
+  VkImage image = work.image(
+      {.imageType = VK_IMAGE_TYPE_2D, .format = format, .extent = {1, 1, 1}, .samples = VK_SAMPLE_COUNT_1_BIT},
+      {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, count});
   for (uint32_t slice = 0; slice < count; ++slice) {
     const auto color = std::bit_cast<VkClearColorValue>(colors[slice]);
     const VkImageSubresourceRange one{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, slice, 1};

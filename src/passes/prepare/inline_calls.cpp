@@ -6,6 +6,7 @@
 #include "passes/pipeline.hpp"
 #include "passes/prepare/direct_calls.hpp"
 #include "passes/prepare/keep_stray_accesses.hpp"
+#include "passes/prepare/order_sums.hpp"
 #include "passes/prepare/source_loops.hpp"
 #include "passes/prepare/stack_recursion.hpp"
 #include "passes/primitives.hpp"
@@ -177,6 +178,7 @@ void eraseOtherDefinitions(Function& kernel) {
 
 void inlineCalls(Function& kernel, std::string_view kernelName) {
   const unsigned sourceLoop = kernel.getContext().getMDKindID(ir::sourceLoopMark);
+  const unsigned heldSum = kernel.getContext().getMDKindID(heldSumMark);
   for (Function& function : *kernel.getParent()) {
     if (function.isIntrinsic()) continue;
     // A reference may be unbound, or hold anything in a lane that is not active.
@@ -185,7 +187,8 @@ void inlineCalls(Function& kernel, std::string_view kernelName) {
     for (Argument& parameter : function.args()) parameter.removeAttrs(AttributeFuncs::getUBImplyingAttributes());
     if (function.isDeclaration() && opOf(function) != Op::None) describeOp(function);
     for (Instruction& instruction : instructions(function)) {
-      instruction.dropUBImplyingAttrsAndUnknownMetadata({LLVMContext::MD_loop, LLVMContext::MD_annotation, sourceLoop});
+      instruction.dropUBImplyingAttrsAndUnknownMetadata(
+          {LLVMContext::MD_loop, LLVMContext::MD_annotation, sourceLoop, heldSum});
       if (opOf(&instruction) != Op::None) cast<CallInst>(instruction).setAttributes({});
     }
   }

@@ -60,6 +60,16 @@ struct Carried {
 
 } // namespace
 
+void holdSums(Function& entry) {
+  MDNode* mark = MDNode::get(entry.getContext(), {});
+  for (Function& function : *entry.getParent())
+    for (Instruction& instruction : instructions(function))
+      if (isSum(&instruction) && instruction.hasAllowReassoc()) {
+        instruction.setHasAllowReassoc(false);
+        instruction.setMetadata(heldSumMark, mark);
+      }
+}
+
 void orderSums(Function& function) {
   auto [got, left] = Carried(function);
   for (size_t index = 0; index < got.size(); ++index)
@@ -74,7 +84,10 @@ void orderSums(Function& function) {
     for (Value* term : cast<User>(free[index])->operand_values())
       if (isSum(term) && term->hasOneUse() && any_of(cast<User>(term)->operand_values(), isProduct)) free.insert(term);
   for (Instruction& instruction : instructions(function))
-    if (isSum(&instruction) && !free.contains(&instruction)) instruction.setHasAllowReassoc(false);
+    if (isSum(&instruction)) {
+      instruction.setHasAllowReassoc(instruction.hasMetadata(heldSumMark) && free.contains(&instruction));
+      instruction.setMetadata(heldSumMark, nullptr);
+    }
 }
 
 } // namespace metalloid::passes

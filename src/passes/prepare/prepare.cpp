@@ -78,6 +78,7 @@ PreparedKernel prepare(const ir::Library& library, const ir::KernelInfo& info,
   METALLOID_PASS(storeAddressTables, function);
   METALLOID_PASS(returnLargeResultsInMemory, function);
   if (instrument) separatePadding(*specialized.module);
+  METALLOID_PASS(holdSums, function);
   METALLOID_PASS(inlineCalls, function, info.name);
   METALLOID_PASS(splitAggregates, function);
   METALLOID_PASS(bindProgramScope, function, std::span(specialized.arguments).first(declared), info.name);

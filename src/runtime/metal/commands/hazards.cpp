@@ -26,7 +26,10 @@ void Hazards::join(Encoders& into, const Encoders& more) {
 }
 
 std::vector<check::Misuse> Hazards::endEncoder() {
-  if (!check::validatesCalls()) return updated_.clear(), std::vector<check::Misuse>();
+  if (!check::validatesCalls()) {
+    updated_.clear();
+    return {};
+  }
   std::ranges::sort(uses_);
   uses_.erase(std::unique(uses_.begin(), uses_.end()), uses_.end());
   // Metal orders whole encoders for a resource that it tracks, and so their other resources too.
