@@ -79,7 +79,7 @@ Terms Image::forEachSize(function_ref<Terms(Type*)> access, unsigned size) const
 }
 
 Terms Image::load(const Texel& texel, Term isInside) const {
-  const Terms zeros(4, isInside.integer(0));
+  Terms zeros(4, isInside.integer(0));
   const bool loadsAlways = facts_.loadsAlways && format_.isKnown();
   Value* address = addressOf(texel, loadsAlways ? std::optional(isInside) : std::nullopt);
   const auto loadAs = [&](Type* type) {
