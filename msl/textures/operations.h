@@ -91,12 +91,13 @@ template <class Gradient> struct detail {
 template <class> struct __left_out {
   using type = int;
 };
+// There any type will do, so that a struct that holds a texture cannot stop the kernels on buffers.
+template <class T> using __component = conditional_t<is_same_v<typename __left_out<T>::type, void>, float, T>;
 
 template <shape Shape, class T, access Access> struct texture {
   static constexpr constant bool __is_real = is_same_v<T, float> || is_same_v<T, half>;
   static constexpr constant bool __is_signed = is_same_v<T, int> || is_same_v<T, short>;
-  static_assert(__is_real || __is_signed || is_same_v<T, uint> || is_same_v<T, ushort> || is_same_v<T, ulong> ||
-                    is_same_v<typename __left_out<T>::type, void>,
+  static_assert(__is_real || __is_signed || is_same_v<T, uint> || is_same_v<T, ushort> || is_same_v<T, ulong>,
                 "a texture's components must be float, half, int, uint, short, ushort or ulong");
   enum : uint { __type = is_same_v<T, float> ? 0 : is_same_v<T, half> ? 1 : __is_signed ? 2 : 3 };
   using __wide = vec<conditional_t<__is_real, float, conditional_t<__is_signed, int, uint>>, 4>;

@@ -272,7 +272,7 @@ TEST_F(TextureLanguage, KernelsOnBuffersRunWhateverTheOthersHold) {
   EXPECT_TRUE(contains(message(error), {"'broken' cannot run", "no_such_member"}));
   EXPECT_TRUE(same(results(R"(
     constant int make_array_ref = 2, get_num_samples = 3;
-    struct Odd { texture2d<uchar> t; };
+    struct Odd { texture2d<uchar> t; texture2d<float4> u; };
     kernel void odd(constant Odd& all) {}
     kernel void k(device float* out) { *out = make_array_ref * get_num_samples; })",
                            {}, 1),
