@@ -64,17 +64,21 @@ Compiled attempt(const std::string& source, const std::string& name, const Optio
   return compiled;
 }
 
-std::string int8Warning(llvm::StringRef errors, const Options& options) {
+// Its place and its message.
+std::pair<std::string, std::string> firstErrorIn(llvm::StringRef errors) {
   const auto [before, after] = errors.split("error: ");
-  return Portability(options).lineFor(before.substr(before.rfind('\n') + 1),
-                                      "int8_t is taken as char in this source. In Metal it is signed char, and then: " +
-                                          after.split('\n').first.str());
+  return {before.substr(before.rfind('\n') + 1).str(), after.split('\n').first.str()};
+}
+
+std::string int8Warning(llvm::StringRef errors, const Options& options) {
+  const auto [place, message] = firstErrorIn(errors);
+  return Portability(options).lineFor(
+      place, "int8_t is taken as char in this source. In Metal it is signed char, and then: " + message);
 }
 
 // Whatever a source's code on textures holds, its kernels on buffers run.
 std::optional<Compiled> withoutTextures(const SourceErrors& errors, llvm::function_ref<Compiled(Dialect)> attemptIn) {
-  const auto [before, after] = llvm::StringRef(errors.what()).split("error: ");
-  const std::string place = before.substr(before.rfind('\n') + 1).str(), message = after.split('\n').first.str();
+  const auto [place, message] = firstErrorIn(errors.what());
   const std::string error = place + message;
   std::vector<Dialect> dialects(1);
   llvm::append_range(dialects, errors.remedies());
